@@ -1,0 +1,1 @@
+"""Grids, shapes, puzzles, dates, questions and answers, and their files."""

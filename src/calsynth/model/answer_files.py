@@ -1,0 +1,129 @@
+"""Questions and answers to and from JSON."""
+
+from dataclasses import asdict
+from typing import Any, get_args
+
+from calsynth.model.answers import Answer, Evidence, EvidenceKind, Status
+from calsynth.model.errors import unknown_name
+from calsynth.model.files import FilePath, located, read_text, write_text
+from calsynth.model.limits import MAX_ANSWER_BYTES
+from calsynth.model.piece_text import parse_piece
+from calsynth.model.puzzle_files import puzzle_from_record, puzzle_record
+from calsynth.model.questions import Question
+from calsynth.model.records import (
+    Record,
+    check_format,
+    format_json,
+    needed,
+    optional,
+    parse_json,
+    refuse_unknown_keys,
+    texts,
+)
+
+ANSWER_FORMAT = 1
+_SWITCHES = ("fit", "maximize", "relabel", "distinct", "no_holes")
+
+
+def question_record(question: Question) -> dict[str, Any]:
+    """A JSON value that is equal for equal questions."""
+    return {
+        "puzzle": puzzle_record(question.puzzle),
+        "pieces": question.pieces,
+        "min_size": question.min_size,
+        "max_size": question.max_size,
+        "required": "all" if question.required == question.puzzle.targets else list(question.required),
+        "forbidden": list(question.forbidden),
+        **{switch: getattr(question, switch) for switch in _SWITCHES},
+        "keep": [str(piece) for piece in question.keep],
+    }
+
+
+def question_from_record(record: Record) -> Question:
+    refuse_unknown_keys(
+        record, ("puzzle", "pieces", "min_size", "max_size", "required", "forbidden", "keep", *_SWITCHES)
+    )
+    with located("puzzle"):
+        puzzle = puzzle_from_record(needed(record, "puzzle", dict))
+    return Question(
+        puzzle,
+        needed(record, "pieces", int),
+        needed(record, "min_size", int),
+        optional(record, "max_size", int),
+        puzzle.targets if record.get("required") == "all" else texts(record, "required"),
+        texts(record, "forbidden"),
+        keep=tuple(parse_piece(piece, puzzle.grid) for piece in texts(record, "keep")),
+        **{switch: bool(optional(record, switch, bool)) for switch in _SWITCHES},
+    )
+
+
+def answer_record(answer: Answer) -> dict[str, Any]:
+    record: dict[str, Any] = {
+        "format": ANSWER_FORMAT,
+        "status": answer.status,
+        "pieces": [str(piece) for piece in answer.pieces],
+        "found_by": answer.found_by,
+        "rejected": list(answer.rejected),
+        "unsolved": list(answer.unsolved) if answer.pieces else [],
+        "seconds": round(answer.seconds, 3),
+        "interrupted": answer.interrupted,
+        "evidence": answer.evidence and asdict(answer.evidence),
+    }
+    if answer.question.maximize:
+        record |= {"value": answer.value, "upper_bound": answer.upper_bound, "optimal": answer.optimal}
+    if answer.relabelled:
+        record["board"] = answer.relabelled.board_text()
+    return record | {
+        "stats": dict(answer.stats),
+        "question": question_record(answer.question),
+        "tilings": {target: list(tiling) for target, tiling in answer.tilings.items()},
+    }
+
+
+def answer_from_record(record: Record) -> Answer:
+    """Reads what the record claims. Only the verifier says whether it is true."""
+    check_format(record, ANSWER_FORMAT)
+    with located("question"):
+        question = question_from_record(needed(record, "question", dict))
+    relabelled = None
+    if board := optional(record, "board", str):
+        with located("board"):
+            relabelled = puzzle_from_record(puzzle_record(question.puzzle) | {"board": board})
+    tilings = optional(record, "tilings", dict) or {}
+    evidence = optional(record, "evidence", dict)
+    return Answer(
+        question,
+        _one_of(record, "status", get_args(Status)),
+        tuple(parse_piece(piece, question.puzzle.grid, connected=False) for piece in texts(record, "pieces")),
+        {target: texts(tilings, target) for target in tilings},
+        optional(record, "found_by", str),
+        texts(record, "rejected"),
+        relabelled,
+        optional(record, "value", int),
+        optional(record, "upper_bound", int),
+        evidence_from_record(evidence) if evidence else None,
+        optional(record, "seconds", float) or 0.0,
+        bool(optional(record, "interrupted", bool)),
+        optional(record, "stats", dict) or {},
+    )
+
+
+def evidence_from_record(record: Record) -> Evidence:
+    kind = _one_of(record, "kind", get_args(EvidenceKind))
+    return Evidence(kind, needed(record, "scope", str), needed(record, "detail", str))
+
+
+def _one_of(record: Record, key: str, choices: tuple[str, ...]) -> Any:
+    if (value := needed(record, key, str)) not in choices:
+        raise unknown_name(key, value, choices)
+    return value
+
+
+def load_answer(path: FilePath) -> Answer:
+    text = read_text(path, MAX_ANSWER_BYTES)
+    with located(path):
+        return answer_from_record(parse_json(text))
+
+
+def save_answer(answer: Answer, path: FilePath) -> None:
+    write_text(path, format_json(answer_record(answer)) + "\n")

@@ -1,0 +1,33 @@
+"""The errors that calsynth raises on purpose. Their messages are written for the user."""
+
+import difflib
+from collections.abc import Iterable
+
+
+class CalsynthError(Exception):
+    """Work could not be finished: a solver died, or two methods disagree."""
+
+
+class InputError(CalsynthError, ValueError):
+    """A file, name, date or question is malformed, or beyond a stated limit."""
+
+
+def unknown_name(kind: str, name: str, choices: Iterable[str]) -> InputError:
+    """The error for a mistyped name, with the nearest right one or else the whole list."""
+    known = {choice.casefold(): choice for choice in choices}
+    nearest = difflib.get_close_matches(name.casefold(), known, n=1)
+    if nearest:
+        return InputError(f"unknown {kind} {quote(name)}; did you mean {known[nearest[0]]!r}?")
+    return InputError(f"unknown {kind} {quote(name)}; choose from {listing(known.values(), most=12)}")
+
+
+def quote(text: str, most: int = 60) -> str:
+    """A user's text made safe and short enough for a message."""
+    return repr(text if len(text) <= most else text[:most] + "…")
+
+
+def listing(names: Iterable[str], most: int = 6) -> str:
+    """`a, b, c and 9 more`."""
+    names = list(names)
+    shown = ", ".join(names[:most])
+    return shown if len(names) <= most else f"{shown} and {len(names) - most} more"

@@ -1,0 +1,89 @@
+"""Finds puzzles and sets by built-in name or by path."""
+
+import os
+from dataclasses import replace
+from pathlib import Path
+
+from calsynth.model.answer_files import answer_from_record
+from calsynth.model.answers import Answer
+from calsynth.model.errors import InputError, unknown_name
+from calsynth.model.files import FilePath, located, read_text
+from calsynth.model.grids import SQUARE, Grid
+from calsynth.model.limits import MAX_ANSWER_BYTES, MAX_TEXT_BYTES, check_limit
+from calsynth.model.piece_text import parse_piece, parse_set
+from calsynth.model.puzzle_files import parse_puzzle
+from calsynth.model.puzzles import Puzzle
+from calsynth.model.records import parse_json, texts
+from calsynth.model.shapes import Pieces
+
+DEFAULT_PUZZLE = "dragonfjord"
+
+_PACKAGE = Path(__file__).parent.parent
+# A wheel carries instances/ inside the package; a checkout has it at the top.
+INSTANCES = _PACKAGE / "instances" if (_PACKAGE / "instances").is_dir() else _PACKAGE.parent.parent / "instances"
+
+
+def builtin_puzzles() -> dict[str, Path]:
+    return {path.stem: path for path in sorted((INSTANCES / "puzzles").glob("*.toml"))}
+
+
+def builtin_sets() -> dict[str, Path]:
+    """The named sets, and each built-in puzzle for its own pieces."""
+    return {path.stem: path for path in sorted((INSTANCES / "sets").glob("*.txt"))} | builtin_puzzles()
+
+
+def load_puzzle(source: FilePath = DEFAULT_PUZZLE) -> Puzzle:
+    """A built-in puzzle, or a file with a puzzle, a bare board or an answer. An answer's set becomes the pieces."""
+    path = _find("puzzle", source, builtin_puzzles())
+    text = read_text(path, MAX_ANSWER_BYTES)
+    with located(source):
+        if _is_json(text):
+            answer = answer_from_record(parse_json(text))
+            return replace(answer.puzzle, pieces=answer.pieces)
+        return parse_puzzle(_short(text), path.stem)
+
+
+def load_set(source: FilePath, grid: Grid = SQUARE, area: int | None = None) -> Pieces:
+    """The pieces of a built-in set, a set file, a puzzle or an answer, or pieces written out in `source` itself."""
+    loaded = read_set(source, grid, area)
+    return loaded.pieces if isinstance(loaded, Answer | Puzzle) else loaded
+
+
+def read_set(source: FilePath, grid: Grid = SQUARE, area: int | None = None) -> Answer | Puzzle | Pieces:
+    """As `load_set`, but gives the whole answer or puzzle where the pieces come with one."""
+    try:
+        path = _find("set", source, builtin_sets())
+    except InputError:
+        if isinstance(source, str) and ("#" in source or (source.isupper() and "." not in source)):
+            return parse_set(source, grid, area)
+        raise
+    text = read_text(path, MAX_ANSWER_BYTES)
+    with located(source):
+        if _is_json(text):
+            record = parse_json(text)
+            if "question" in record or "tilings" in record:
+                return answer_from_record(record)
+            return tuple(parse_piece(piece, grid) for piece in texts(record, "pieces"))
+        if path.suffix.lower() == ".toml":
+            return parse_puzzle(_short(text), path.stem)
+        return parse_set(_short(text), grid, area)
+
+
+def _find(kind: str, source: FilePath, builtins: dict[str, Path]) -> Path:
+    name = os.fspath(source)
+    if name.lower() in builtins and not os.path.isfile(name):
+        return builtins[name.lower()]
+    if os.path.exists(name):
+        return Path(name)
+    if os.sep in name or "." in name:
+        raise InputError(f"cannot read {name}: no such file")
+    raise unknown_name(kind, name, builtins)
+
+
+def _is_json(text: str) -> bool:
+    return text.lstrip().startswith("{")
+
+
+def _short(text: str) -> str:
+    check_limit(len(text), MAX_TEXT_BYTES, "characters in the file")
+    return text

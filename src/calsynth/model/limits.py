@@ -1,0 +1,15 @@
+"""Limits on input. docs/limits.md lists them for users."""
+
+from calsynth.model.errors import InputError
+
+MAX_TEXT_BYTES = 1 << 20
+MAX_ANSWER_BYTES = 64 << 20
+MAX_CELLS = 256
+MAX_STOCK_BITS = 64
+MAX_TARGETS = 100_000
+MAX_LISTED_SHAPES = 20_000_000
+
+
+def check_limit(amount: int, limit: int, what: str) -> None:
+    if amount > limit:
+        raise InputError(f"too many {what}: {amount:,}, and the limit is {limit:,}")

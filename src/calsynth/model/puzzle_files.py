@@ -1,0 +1,85 @@
+"""Puzzles to and from TOML files, and the tables that answers embed."""
+
+import json
+import re
+import tomllib
+from typing import Any
+
+from calsynth.model.board_text import parse_board
+from calsynth.model.calendar_words import STANDARD_GROUPS
+from calsynth.model.errors import InputError
+from calsynth.model.files import located
+from calsynth.model.grids import SQUARE, grid_named
+from calsynth.model.piece_text import parse_piece, parse_set
+from calsynth.model.puzzles import Puzzle
+from calsynth.model.records import Record, needed, optional, refuse_unknown_keys, texts
+
+_KEYS = ("name", "grid", "flip", "board", "pieces", "groups")
+
+
+def parse_puzzle(text: str, name: str = "puzzle") -> Puzzle:
+    """A puzzle from TOML, or from a text that holds just a board. `name` serves if the text gives none."""
+    if not re.search(r"""^\s*(["']?\w+["']?\s*=\s*["'\[\w]|\[\w+\]\s*$)""", text, re.MULTILINE):
+        return Puzzle(name, SQUARE, True, *parse_board(text, SQUARE, {}))
+    try:
+        record = tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"not valid TOML: {error}") from error
+    opening = re.search(r"""^[ \t]*board\s*=\s*["']+\n?""", text, re.MULTILINE)
+    return puzzle_from_record(record, name, text.count("\n", 0, opening.end()) + 1 if opening else 1)
+
+
+def puzzle_from_record(record: Record, name: str = "puzzle", board_line: int = 1) -> Puzzle:
+    refuse_unknown_keys(record, _KEYS)
+    grid = grid_named(optional(record, "grid", str) or SQUARE.name)
+    flip = optional(record, "flip", bool)
+    groups = {_group_name(key): _labels(key, labels) for key, labels in (optional(record, "groups", dict) or {}).items()}
+    board = "\n".join(texts(record, "board")) if isinstance(record.get("board"), list) else needed(record, "board", str)
+    cells, board_groups = parse_board(board, grid, groups, board_line)
+    with located("pieces"):
+        if isinstance(record.get("pieces"), str):
+            pieces = parse_set(record["pieces"], grid, len(cells) - len(board_groups))
+        else:
+            pieces = tuple(parse_piece(piece, grid) for piece in texts(record, "pieces"))
+    flip = grid.dimension == 2 if flip is None else flip
+    return Puzzle(optional(record, "name", str) or name, grid, flip, cells, board_groups, pieces)
+
+
+def _group_name(key: str) -> str:
+    singular = key.lower().removesuffix("s")
+    return singular if singular in STANDARD_GROUPS else key
+
+
+def _labels(key: str, labels: object) -> list[str]:
+    if key in _KEYS and (key == "pieces" or not isinstance(labels, list)):
+        raise InputError(f"the key {key!r} stands below [groups]; move it above")
+    if not isinstance(labels, list) or not all(type(label) in (str, int) for label in labels):
+        raise InputError(f"the group {key!r} must be a list of labels")
+    return [str(label).strip() for label in labels]
+
+
+def puzzle_record(puzzle: Puzzle) -> dict[str, Any]:
+    """The inverse of `puzzle_from_record`."""
+    return {
+        "name": puzzle.name,
+        "grid": puzzle.grid.name,
+        "flip": puzzle.flip,
+        "board": puzzle.board_text(),
+        "pieces": [str(piece) for piece in puzzle.pieces],
+        "groups": {g.name: list(g.labels) for g in puzzle.groups if g.labels != STANDARD_GROUPS.get(g.name)},
+    }
+
+
+def puzzle_toml(puzzle: Puzzle) -> str:
+    """The text of a puzzle file."""
+    record = puzzle_record(puzzle)
+
+    def value(item: object) -> str:
+        return json.dumps(item, ensure_ascii=False)
+
+    board = "\n".join(value(row)[1:-1] for row in record["board"].splitlines())
+    lines = [f"{key} = {value(record[key])}" for key in ("name", "grid", "flip")]
+    lines += [f'board = """\n{board}\n"""', f"pieces = {value(record['pieces'])}"]
+    if record["groups"]:
+        lines += ["", "[groups]", *(f"{value(name)} = {value(labels)}" for name, labels in record["groups"].items())]
+    return "\n".join(lines) + "\n"

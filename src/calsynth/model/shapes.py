@@ -1,0 +1,97 @@
+"""Pieces, and the geometry of sets of cells."""
+
+import itertools
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+from calsynth.model.grids import Cell, Grid, transform
+
+Cells = tuple[Cell, ...]
+"""Cells in reading order."""
+
+LAYER_BREAK = "//"
+
+
+@dataclass(frozen=True, order=True)
+class Piece:
+    """A piece as drawn. `str(piece)` is its notation, such as `###/#..`."""
+
+    cells: Cells
+    two_sided: bool = False
+    """May be flipped even where the puzzle forbids flips: `~` in the notation."""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "cells", normalise(self.cells))
+
+    @property
+    def size(self) -> int:
+        return len(self.cells)
+
+    def __str__(self) -> str:
+        rows = draw_rows(dict.fromkeys(self.cells, "#"), empty=".")
+        return "~" * self.two_sided + "/".join("" if row == LAYER_BREAK else row for row in rows)
+
+
+Pieces = tuple[Piece, ...]
+
+
+def normalise(cells: Iterable[Cell]) -> Cells:
+    """The cells moved so that every coordinate starts at zero."""
+    cells = list(cells)
+    corner = [min(axis) for axis in zip(*cells, strict=True)]
+    return tuple(sorted(tuple(a - b for a, b in zip(cell, corner, strict=True)) for cell in cells))
+
+
+def orientations(piece: Piece, grid: Grid, flip: bool) -> list[Cells]:
+    """The distinct ways that a piece can lie, starting with the way it is drawn."""
+    symmetries = grid.symmetries(flip or piece.two_sided)
+    return list(dict.fromkeys(normalise(transform(cell, matrix) for cell in piece.cells) for matrix in symmetries))
+
+
+def canonical(piece: Piece, grid: Grid, flip: bool) -> Piece:
+    """One fixed drawing for all pieces that can lie in the same ways."""
+    turned = orientations(piece, grid, flip)
+    gains_by_flipping = piece.two_sided and len(turned) > len(orientations(Piece(piece.cells), grid, flip))
+    return Piece(min(turned), gains_by_flipping)
+
+
+def canonical_set(pieces: Iterable[Piece], grid: Grid, flip: bool) -> Pieces:
+    """One fixed value for all sets of the same shapes, largest piece first."""
+    return tuple(sorted((canonical(piece, grid, flip) for piece in pieces), key=lambda piece: (-piece.size, piece)))
+
+
+def components(cells: Iterable[Cell], grid: Grid) -> list[Cells]:
+    """The connected parts, in the order of their first cells."""
+    unseen = set(cells)
+    parts = []
+    while unseen:
+        part = [min(unseen)]
+        unseen.remove(part[0])
+        for cell in part:
+            reached = unseen.intersection(grid.neighbours(cell))
+            unseen -= reached
+            part.extend(reached)
+        parts.append(tuple(sorted(part)))
+    return parts
+
+
+def has_hole(piece: Piece, grid: Grid) -> bool:
+    """Whether some empty cell cannot be reached from outside by steps between neighbours."""
+    box = itertools.product(*(range(-1, max(axis) + 2) for axis in zip(*piece.cells, strict=True)))
+    return len(components(set(box) - set(piece.cells), grid)) > 1
+
+
+def token_rows(marks: Mapping[Cell, str], empty: str) -> list[list[str]]:
+    """The marks as rows from the origin. On a cube grid, a row of `//` alone stands between layers."""
+    *depth, height, width = (max(axis) + 1 for axis in zip(*marks, strict=True))
+    rows: list[list[str]] = []
+    for layer in itertools.product(*map(range, depth)):
+        if rows:
+            rows.append([LAYER_BREAK])
+        rows += [[marks.get((*layer, row, column), empty) for column in range(width)] for row in range(height)]
+    return rows
+
+
+def draw_rows(marks: Mapping[Cell, str], empty: str) -> list[str]:
+    """`token_rows` for marks of one character, each row as a string."""
+    return ["".join(row) for row in token_rows(marks, empty)]
