@@ -1,0 +1,26 @@
+cmake_minimum_required(VERSION 3.18...3.30)
+project(calsynth LANGUAGES CXX)
+
+option(CALSYNTH_WERROR "Treat compiler warnings as errors" OFF)
+option(CALSYNTH_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+
+find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
+find_package(nanobind CONFIG REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS native/*.cpp)
+nanobind_add_module(_native NOMINSIZE NB_SUPPRESS_WARNINGS ${sources})
+target_compile_options(_native PRIVATE -Wall -Wextra $<$<BOOL:${CALSYNTH_WERROR}>:-Werror>)
+
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  # Without it every population count is a library call. All x86-64 processors since 2008 have it.
+  target_compile_options(_native PRIVATE -mpopcnt)
+endif()
+if(CALSYNTH_SANITIZE)
+  target_compile_options(_native PRIVATE -g -fsanitize=address,undefined -fno-sanitize-recover=all)
+  target_link_options(_native PRIVATE -fsanitize=address,undefined)
+endif()
+
+install(TARGETS _native LIBRARY DESTINATION calsynth)

@@ -1,0 +1,18 @@
+#include "python.hpp"
+
+// Each file defines its own `bind_…`, which is declared where it is called.
+#define BIND(part)                \
+  void bind_##part(nb::module_&); \
+  bind_##part(module)
+
+namespace calsynth {
+
+static void bind_all(nb::module_& module) {
+  BIND(board);
+  BIND(shapes);
+  BIND(tiling);
+}
+
+}  // namespace calsynth
+
+NB_MODULE(_native, module) { calsynth::bind_all(module); }

@@ -1,0 +1,71 @@
+"""A puzzle's board as the kernel sees it: numbered cells, and sets of them as bit masks."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+
+from calsynth import _native
+from calsynth.model.errors import InputError
+from calsynth.model.grids import Cell, Grid, Matrix
+from calsynth.model.puzzles import Puzzle, Target
+from calsynth.model.shapes import Cells, Piece
+
+Mask = int
+"""Bit i stands for `Board.cells[i]`."""
+
+
+class Board:
+    """Cells are numbered along the longest axis last, which keeps the front of a first-free-cell search short."""
+
+    def __init__(self, grid: Grid, cells: Cells) -> None:
+        extents = [max(axis) - min(axis) for axis in zip(*cells, strict=True)]
+        axes = sorted(range(grid.dimension), key=lambda axis: -extents[axis])
+        self.grid = grid
+        self.cells: Cells = tuple(sorted(cells, key=lambda cell: [cell[axis] for axis in axes]))
+        self.full: Mask = (1 << len(cells)) - 1
+        self._bit = {cell: 1 << number for number, cell in enumerate(self.cells)}
+        try:
+            self.native = _native.Board(
+                [_point(cell) for cell in self.cells],
+                [_point(step) for step in grid.steps],
+                [_matrix(matrix) for matrix in grid.rotations],
+                [_matrix(matrix) for matrix in grid.reflections],
+            )
+        except ValueError as error:
+            raise InputError(str(error)) from error
+
+    def mask(self, cells: Iterable[Cell]) -> Mask:
+        return sum(self._bit[cell] for cell in cells)
+
+    def cells_of(self, mask: Mask) -> Cells:
+        cells = []
+        while mask:
+            cells.append(self.cells[(mask & -mask).bit_length() - 1])
+            mask &= mask - 1
+        return tuple(sorted(cells))
+
+    def piece(self, mask: Mask) -> Piece:
+        return Piece(self.cells_of(mask))
+
+    def placements(self, piece: Piece, flip: bool) -> list[Mask]:
+        """Every distinct position of the piece, in increasing order."""
+        return self.native.placements([_point(cell) for cell in piece.cells], flip or piece.two_sided)
+
+
+def board_of(puzzle: Puzzle) -> Board:
+    return _board(puzzle.grid, puzzle.cells)
+
+
+def open_mask(puzzle: Puzzle, target: Target) -> Mask:
+    """The cells that a target leaves open."""
+    return board_of(puzzle).mask(puzzle.open_cells(target))
+
+
+_board = lru_cache(maxsize=32)(Board)
+
+
+def _point(cell: Cell) -> Cell:
+    return (0,) * (3 - len(cell)) + cell
+
+
+def _matrix(matrix: Matrix) -> Matrix:
+    return matrix if len(matrix) == 3 else ((1, 0, 0), *map(_point, matrix))

@@ -1,0 +1,53 @@
+"""Enumeration of shapes."""
+
+from collections.abc import Iterable
+
+from calsynth import _native
+from calsynth.kernel.boards import board_of, open_mask
+from calsynth.model.budget import UNLIMITED, Budget
+from calsynth.model.errors import InputError
+from calsynth.model.limits import MAX_LISTED_SHAPES
+from calsynth.model.puzzles import Puzzle, Target
+from calsynth.model.shapes import Piece, canonical
+
+
+class TooManyShapes(InputError):
+    """More shapes qualify than the limit allows to list."""
+
+
+class ShapeList:
+    """The shapes, under the puzzle's flip rule, that lie on its board and fit on each of the targets.
+
+    Sizes are enumerated when first asked for, each from the one before.
+    """
+
+    def __init__(self, puzzle: Puzzle, targets: Iterable[Target] = (), limit: int = MAX_LISTED_SHAPES) -> None:
+        self._puzzle, self._board, self._limit = puzzle, board_of(puzzle), limit
+        self._tree = _native.Shapes(self._board.native, puzzle.flip, [open_mask(puzzle, target) for target in targets])
+        self._counts: list[int] = []
+
+    def count(self, size: int, budget: Budget = UNLIMITED) -> int:
+        while len(self._counts) < size and 0 not in self._counts:
+            count = self._tree.grow(self._limit - sum(self._counts), budget.check)
+            if count is None:
+                raise TooManyShapes(
+                    f"more than {self._limit:,} shapes have up to {len(self._counts) + 1} cells, too many to list; "
+                    f"give a --max-size of {len(self._counts)} or less"
+                )
+            self._counts.append(count)
+        return self._counts[size - 1] if 0 < size <= len(self._counts) else 0
+
+    def pieces(self, size: int, budget: Budget = UNLIMITED, best: int | None = None) -> list[Piece]:
+        """The shapes of a size, or the `best` of them, most promising first.
+
+        A shape ranks by its placements × 3^(pairs of touching cells): good sets are made of compact, mobile pieces.
+        """
+        if not self.count(size, budget):
+            return []
+        merits = [placements * 3**edges for placements, edges in self._tree.traits(size, budget.check)]
+        masks = self._tree.level(size)
+        pieces = []
+        for index in sorted(range(len(masks)), key=merits.__getitem__, reverse=True)[:best]:
+            budget.check()
+            pieces.append(canonical(self._board.piece(masks[index]), self._puzzle.grid, self._puzzle.flip))
+        return pieces
