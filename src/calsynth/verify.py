@@ -39,12 +39,14 @@ def verify_answer(answer: Answer, witnesses: Mapping[Target, Sequence[str]] | No
     `witnesses` may hold tilings of impossible targets. A correct one only spares a search.
     """
     question, puzzle, pieces = answer.question, answer.puzzle, answer.pieces
-    problems = [*_board_problems(question, puzzle), *set_problems(question, pieces)]
+    problems = rule_problems(answer)
     if problems:
         return Verdict(tuple(problems), question.required, ())
 
     def problem_with(target: Target, tilings: Mapping[Target, Sequence[str]]) -> str | None:
-        return tiling_problem(puzzle, pieces, target, tilings[target], question.fit) if target in tilings else "no tiling"
+        return (
+            tiling_problem(puzzle, pieces, target, tilings[target], question.fit) if target in tilings else "no tiling"
+        )
 
     unsolved = {target: cause for target in question.required if (cause := problem_with(target, answer.tilings))}
     problems += [
@@ -61,7 +63,9 @@ def verify_answer(answer: Answer, witnesses: Mapping[Target, Sequence[str]] | No
         and not can_tile(puzzle, pieces, target, question.fit)
     )
     if question.objective != "refused":
-        problems += [f"{target}: forbidden, but has a tiling" for target in question.forbidden if target not in rejected]
+        problems += [
+            f"{target}: forbidden, but has a tiling" for target in question.forbidden if target not in rejected
+        ]
     problems += [f"{target}: listed as rejected, but is not" for target in answer.rejected if target not in rejected]
 
     if question.objective:
@@ -72,6 +76,11 @@ def verify_answer(answer: Answer, witnesses: Mapping[Target, Sequence[str]] | No
         if answer.upper_bound is not None and answer.upper_bound < value:
             problems.append(f"the upper bound {answer.upper_bound} is below the value {value}")
     return Verdict(tuple(problems), tuple(unsolved), rejected)
+
+
+def rule_problems(answer: Answer) -> list[str]:
+    """What is wrong with an answer's board and pieces."""
+    return [*_board_problems(answer.question, answer.puzzle), *set_problems(answer.question, answer.pieces)]
 
 
 def set_problems(question: Question, pieces: Sequence[Piece]) -> Iterator[str]:

@@ -6,7 +6,7 @@ from calsynth import _native
 from calsynth.kernel.boards import board_of, open_mask
 from calsynth.model.budget import UNLIMITED, Budget
 from calsynth.model.errors import InputError
-from calsynth.model.limits import MAX_LISTED_SHAPES
+from calsynth.model.limits import MAX_CELLS, MAX_LISTED_SHAPES
 from calsynth.model.puzzles import Puzzle, Target
 from calsynth.model.shapes import Piece, canonical
 
@@ -51,3 +51,13 @@ class ShapeList:
             budget.check()
             pieces.append(canonical(self._board.piece(masks[index]), self._puzzle.grid, self._puzzle.flip))
         return pieces
+
+
+def count_shapes(
+    puzzle: Puzzle, max_size: int, fitting: Iterable[Target] = (), *, budget: Budget = UNLIMITED
+) -> dict[int, int]:
+    """For each size up to `max_size`, how many shapes lie on the board and fit on each of the targets given."""
+    if not 1 <= max_size <= MAX_CELLS:
+        raise InputError(f"the greatest size must be from 1 to {MAX_CELLS}, not {max_size}")
+    shapes = ShapeList(puzzle, fitting)
+    return {size: shapes.count(size, budget) for size in range(1, max_size + 1)}

@@ -1,6 +1,7 @@
 """Reads a board as people type it or paste it from a spreadsheet."""
 
 import csv
+import itertools
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -110,14 +111,11 @@ def _all_tokens(text: str, known: Mapping[str, str]) -> bool:
 
 def _separator(lines: list[str], known: Mapping[str, str]) -> str | None:
     """The spreadsheet separator in use, with which an empty field is a cell off the board."""
-    if lines and all(_is_token(word, known) for line in lines for word in line.split()):
-        candidates = "\t"
-    else:
-        candidates = ",;\t"
-    for separator in candidates:
+    spaced = lines and all(_is_token(word, known) for line in lines for word in line.split())
+    for separator in "\t" if spaced else ",;\t":
         rows = [_split(line, separator) for line in lines]
         single_words = all(len(field.split()) < 2 for row in rows[1:] for field in row)
-        side_by_side = sum(any(a and b for a, b in zip(row, row[1:], strict=False)) for row in rows)
+        side_by_side = sum(any(a and b for a, b in itertools.pairwise(row)) for row in rows)
         if single_words and 2 * side_by_side >= len(rows) > 0:
             return separator
     return None

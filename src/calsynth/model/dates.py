@@ -88,7 +88,9 @@ def _labels(puzzle: Puzzle, text: str) -> _Labels:
             year, numbers[MONTH], numbers[DAY] = _numeric_date(numeric)
             rest = text.replace(numeric[0], " ", 1)
         rest = " ".join(
-            word if label_key(word) in own else re.sub(r"[,/-]|(?<=[^\W\d]{3})\.?(?=\d)|(?<=\d)(?=[^\W\d]{3})", " ", word)
+            word
+            if label_key(word) in own
+            else re.sub(r"[,/-]|(?<=[^\W\d]{3})\.?(?=\d)|(?<=\d)(?=[^\W\d]{3})", " ", word)
             for word in rest.split()
         )
     now = None
@@ -114,7 +116,9 @@ def _labels(puzzle: Puzzle, text: str) -> _Labels:
         labels.setdefault(*half)
     _add_numbered(puzzle, text, labels, numbers, year)
     if not labels:
-        raise InputError(f"{quote(text)} names no label of this board, whose targets are like {puzzle.all_targets[0]!r}")
+        raise InputError(
+            f"{quote(text)} names no label of this board, whose targets are like {puzzle.all_targets[0]!r}"
+        )
     return labels
 
 

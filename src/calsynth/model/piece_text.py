@@ -178,7 +178,9 @@ def _cells(layers: list[list[str]], grid: Grid) -> Cells:
                 if mark in _FILLED:
                     cells.append((layer, row, column)[-grid.dimension :])
                 elif mark not in _EMPTY + "-":
-                    raise InputError(f"{quote(mark)} in {quote(marks)} is neither a filled cell (#) nor an empty one (.)")
+                    raise InputError(
+                        f"{quote(mark)} in {quote(marks)} is neither a filled cell (#) nor an empty one (.)"
+                    )
     if not cells:
         raise InputError("a drawing has no filled cell")
     check_limit(len(cells), MAX_CELLS, "cells in a drawing")

@@ -33,7 +33,9 @@ def puzzle_from_record(record: Record, name: str = "puzzle", board_line: int = 1
     refuse_unknown_keys(record, _KEYS)
     grid = grid_named(optional(record, "grid", str) or SQUARE.name)
     flip = optional(record, "flip", bool)
-    groups = {_group_name(key): _labels(key, labels) for key, labels in (optional(record, "groups", dict) or {}).items()}
+    groups = {
+        _group_name(key): _labels(key, labels) for key, labels in (optional(record, "groups", dict) or {}).items()
+    }
     board = "\n".join(texts(record, "board")) if isinstance(record.get("board"), list) else needed(record, "board", str)
     cells, board_groups = parse_board(board, grid, groups, board_line)
     with located("pieces"):
