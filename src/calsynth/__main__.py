@@ -1,0 +1,3 @@
+from calsynth.cli import main
+
+main()

@@ -1,0 +1,28 @@
+"""The command line. Each command is a thin call of a public function."""
+
+import os
+import signal
+import sys
+
+from calsynth.cli.app import build_app
+from calsynth.cli.output import Exit, complain
+from calsynth.model.errors import CalsynthError, InputError
+
+
+def main() -> None:
+    # Being told to terminate should save the best result and stop the children, as Ctrl-C does.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        build_app(sys.argv[1:])(prog_name="calsynth")
+    except CalsynthError as error:
+        complain(str(error))
+        sys.exit(Exit.BAD_INPUT if isinstance(error, InputError) else Exit.UNKNOWN)
+    except MemoryError:
+        complain("out of memory")
+        sys.exit(Exit.UNKNOWN)
+    except KeyboardInterrupt:
+        sys.exit(Exit.INTERRUPTED)
+    except OSError as error:
+        complain(f"{error.filename or 'output'}: {error.strerror or error}")
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Or the last flush would fail again.
+        sys.exit(Exit.BAD_INPUT)

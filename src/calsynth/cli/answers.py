@@ -1,0 +1,47 @@
+"""How an answer is shown."""
+
+from collections.abc import Iterator
+
+from rich.text import Text
+
+from calsynth.cli.output import Exit, Output, complain, console, exit_code
+from calsynth.model.answer_files import answer_record
+from calsynth.model.answers import Answer
+from calsynth.model.errors import listing
+from calsynth.render.terminal import set_text, tiling_text
+
+
+def report_answer(answer: Answer, output: Output) -> Exit:
+    if error := answer.stats.get("error"):
+        complain(error)
+    output.report(answer_record(answer), *answer_lines(answer))
+    return exit_code(answer.status, answer.interrupted)
+
+
+def answer_lines(answer: Answer) -> Iterator[str | Text]:
+    question, puzzle = answer.question, answer.puzzle
+    yield f"{answer.status}: {question.describe()}"
+    if answer.status == "none":
+        yield f"Evidence, after {answer.seconds:.1f} s: {answer.evidence}"
+        return
+    if answer.status == "found":
+        yield f"By {answer.found_by} in {answer.seconds:.1f} s, and verified."
+    else:
+        yield f"{'Interrupted' if answer.interrupted else 'Not settled'} after {answer.seconds:.1f} s."
+    if note := answer.stats.get("note"):
+        yield note
+    if not answer.pieces:
+        return
+    if answer.unsolved:
+        solved = f"{len(answer.tilings)} of {len(question.required)}"
+        yield f"The best set solves {solved} targets; it fails {listing(answer.unsolved)}."
+    if answer.value is not None:
+        bound = "which is optimal" if answer.optimal else f"with an upper bound of {answer.upper_bound}"
+        yield f"Targets {question.objective}: {answer.value}, {bound}."
+    if answer.rejected or question.forbidden:
+        yield f"It refuses {listing(answer.rejected, most=12) or 'no target'}."
+    yield from ("", set_text(answer.pieces, puzzle.grid, console().width), "", " ".join(map(str, answer.pieces)))
+    if answer.relabelled:
+        yield from ("", answer.relabelled.board_text().rstrip("\n"))
+    for target, tiling in list(answer.tilings.items())[:1]:
+        yield from ("", tiling_text(puzzle, tiling, target, console().width))

@@ -1,0 +1,83 @@
+"""The table of commands, and how a function becomes one."""
+
+import dataclasses
+import inspect
+import pkgutil
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import typer
+
+COMMANDS = {
+    "solve": "tilings:solve_command",
+    "count": "tilings:count_command",
+    "verify": "verification:verify_command",
+    "synth": "synthesis:synth_command",
+    "shapes": "shapes:shapes_command",
+}
+"""Where in this package each command's function is. A name of two words is a command within a group."""
+
+GROUPS: dict[str, str] = {}
+"""The help for each group."""
+
+_HELP = "Design polyomino calendar puzzles, and prove what cannot be designed."
+
+
+def build_app(arguments: Sequence[str]) -> typer.Typer:
+    """Holds only the command that the arguments name, if they name one, so that nothing else is imported."""
+    app = _new_app(_HELP)
+    app.callback()(_main_options)
+    groups: dict[str, typer.Typer] = {}
+    for name in [name for name in COMMANDS if name.split()[0] in arguments[:1]] or COMMANDS:
+        group, _, word = name.rpartition(" ")
+        if group and group not in groups:
+            groups[group] = _new_app(GROUPS[group])
+            app.add_typer(groups[group], name=group)
+        groups.get(group, app).command(word)(_flattened(pkgutil.resolve_name(f"calsynth.cli.{COMMANDS[name]}")))
+    return app
+
+
+def _new_app(help_text: str) -> typer.Typer:
+    return typer.Typer(
+        help=help_text,
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+    )
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"calsynth {version('calsynth')}")
+        raise typer.Exit
+
+
+def _main_options(
+    version: bool = typer.Option(False, "--version", callback=_show_version, is_eager=True, help="Show the version."),
+) -> None:
+    pass
+
+
+def _flattened(function: Callable[..., int]) -> Callable[..., None]:
+    """Spreads each parameter that is a dataclass of flags into those flags, and exits with the function's result."""
+    own = inspect.signature(function).parameters
+    groups = {name: p.annotation for name, p in own.items() if isinstance(p.annotation, type)}
+    groups = {name: group for name, group in groups.items() if dataclasses.is_dataclass(group)}
+    members = {name: inspect.signature(group).parameters for name, group in groups.items()}
+
+    def command(**values: Any) -> None:
+        for name, group in groups.items():
+            values[name] = group(**{flag: values.pop(flag) for flag in members[name]})
+        raise typer.Exit(function(**values))
+
+    flat = [p for name, p in own.items() if name not in groups] + [
+        p for group in members.values() for p in group.values()
+    ]
+    command.__dict__["__signature__"] = inspect.Signature([p.replace(kind=p.KEYWORD_ONLY) for p in flat])
+    command.__annotations__ = {p.name: p.annotation for p in flat}
+    command.__doc__ = function.__doc__
+    return command

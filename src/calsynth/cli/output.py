@@ -1,0 +1,72 @@
+"""Results on stdout or in a file; errors on stderr."""
+
+import enum
+import os
+import sys
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Annotated, Any
+
+from rich.console import Console
+from rich.text import Text
+from typer import Option
+
+from calsynth.model.errors import InputError
+from calsynth.model.files import write_text
+from calsynth.model.records import format_json
+from calsynth.render.terminal import printable
+
+
+class Exit(enum.IntEnum):
+    DONE = 0
+    NONE = 1
+    BAD_INPUT = 2
+    UNKNOWN = 3
+    INTERRUPTED = 130
+
+
+def exit_code(status: str, interrupted: bool = False) -> Exit:
+    return Exit.INTERRUPTED if interrupted else {"found": Exit.DONE, "none": Exit.NONE}.get(status, Exit.UNKNOWN)
+
+
+@cache
+def console() -> Console:
+    return Console(markup=False, emoji=False, highlight=False, soft_wrap=True)
+
+
+def complain(message: str) -> None:
+    print(f"calsynth: {printable(message)}", file=sys.stderr)
+
+
+@dataclass(frozen=True)
+class Output:
+    json: Annotated[bool, Option("--json", help="Print one JSON object.")] = False
+    output: Annotated[Path | None, Option("-o", "--output", metavar="FILE", help="Also save the JSON here.")] = None
+
+    def __post_init__(self) -> None:
+        if self.output:
+            check_writable(self.output)
+
+    def report(self, record: Mapping[str, Any], *lines: str | Text) -> None:
+        """Prints the record or the lines. If the file cannot be saved, the result is still printed."""
+        try:
+            if self.output:
+                write_text(self.output, format_json(record) + "\n")
+        finally:
+            if self.json:
+                print(format_json(record), flush=True)
+            else:
+                for line in lines:
+                    console().print(printable(line) if isinstance(line, str) else line)
+
+
+def check_writable(path: Path) -> None:
+    """Lets a long search fail before it starts, not after."""
+    if os.path.isdir(path):
+        raise InputError(f"cannot write {path}: it is a directory")
+    if not os.path.isdir(path.parent):
+        raise InputError(f"cannot write {path}: there is no directory {path.parent}")
+    if not os.access(path if os.path.exists(path) else path.parent, os.W_OK):
+        raise InputError(f"cannot write {path}: permission denied")

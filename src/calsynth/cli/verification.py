@@ -1,0 +1,56 @@
+"""`verify`."""
+
+from dataclasses import replace
+from typing import Annotated
+
+from typer import Argument
+
+from calsynth.cli.flags import DateFlags, RefusalFlags, SetFlags, TimeLimit
+from calsynth.cli.output import Exit, Output
+from calsynth.model.answers import Answer
+from calsynth.model.budget import Budget
+from calsynth.model.errors import InputError, listing
+from calsynth.model.library import read_set
+from calsynth.model.questions import Question
+from calsynth.synth.given_sets import verify_set
+
+_MOST_PROBLEMS_SHOWN = 10
+
+
+def verify_command(
+    given: SetFlags,
+    dates: DateFlags,
+    refusals: RefusalFlags,
+    output: Output,
+    file: Annotated[str | None, Argument(help="An answer, a set or a puzzle; the same as --set.")] = None,
+    time_limit: TimeLimit = None,
+) -> Exit:
+    """Check an answer against its own question, or a set against a puzzle.
+
+    An answer is checked by the tilings that it holds. Flags that change the question have its set tiled afresh.
+    """
+    if file is not None and given.piece_set is not None:
+        raise InputError("name the set either as FILE or with --set, not both")
+    given = given if file is None else replace(given, piece_set=file)
+    puzzle, budget = given.load(), Budget(time_limit)
+    unchanged = given.puzzle is None and not given.no_flip and dates.dates is None and refusals == RefusalFlags()
+    stored = read_set(given.piece_set, puzzle.grid, puzzle.area) if given.piece_set and unchanged else None
+    if isinstance(stored, Answer):
+        question, verdict = stored.question, verify_set(stored, budget=budget)
+    else:
+        required = () if dates.dates is None else dates.targets(puzzle)
+        marked = tuple(piece for piece in puzzle.pieces if piece.two_sided)
+        question = Question(
+            puzzle, len(puzzle.pieces), required=required, forbidden=refusals.forbidden(puzzle), keep=marked
+        )
+        verdict = verify_set(question, puzzle.pieces, budget=budget)
+
+    lines = [f"{'valid' if verdict.valid else 'not valid'}: {question.describe()}"]
+    lines += verdict.problems[:_MOST_PROBLEMS_SHOWN]
+    if len(verdict.problems) > _MOST_PROBLEMS_SHOWN:
+        lines.append(f"… and {len(verdict.problems) - _MOST_PROBLEMS_SHOWN} more problems")
+    solved = len(question.required) - len(verdict.unsolved)
+    lines.append(f"Solved: {solved} of {len(question.required)}. Refused: {listing(verdict.rejected, 12) or 'none'}.")
+    record = {"unsolved": verdict.unsolved, "rejected": verdict.rejected, "problems": verdict.problems}
+    output.report({"valid": verdict.valid, **record}, *lines)
+    return Exit.DONE if verdict.valid else Exit.NONE

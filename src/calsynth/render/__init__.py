@@ -1,0 +1,1 @@
+"""Drawings: terminal, SVG, plots and the playable page."""
