@@ -1,0 +1,23 @@
+import json
+import subprocess
+import sys
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def calsynth(tmp_path):
+    """Runs the command line in `tmp_path`. The result has `.json` if the arguments include --json."""
+
+    def run(*arguments, **options):
+        command = [sys.executable, "-m", "calsynth", *map(str, arguments)]
+        result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=300, **options)
+        assert "Traceback" not in result.stderr, result.stderr
+        result.json = json.loads(result.stdout) if "--json" in arguments and result.stdout else None
+        return result
+
+    return run
