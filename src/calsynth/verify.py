@@ -167,6 +167,8 @@ def _board_problems(question: Question, played: Puzzle) -> Iterator[str]:
         yield "labels have moved, which the question does not allow"
     elif [(g.labels, sorted(g.cells)) for g in played.groups] != [(g.labels, sorted(g.cells)) for g in asked.groups]:
         yield "a label has left the cells of its group"
+    elif (moved := len(played.labels.items() - asked.labels.items())) > question.movable_labels:
+        yield f"{moved} labels have moved, but the question allows {question.movable_labels}"
 
 
 def _open_cells(puzzle: Puzzle, target: Target) -> dict[Point, str]:

@@ -97,6 +97,7 @@ class QuestionFlags(RuleFlags, RefusalFlags, DateFlags, PuzzleFlags):
         bool, Option("--maximize", help="Solve the most dates or, if some are forbidden, refuse the most of those.")
     ] = False
     relabel: Annotated[bool, Option("--relabel", help="Labels may move within their groups.")] = False
+    max_moved: Annotated[int | None, Option(metavar="N", help="With --relabel, move at most N labels.")] = None
 
     def question(self, pieces: int) -> Question:
         puzzle = self.load()
@@ -110,6 +111,7 @@ class QuestionFlags(RuleFlags, RefusalFlags, DateFlags, PuzzleFlags):
             fit=self.fit,
             maximize=self.maximize,
             relabel=self.relabel,
+            max_moved=self.max_moved,
             distinct=self.distinct,
             no_holes=self.no_holes,
             keep=() if self.keep is None else load_set(self.keep, puzzle.grid),

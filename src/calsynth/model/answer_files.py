@@ -36,12 +36,13 @@ def question_record(question: Question) -> dict[str, Any]:
         "forbidden": list(question.forbidden),
         **{switch: getattr(question, switch) for switch in _SWITCHES},
         "keep": [str(piece) for piece in question.keep],
+        "max_moved": question.max_moved,
     }
 
 
 def question_from_record(record: Record) -> Question:
     refuse_unknown_keys(
-        record, ("puzzle", "pieces", "min_size", "max_size", "required", "forbidden", "keep", *_SWITCHES)
+        record, ("puzzle", "pieces", "min_size", "max_size", "required", "forbidden", "keep", "max_moved", *_SWITCHES)
     )
     with located("puzzle"):
         puzzle = puzzle_from_record(needed(record, "puzzle", dict))
@@ -53,6 +54,7 @@ def question_from_record(record: Record) -> Question:
         puzzle.targets if record.get("required") == "all" else texts(record, "required"),
         texts(record, "forbidden"),
         keep=tuple(parse_piece(piece, puzzle.grid) for piece in texts(record, "keep")),
+        max_moved=optional(record, "max_moved", int),
         **{switch: bool(optional(record, switch, bool)) for switch in _SWITCHES},
     )
 

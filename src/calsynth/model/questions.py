@@ -37,6 +37,8 @@ class Question:
     no_holes: bool = False
     keep: Pieces = ()
     """Pieces that the set must contain. They count towards `pieces`, and obey the other constraints."""
+    max_moved: int | None = None
+    """With `relabel`, how many labels may leave their cells."""
 
     def __post_init__(self) -> None:
         forbidden = self._in_order(self.forbidden)
@@ -53,6 +55,8 @@ class Question:
         check_limit(self.pieces, MAX_CELLS, "pieces")
         if self.max_size is not None and self.max_size < self.min_size:
             raise InputError(f"the greatest size, {self.max_size}, is below the least, {self.min_size}")
+        if self.max_moved is not None and (self.max_moved < 0 or not self.relabel):
+            raise InputError("a limit on moved labels must be zero or more, and needs --relabel")
         if len(self.keep) > self.pieces:
             raise InputError(f"there are {len(self.keep)} pieces to keep, but the set has only {self.pieces}")
         for piece in self.keep:
@@ -71,6 +75,12 @@ class Question:
         if not self.maximize:
             return None
         return "refused" if self.forbidden else "solved"
+
+    @property
+    def movable_labels(self) -> int:
+        """How many labels may leave their cells."""
+        labels = len(self.puzzle.labels) if self.relabel else 0
+        return labels if self.max_moved is None else min(labels, self.max_moved)
 
     @property
     def sizes(self) -> range:
@@ -95,7 +105,7 @@ class Question:
             self.distinct and "no two pieces alike",
             self.no_holes and "no holes",
             self.keep and f"keeping {' '.join(map(str, self.keep))}",
-            self.relabel and "labels may move",
+            self.relabel and ("labels may move" if self.max_moved is None else f"{self.max_moved} labels may move"),
         ]
         return (
             f"{self.pieces} piece{'s' * (self.pieces > 1)} of {sizes} {'fitting on' if self.fit else 'tiling'} "
