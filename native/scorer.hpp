@@ -1,0 +1,160 @@
+// Which targets a set tiles, for local search: built to be reloaded thousands of times a second, and to stop early.
+//
+// Targets that differ only in one open cell form a slice, such as a month. One first-free-cell search serves a whole
+// slice: it may leave one cell open, and stops offering a cell once that target has all the tilings wanted.
+#pragma once
+
+#include <map>
+
+#include "board.hpp"
+#include "moves.hpp"
+#include "watch.hpp"
+
+namespace calsynth {
+
+template <int Words>
+class Scorer {
+ public:
+  using Mask = Bits<Words>;
+
+  struct Slice {
+    Mask region, holes;
+    std::vector<int> targets, target_at;
+  };
+
+  // A target is its open cells, of which just one is among the `varying`. Counting stops at `caps[target]`.
+  Scorer(const Board& board, const std::vector<Mask>& targets, const Mask& varying, std::vector<int> caps)
+      : adjacency_(board), cells_(board.size()), caps_(std::move(caps)) {
+    std::map<Mask, Slice> slices;
+    for (int target = 0; const Mask& open : targets) {
+      Slice& slice = slices[open - varying];
+      slice.region = Mask::from(board.cells()) - (open - varying);
+      slice.holes |= open & varying;
+      slice.target_at.resize(cells_);
+      (open & varying).for_each([&](int cell) { slice.target_at[cell] = target; });
+      slice.targets.push_back(target++);
+    }
+    for (auto& entry : slices) slices_.push_back(std::move(entry.second));
+  }
+
+  const std::vector<Slice>& slices() const { return slices_; }
+
+  struct Tally {
+    std::vector<int> counts;
+    // For each target with a count, one tiling, as `pieces` placements.
+    std::vector<Mask> tilings;
+    int pieces = 0;
+    // A search gave up, so some counts may be too low.
+    bool partial = false;
+  };
+
+  // Sets the pieces, larger kinds first, and clears the tally that the scans will fill.
+  void load(const std::vector<Kind<Words>>& kinds, Tally& tally) {
+    leads_.clear();
+    rest_.clear();
+    tally_ = &tally;
+    tally.pieces = 0;
+    for (const auto& kind : kinds) {
+      const bool leads = kind.copies == 1 && kind.placements->front().count() >= kLeadSize && leads_.size() < kMaxLeads;
+      (leads ? leads_ : rest_).push_back(kind);
+      tally.pieces += kind.copies;
+    }
+    moves_.build(rest_, cells_);
+    monominoes_ = 0;
+    for (const auto& field : moves_.fields()) monominoes_ |= field.size == 1 ? field.all : 0;
+    alive_.assign(static_cast<std::size_t>(tally.pieces + 1) * moves_.words(), ~Word{0});
+    path_.resize(tally.pieces);
+    tally.counts.assign(caps_.size(), 0);
+    tally.tilings.resize(caps_.size() * tally.pieces);
+    tally.partial = false;
+  }
+
+  void scan(const Slice& slice, Watch& watch) {
+    slice_ = &slice;
+    wanted_ = slice.holes;
+    nodes_left_ = kNodesPerSlice;
+    lead(0, slice.region, slice.holes ? kUndecided : slice.targets[0]);
+    tally_->partial |= nodes_left_ < 0;
+    watch.tick(kNodesPerSlice - nodes_left_);
+  }
+
+ private:
+  static constexpr int kLeadSize = 8, kUndecided = -1;
+  static constexpr std::size_t kMaxLeads = 2;
+  // A set of many small pieces can take for ever to refute, and a local search can do without it.
+  static constexpr long kNodesPerSlice = 3'000'000;
+
+  // Each of these returns true when nothing more is wanted below the choice of `target`.
+  bool lead(std::size_t depth, const Mask& free, int target) {
+    if (depth == leads_.size())
+      return moves_.words() == 1 ? fill<1>(depth, free, moves_.full_stock(), target)
+                                 : fill<0>(depth, free, moves_.full_stock(), target);
+    nodes_left_ -= leads_[depth].placements->size() / 8;
+    for (const Mask& mask : *leads_[depth].placements) {
+      if (!mask.within(free)) continue;
+      path_[depth] = mask;
+      if (settle(free - mask, monominoes_, target, [&](const Mask& rest, int chosen) { return lead(depth + 1, rest, chosen); }))
+        return true;
+    }
+    return false;
+  }
+
+  // Goes on from `free`, unless it has a stranded cell that neither a monomino nor the open cell can take.
+  template <class Next>
+  bool settle(const Mask& free, Word monominoes, int target, Next&& next) {
+    const Mask stranded = monominoes ? Mask{} : free - adjacency_.around(free);
+    if (!stranded) return (target != kUndecided || free & wanted_) && next(free, target);
+    if (target != kUndecided || stranded.count() > 1 || !(stranded & wanted_)) return false;
+    return leave_open(free, stranded.first(), next);
+  }
+
+  template <class Next>
+  bool leave_open(const Mask& free, int cell, Next&& next) {
+    if (next(free - Mask::single(cell), slice_->target_at[cell])) wanted_ -= Mask::single(cell);
+    return !wanted_ || nodes_left_ < 0;
+  }
+
+  template <int SlotWords>
+  bool fill(std::size_t depth, const Mask& free, Word stock, int target) {
+    if (!free) return record(target);
+    if (--nodes_left_ < 0) return true;
+    const int cell = free.first(), words = SlotWords ? SlotWords : moves_.words();
+    Word* alive = &alive_[depth * words];
+    for (int word = 0; word < words; ++word)
+      for (Word slots = alive[word] & moves_.fitting(free, cell, word); slots; slots &= slots - 1) {
+        const int slot = 64 * word + std::countr_zero(slots), kind = moves_.kind_of(slot);
+        const auto& field = moves_.fields()[kind];
+        const Word left = stock - field.one;
+        const Mask& mask = moves_.placement(cell, slot);
+        const auto next = [&](const Mask& rest, int chosen) {
+          path_[depth] = mask;
+          for (int i = 0; i < words; ++i) alive[words + i] = alive[i] & ~(left & field.all ? 0 : moves_.slots_of(kind, i));
+          return fill<SlotWords>(depth + 1, rest, left, chosen);
+        };
+        if (settle(free - mask, left & monominoes_, target, next)) return true;
+      }
+    if (target != kUndecided || !wanted_.has(cell)) return false;
+    return leave_open(free, cell, [&](const Mask& rest, int chosen) { return fill<SlotWords>(depth, rest, stock, chosen); });
+  }
+
+  bool record(int target) {
+    if (!tally_->counts[target]++) std::copy(path_.begin(), path_.end(), &tally_->tilings[target * path_.size()]);
+    return tally_->counts[target] == caps_[target];
+  }
+
+  Adjacency<Words> adjacency_;
+  int cells_;
+  std::vector<int> caps_;
+  std::vector<Slice> slices_;
+  std::vector<Kind<Words>> leads_, rest_;
+  Moves<Words> moves_;
+  Word monominoes_ = 0;
+  std::vector<Word> alive_;
+  std::vector<Mask> path_;
+  const Slice* slice_ = nullptr;
+  Tally* tally_ = nullptr;
+  Mask wanted_;
+  long nodes_left_ = 0;
+};
+
+}  // namespace calsynth
