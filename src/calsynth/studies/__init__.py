@@ -1,0 +1,1 @@
+"""Comparisons of encodings, and rankings by difficulty."""
