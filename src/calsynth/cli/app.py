@@ -8,6 +8,8 @@ from typing import Any
 
 import typer
 
+from calsynth import __version__
+
 COMMANDS = {
     "solve": "tilings:solve_command",
     "count": "tilings:count_command",
@@ -50,9 +52,7 @@ def _new_app(help_text: str) -> typer.Typer:
 
 def _show_version(wanted: bool) -> None:
     if wanted:
-        from importlib.metadata import version
-
-        print(f"calsynth {version('calsynth')}")
+        print(f"calsynth {__version__}")
         raise typer.Exit
 
 

@@ -1,0 +1,30 @@
+"""Checks an installed calsynth. Run it with that environment's Python, from outside the checkout."""
+
+import json
+import subprocess
+import sys
+from importlib.metadata import version
+from pathlib import Path
+
+import calsynth
+
+checkout = Path(__file__).resolve().parent.parent
+package = Path(calsynth.__file__).parent
+assert package.is_relative_to(sys.prefix), f"{package} is not an installed copy"
+assert version("calsynth") == calsynth.__version__
+
+instances = [path.relative_to(checkout) for path in (checkout / "instances").rglob("*.*")]
+sources = [path.relative_to(checkout / "src/calsynth") for path in (checkout / "src/calsynth").rglob("*.*")]
+for name in ["py.typed", "_native.pyi", *instances, *(path for path in sources if path.suffix not in (".pyc", ".so"))]:
+    assert (package / name).is_file(), f"the installed package lacks {name}"
+
+
+def run(*arguments):
+    command = [Path(sys.executable).with_name("calsynth"), *arguments, "--json"]
+    return json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout)
+
+
+answer = run("synth", "--pieces", "7", "--time-limit", "120", "-o", "seven.json")
+assert (answer["status"], len(answer["pieces"]), len(answer["tilings"])) == ("found", 7, 366)
+assert run("verify", "seven.json")["valid"]
+print(f"calsynth {calsynth.__version__} in {package} found and verified: {' '.join(answer['pieces'])}")
