@@ -1,0 +1,71 @@
+"""Shards on this machine's cores."""
+
+import contextlib
+import itertools
+from collections import Counter, deque
+from collections.abc import Generator, Iterator, Sequence
+from multiprocessing.connection import Pipe, wait
+
+from calsynth.jobs.children import Child, Ended
+from calsynth.jobs.shards import Failed, Outcome, Task, attempt
+from calsynth.model.budget import Budget
+from calsynth.model.errors import CalsynthError
+
+_ATTEMPTS = 3
+_HEARTBEAT_SECONDS = 0.2
+
+
+class _Worker:
+    def __init__(self, task: Task, budget: Budget, number: int) -> None:
+        orders, self._orders = Pipe(duplex=False)
+
+        def work() -> Iterator[Outcome]:
+            self._orders.close()
+            return (attempt(task, orders.recv(), budget) for _ in itertools.count())
+
+        with orders:
+            self.child = Child(work)
+        self.give(number)
+
+    def give(self, number: int) -> None:
+        self.number = number
+        with contextlib.suppress(BrokenPipeError):  # The next read reports the death.
+            self._orders.send(number)
+
+    def stop(self) -> None:
+        self.child.stop()
+        self._orders.close()
+
+
+def local_outcomes(
+    task: Task, numbers: Sequence[int], jobs: int, budget: Budget
+) -> Generator[Outcome | None, None, None]:
+    """Outcomes as they arrive, and None while all is quiet. A worker that dies is replaced, and its shard retried."""
+    waiting = deque(numbers)
+    workers: list[_Worker] = []
+    deaths: Counter[int] = Counter()
+    try:
+        while waiting or workers:
+            while waiting and len(workers) < jobs:
+                workers.append(_Worker(task, budget, waiting.popleft()))
+            ready = wait([worker.child.connection for worker in workers], min(_HEARTBEAT_SECONDS, budget.remaining))
+            if not ready:
+                yield None
+            for worker in [worker for worker in workers if worker.child.connection in ready]:
+                number, message = worker.number, worker.child.receive()
+                if waiting and not isinstance(message, Ended):
+                    worker.give(waiting.popleft())  # First, so that it works while the ledger is written.
+                else:
+                    worker.stop()
+                    workers.remove(worker)
+                if not isinstance(message, Ended):
+                    yield message
+                    continue
+                deaths[number] += 1
+                if deaths[number] < _ATTEMPTS:
+                    waiting.appendleft(number)
+                else:
+                    yield Failed(number, CalsynthError(f"{message.error}, in the last of {_ATTEMPTS} attempts"))
+    finally:
+        for worker in workers:
+            worker.stop()

@@ -1,0 +1,167 @@
+"""Runs numbered shards, resuming from a ledger."""
+
+import contextlib
+import time
+from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from calsynth.jobs.cluster import cluster_outcomes
+from calsynth.jobs.ledger import Ledger
+from calsynth.jobs.local import local_outcomes
+from calsynth.jobs.race import usable_cores
+from calsynth.jobs.shards import Failed, Finished, Outcome, Task
+from calsynth.model.budget import Budget, OutOfTime
+from calsynth.model.errors import CalsynthError, InputError
+from calsynth.model.files import FilePath
+from calsynth.model.progress import Progress, silent
+
+_SAVE_SECONDS = 0.5
+
+
+@dataclass(frozen=True, kw_only=True)
+class JobOptions:
+    """Where and for how long sharded work runs. Each field is a flag."""
+
+    jobs: int | None = None
+    """Local processes; by default, one for each core."""
+    ledger: FilePath | None = None
+    scheduler: str | None = None
+    """The address of a Dask scheduler, to use in place of local processes."""
+    time_limit: float | None = None
+
+    def __post_init__(self) -> None:
+        if self.jobs is not None and self.jobs < 1:
+            raise InputError(f"--jobs must be at least 1, not {self.jobs}")
+        if self.scheduler is not None and not self.scheduler.strip():
+            raise InputError("--scheduler needs an address, such as tcp://HOST:8786")
+
+
+@dataclass(frozen=True)
+class Run:
+    """What became of the shards that were asked for, in the order of their numbers."""
+
+    finished: Mapping[int, Finished]
+    missing: tuple[int, ...]
+    interrupted: bool
+    error: str | None
+    """Why shards are missing, if not for the time limit or Ctrl-C; or that the ledger could not be written."""
+
+    @property
+    def cpu_seconds(self) -> float:
+        """Earlier runs on the ledger included."""
+        return sum(shard.cpu_seconds for shard in self.finished.values())
+
+
+def run_shards(
+    task: Task,
+    numbers: Iterable[int],
+    identity: Mapping[str, Any],
+    options: JobOptions,
+    *,
+    budget: Budget | None = None,
+    progress: Progress = silent,
+    weight: Callable[[int], float] = lambda number: 1.0,
+    enough: Callable[[Finished], bool] = lambda shard: False,
+) -> Run:
+    """Starts the shards in the order given, but for those in the ledger. However it ends, it returns what is done.
+
+    `identity` holds, as JSON values, all that decides what a shard's number means and what its result is.
+    `budget` replaces `options.time_limit` where the clock is already running. `weight` guesses a shard's relative
+    cost, for the estimate of the time left. `enough` sees each finished shard, old or new, and may end the run.
+    """
+    budget = budget or Budget(options.time_limit)
+    wanted = list(dict.fromkeys(numbers))
+    errors: list[str] = []
+    interrupted = False
+    with contextlib.closing(_Book(options.ledger, identity, wanted)) as book:
+        todo = [number for number in wanted if number not in book.finished]
+        if any(map(enough, book.finished.values())):
+            todo = []
+        forecast = _Forecast(sum(map(weight, todo)))
+        try:
+            with contextlib.closing(_outcomes(task, todo, options, budget)) as outcomes:
+                for outcome in outcomes:
+                    if isinstance(outcome, Finished):
+                        book.note(outcome)
+                        forecast.advance(weight(outcome.number))
+                        if enough(outcome):
+                            break
+                    elif isinstance(outcome, Failed):
+                        if isinstance(outcome.error, InputError):
+                            raise outcome.error
+                        budget.check()
+                        errors.append(f"shard {outcome.number} failed: {outcome.error}")
+                    book.save(after=_SAVE_SECONDS)
+                    if book.error:
+                        break
+                    progress({"shards": f"{len(book.finished)}/{len(wanted)}", **forecast.figures()})
+                    budget.check()
+        except OutOfTime:
+            pass
+        except KeyboardInterrupt:
+            interrupted = True
+        except InputError:
+            raise
+        except CalsynthError as error:
+            errors.insert(0, str(error))
+    missing = tuple(sorted(set(wanted).difference(book.finished)))
+    return Run(dict(sorted(book.finished.items())), missing, interrupted, book.error or next(iter(errors), None))
+
+
+def _outcomes(
+    task: Task, numbers: Sequence[int], options: JobOptions, budget: Budget
+) -> Generator[Outcome | None, None, None]:
+    if numbers:
+        budget.check()
+        if options.scheduler:
+            yield from cluster_outcomes(task, numbers, options.scheduler, budget)
+        else:
+            yield from local_outcomes(task, numbers, options.jobs or usable_cores(), budget)
+
+
+class _Book:
+    """The finished shards. They go to the ledger in batches, because each write waits for the disk."""
+
+    def __init__(self, path: FilePath | None, identity: Mapping[str, Any], wanted: Iterable[int]) -> None:
+        self._ledger = None if path is None else Ledger(path, identity)
+        recorded = self._ledger.finished() if self._ledger else {}
+        self.finished = {number: recorded[number] for number in wanted if number in recorded}
+        self.error: str | None = None
+        self._unsaved: list[Finished] = []
+        self._saved_at = 0.0
+
+    def note(self, shard: Finished) -> None:
+        self._unsaved.append(shard)
+        self.finished[shard.number] = shard
+
+    def save(self, after: float) -> None:
+        if self._ledger and self._unsaved and time.monotonic() - self._saved_at >= after:
+            try:
+                self._ledger.add(self._unsaved)
+            except InputError as error:
+                self.error = f"{error}; the shards that it already holds are safe"
+            else:
+                self._unsaved, self._saved_at = [], time.monotonic()
+
+    def close(self) -> None:
+        self.save(after=0)
+        if self._ledger:
+            self._ledger.close()
+
+
+class _Forecast:
+    """The time left, at the pace of this run so far."""
+
+    def __init__(self, total: float) -> None:
+        self._total, self._done, self._start = total, 0.0, time.monotonic()
+
+    def advance(self, weight: float) -> None:
+        self._done += weight
+
+    def figures(self) -> dict[str, str]:
+        if not self._done:
+            return {}
+        seconds = (time.monotonic() - self._start) * max(0, self._total - self._done) / self._done
+        unit, length = ("h", 3600) if seconds > 7200 else ("min", 60) if seconds > 120 else ("s", 1)
+        return {"time left": f"about {seconds / length:.0f} {unit}"}
