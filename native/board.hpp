@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <map>
+#include <span>
 #include <vector>
 
 #include "bits.hpp"
@@ -26,6 +27,7 @@ inline Point turned(const Matrix& matrix, const Point& point) {
 class Board {
  public:
   // Cell i lies at `points[i]`. The grid is given by its steps and symmetries, so no grid is known here by name.
+  // The points are sorted, by their axes in any order, so that shifting two cells never changes which is first.
   Board(std::vector<Point> points, const std::vector<Point>& steps, std::vector<Matrix> rotations,
         const std::vector<Matrix>& reflections);
 
@@ -33,6 +35,10 @@ class Board {
   const Wide& cells() const { return cells_; }
   const Point& point(int cell) const { return points_[cell]; }
   const Wide& neighbours(int cell) const { return neighbours_[cell]; }
+  const std::vector<Point>& steps() const { return steps_; }
+  std::span<const Matrix> turns(bool flip) const {
+    return {symmetries_.data(), flip ? symmetries_.size() : rotation_count_};
+  }
 
   // Every distinct position of the shape on the board, in increasing order.
   std::vector<Wide> placements(const std::vector<Point>& shape, bool flip) const;
@@ -53,14 +59,17 @@ class Board {
   // The points of the grid, on the board or off it, that touch the shape.
   std::vector<Point> fringe(const std::vector<Point>& shape) const;
 
- private:
+  // The cell at a point, or -1.
   int cell_at(const Point& point) const {
     for (int axis = 0; axis < 3; ++axis)
       if (static_cast<unsigned>(point[axis]) >= static_cast<unsigned>(extent_[axis])) return -1;
     return cell_in_box_[box_index(point)];
   }
+  // A point's place in the board's bounding box. It is linear, so shifting a point adds the shift's index.
   int box_index(const Point& point) const { return (point[0] * extent_[1] + point[1]) * extent_[2] + point[2]; }
+  int cell_in_box(int index) const { return cell_in_box_[index]; }
 
+ private:
   std::vector<Point> points_, steps_;
   std::vector<Matrix> symmetries_;
   std::size_t rotation_count_;

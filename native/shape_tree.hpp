@@ -1,13 +1,10 @@
 // All shapes that fit on each of some targets, grown a cell at a time.
 //
 // Fitting survives the removal of a cell, so every such shape is a smaller one plus a cell. A shape is known by its
-// lowest placement. The placements of a child are those of its parent, each extended by the image of the new cell.
+// lowest placement.
 #pragma once
 
-#include <unordered_set>
-
-#include "board.hpp"
-#include "watch.hpp"
+#include "shape_children.hpp"
 
 namespace calsynth {
 
@@ -23,8 +20,10 @@ class ShapeTree {
   };
 
   // Each of `targets` is a set of cells left open. With none, every shape that lies on the board is kept.
-  ShapeTree(const Board& board, bool flip, std::vector<Mask> targets)
-      : board_(board), flip_(flip), targets_(std::move(targets)) {}
+  ShapeTree(const Board& board, bool flip, const std::vector<Mask>& targets)
+      : board_(board), flip_(flip), children_(board, flip, targets),
+        any_fits_(std::none_of(targets.begin(), targets.end(),
+                               [&](const Mask& open) { return Mask::from(board.cells()).within(open); })) {}
 
   // `levels()[n]` holds the shapes of n + 1 cells, in increasing order.
   const std::vector<std::vector<Shape>>& levels() const { return levels_; }
@@ -33,24 +32,25 @@ class ShapeTree {
   enum class Growth { kGrown, kComplete, kTooMany };
   Growth grow(std::size_t most, Watch& watch) {
     std::vector<Shape> next;
-    std::unordered_set<Mask, BitsHash> seen;
     if (levels_.empty()) {
-      if (fits(placements(Mask::single(0)))) next.push_back({Mask::single(0), -1});
+      if (any_fits_) next.push_back({Mask::single(0), -1});
     } else {
+      std::size_t room = most;
       for (int parent = 0; const Shape& shape : levels_.back()) {
-        watch.tick(1000);
-        for_each_child(shape.mask, [&](const std::vector<Mask>& child) {
-          const Mask lowest = *std::min_element(child.begin(), child.end());
-          if (seen.contains(lowest) || !fits(child)) return;
-          seen.insert(lowest);
-          next.push_back({lowest, parent});
-        });
-        if (next.size() > most) return Growth::kTooMany;
+        watch.tick(100);
+        children_.for_each(shape.mask, watch, [&](const Mask& child) { next.push_back({child, parent}); });
+        if (next.size() > room) {
+          sort_without_repeats(next, watch);
+          if (next.size() > most) return Growth::kTooMany;
+          room = std::max(most, next.size() + next.size() / 2);
+        }
         ++parent;
       }
     }
+    sort_without_repeats(next, watch);
+    if (next.size() > most) return Growth::kTooMany;
     if (next.empty()) return Growth::kComplete;
-    std::sort(next.begin(), next.end(), [](const Shape& a, const Shape& b) { return a.mask < b.mask; });
+    next.shrink_to_fit();
     levels_.push_back(std::move(next));
     return Growth::kGrown;
   }
@@ -60,35 +60,20 @@ class ShapeTree {
   }
 
  private:
-  template <class Visit>
-  void for_each_child(const Mask& shape, Visit&& visit) {
-    const std::vector<Point> points = board_.points(Wide::from(shape));
-    board_.motions(points, flip_, motions_);
-    for (const Point& added : board_.fringe(points)) {
-      child_.clear();
-      for (const auto& [motion, mask] : motions_)
-        if (const int cell = board_.image(motion, added); cell >= 0)
-          child_.push_back(Mask::from(mask) | Mask::single(cell));
-      if (!child_.empty()) visit(child_);
-    }
-  }
-
-  bool fits(const std::vector<Mask>& placements) {
-    for (Mask& open : targets_)
-      if (std::all_of(placements.begin(), placements.end(), [&](const Mask& mask) { return bool(mask & open); })) {
-        // The target that refused one shape is likely to refuse the next.
-        std::swap(open, targets_[(&open - targets_.data()) / 2]);
-        return false;
-      }
-    return true;
+  static void sort_without_repeats(std::vector<Shape>& shapes, Watch& watch) {
+    std::sort(shapes.begin(), shapes.end(), [&](const Shape& a, const Shape& b) {
+      watch.tick();
+      return a.mask == b.mask ? a.parent < b.parent : a.mask < b.mask;
+    });
+    const auto same = [](const Shape& a, const Shape& b) { return a.mask == b.mask; };
+    shapes.erase(std::unique(shapes.begin(), shapes.end(), same), shapes.end());
   }
 
   const Board& board_;
   bool flip_;
-  std::vector<Mask> targets_;
+  ShapeChildren<Words> children_;
+  bool any_fits_;
   std::vector<std::vector<Shape>> levels_;
-  std::vector<std::pair<Board::Motion, Wide>> motions_;
-  std::vector<Mask> child_;
 };
 
 }  // namespace calsynth
