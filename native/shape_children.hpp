@@ -15,7 +15,7 @@ class ShapeChildren {
   using Mask = Bits<Words>;
 
   ShapeChildren(const Board& board, bool flip, const std::vector<Mask>& targets)
-      : board_(board), offsets_(board, flip), anchors_(offsets_.turns()) {
+      : board_(board), offsets_(board, flip), anchors_(offsets_.turns()), blocked_(board.size()) {
     for (int cell = 0; cell < board.size(); ++cell) box_index_.push_back(board.box_index(board.point(cell)));
     for (std::size_t target = 0; target < targets.size(); ++target) {
       const std::size_t place = target % kBlockSize;
@@ -30,14 +30,15 @@ class ShapeChildren {
   template <class Visit>
   void for_each(const Mask& shape, Watch& watch, Visit&& visit) {
     load(shape);
-    for (const int added : touched_) {
-      if (contacts_[added].inside || !comes_last(added)) continue;
-      watch.tick(100 * (1 + blocks_.size()));
-      cells_.push_back(added);
-      if (fits())
-        if (const Mask lowest = lowest_placement()) visit(lowest);
-      cells_.pop_back();
+    children_.clear();
+    for (const int added : touched_)
+      if (!contacts_[added].inside && comes_last(added)) children_.push_back({added, {}});
+    for (const Block& block : blocks_) {
+      watch.tick(100);
+      keep_those_that_fit(block);
     }
+    for (const Child& child : children_)
+      if (const Mask lowest = lowest_placement(child.added)) visit(lowest);
   }
 
  private:
@@ -46,6 +47,12 @@ class ShapeChildren {
   struct Block {
     Targets all;
     std::vector<Targets> leaving_open;
+  };
+
+  struct Child {
+    int added;
+    // The targets of one block that none of the placements seen so far leaves open.
+    Targets unmet;
   };
 
   // How a point touches the shape. A leaf is a cell with one neighbour.
@@ -60,13 +67,16 @@ class ShapeChildren {
     cells_.clear();
     leaves_.clear();
     total_ = {};
-    std::fill(anchors_.begin(), anchors_.end(), Mask::from(board_.cells()));
     shape.for_each([&, anchor = shape.first()](int cell) {
       const int offset = offsets_.between(anchor, cell);
       cells_.push_back(offset);
       total_ = sum(total_, offsets_.point(offset));
-      for (int turn = 0; turn < offsets_.turns(); ++turn) anchors_[turn] &= offsets_.anchors(offset, turn);
     });
+    for (int turn = 0; turn < offsets_.turns(); ++turn) {
+      Mask anchors = Mask::from(board_.cells());
+      for (const int offset : cells_) anchors &= offsets_.anchors(offset, turn);
+      anchors_[turn] = anchors;
+    }
     contacts_.resize(offsets_.size() + cells_.size() * board_.steps().size());
     touched_.resize(cells_.size() * (board_.steps().size() + 1));
     std::size_t touched = 0;
@@ -105,39 +115,41 @@ class ShapeChildren {
     return nearest;
   }
 
-  Mask child_anchors(int turn) const { return anchors_[turn] & offsets_.anchors(cells_.back(), turn); }
+  Mask anchors_with(int added, int turn) const { return anchors_[turn] & offsets_.anchors(added, turn); }
 
   int image(int offset, int turn, int anchor) const {
     return board_.cell_in_box(box_index_[anchor] + offsets_.box_shift(offset, turn));
   }
 
-  bool fits() {
-    for (Block& block : blocks_)
-      if (!fits(block)) {
-        // The targets that refused one shape are likely to refuse the next.
-        if (&block != &blocks_.front()) std::swap(block, blocks_.front());
-        return false;
-      }
-    return true;
-  }
-
-  bool fits(const Block& block) const {
-    Targets unmet = block.all;
-    for (int turn = 0; turn < offsets_.turns() && unmet; ++turn)
-      child_anchors(turn).for_each([&](int anchor) {
+  void keep_those_that_fit(const Block& block) {
+    for (Child& child : children_) child.unmet = block.all;
+    for (int turn = 0; turn < offsets_.turns(); ++turn) {
+      Mask needed;
+      for (const Child& child : children_)
+        if (child.unmet) needed |= anchors_with(child.added, turn);
+      needed.for_each([&](int anchor) {
         Targets blocked;
         for (const int offset : cells_) blocked |= block.leaving_open[image(offset, turn, anchor)];
-        unmet &= blocked;
+        blocked_[anchor] = blocked;
       });
-    return !unmet;
+      for (Child& child : children_) {
+        Targets unmet = child.unmet;
+        if (!unmet) continue;
+        anchors_with(child.added, turn).for_each([&](int anchor) {
+          unmet &= blocked_[anchor] | block.leaving_open[image(child.added, turn, anchor)];
+        });
+        child.unmet = unmet;
+      }
+    }
+    std::erase_if(children_, [](const Child& child) { return bool(child.unmet); });
   }
 
   // Empty if the child does not lie on the board.
-  Mask lowest_placement() const {
+  Mask lowest_placement(int added) const {
     Mask lowest;
     for (int turn = 0; turn < offsets_.turns(); ++turn)
-      if (const Mask anchors = child_anchors(turn)) {
-        Mask placement;
+      if (const Mask anchors = anchors_with(added, turn)) {
+        Mask placement = Mask::single(image(added, turn, anchors.first()));
         for (const int offset : cells_) placement.set(image(offset, turn, anchors.first()));
         if (!lowest || placement < lowest) lowest = placement;
       }
@@ -150,6 +162,8 @@ class ShapeChildren {
   std::vector<Block> blocks_;
   // The shape in hand.
   std::vector<Mask> anchors_;
+  std::vector<Targets> blocked_;
+  std::vector<Child> children_;
   std::vector<int> cells_, leaves_, touched_;
   std::vector<Contact> contacts_;
   Point total_{};
