@@ -1,11 +1,14 @@
 """Shards on a Dask cluster. Each worker needs the same calsynth as the client."""
 
+import contextlib
 import itertools
+import logging
 import queue
 import time
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from typing import Any
 
+import calsynth
 from calsynth.jobs.shards import Failed, Outcome, Task, attempt
 from calsynth.model.budget import Budget
 from calsynth.model.errors import CalsynthError, InputError, quote
@@ -13,7 +16,7 @@ from calsynth.model.errors import CalsynthError, InputError, quote
 _CONNECT_SECONDS = 10
 _HEARTBEAT_SECONDS = 0.2
 _RECOUNT_SECONDS = 2
-_SHARDS_PER_THREAD = 3
+_SHARDS_PER_THREAD = 8
 
 
 class _WhileWanted(Budget):
@@ -31,7 +34,9 @@ class _WhileWanted(Budget):
         return 0.0 if self._state is None or self._state.state == "cancelled" else super().remaining
 
 
-def _attempt_on_worker(task: Task, number: int, seconds: float) -> Outcome:
+def _attempt_on_worker(task: Task, number: int, seconds: float, version: str) -> Outcome:
+    if version != calsynth.__version__:
+        return Failed(number, InputError(f"a worker has calsynth {calsynth.__version__}, but this is {version}"))
     return attempt(task, number, _WhileWanted(seconds))
 
 
@@ -43,8 +48,7 @@ def cluster_outcomes(
     running: dict[Any, int] = {}
     ended: queue.SimpleQueue[Any] = queue.SimpleQueue()
     window, recount = 0, 0.0
-    client = _connect(address, budget)
-    try:
+    with _connected(address, budget) as client:
         while True:
             if client.status != "running":
                 raise ConnectionError
@@ -52,7 +56,8 @@ def cluster_outcomes(
                 window = _SHARDS_PER_THREAD * max(1, sum(client.nthreads().values()))
                 recount = time.monotonic() + _RECOUNT_SECONDS
             for rank, number in itertools.islice(waiting, max(0, window - len(running))):
-                future = client.submit(_attempt_on_worker, task, number, budget.remaining, pure=False, priority=-rank)
+                arguments = task, number, budget.remaining, calsynth.__version__
+                future = client.submit(_attempt_on_worker, *arguments, pure=False, priority=-rank)
                 running[future] = number
                 future.add_done_callback(ended.put)
             if not running:
@@ -74,23 +79,32 @@ def cluster_outcomes(
             del running[future]
             future.release()
             yield outcome
-    except Exception as error:
-        if isinstance(error, OSError) or client.status != "running":
-            raise CalsynthError(f"lost the scheduler at {quote(address)}") from error
-        raise
-    finally:
-        client.close()
 
 
-def _connect(address: str, budget: Budget) -> Any:
+@contextlib.contextmanager
+def _connected(address: str, budget: Budget) -> Iterator[Any]:
     try:
-        import distributed
+        from distributed import Client
+        from distributed.comm.addressing import get_address_host_port
     except ImportError as error:
         raise InputError("--scheduler needs Dask: pip install 'calsynth[cluster]'") from error
-    client: Any = distributed.Client
-    try:
-        return client(address, timeout=max(1, min(_CONNECT_SECONDS, budget.remaining)), set_as_default=False)
-    except OSError as error:
-        raise InputError(f"no Dask scheduler answers at {quote(address)}") from error
-    except (ValueError, TypeError, RuntimeError) as error:
-        raise InputError(f"{quote(address)} is not a scheduler's address, such as tcp://HOST:8786") from error
+    with contextlib.ExitStack() as stack:
+        # Dask logs a traceback for each failure that is reported here in a line.
+        log = logging.getLogger("distributed.client")
+        stack.callback(log.setLevel, log.level)
+        log.setLevel(logging.CRITICAL)
+        try:
+            get_address_host_port(address, strict=False)
+            seconds = max(1, min(_CONNECT_SECONDS, budget.remaining))
+            client = Client(address, timeout=seconds, set_as_default=False)
+        except OSError as error:
+            raise InputError(f"no Dask scheduler answers at {quote(address)}") from error
+        except (ValueError, RuntimeError) as error:
+            raise InputError(f"{quote(address)} is not a scheduler's address, such as tcp://HOST:8786") from error
+        stack.callback(client.close)
+        try:
+            yield client
+        except Exception as error:
+            if isinstance(error, OSError) or client.status != "running":
+                raise CalsynthError(f"lost the scheduler at {quote(address)}") from error
+            raise
