@@ -15,6 +15,7 @@ COMMANDS = {
     "count": "tilings:count_command",
     "verify": "verification:verify_command",
     "synth": "synthesis:synth_command",
+    "compare": "comparison:compare_command",
     "shapes": "shapes:shapes_command",
 }
 """Where in this package each command's function is. A name of two words is a command within a group."""

@@ -1,0 +1,105 @@
+"""`compare`."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from calsynth.cli.comparison_flags import CaseFlags, ContestantFlags, whole_numbers
+from calsynth.cli.flags import PieceCount
+from calsynth.cli.job_flags import JobFlags
+from calsynth.cli.output import Exit, Output, check_writable, complain
+from calsynth.cli.progress import live_progress
+from calsynth.model.errors import InputError
+from calsynth.render.cactus import check_plottable, save_cactus
+from calsynth.render.tables import table_lines, write_csv
+from calsynth.studies.comparison import Comparison, Contradiction, compare
+from calsynth.studies.comparison_files import COLUMNS, comparison_record, row_record
+
+_HEADINGS = {
+    "question": "question",
+    "method": "method",
+    "seed": "seed",
+    "status": "status",
+    "value": "value",
+    "upper_bound": "bound",
+    "dates_used": "dates",
+    "variables": "variables",
+    "clauses": "clauses",
+    "encode_seconds": "encode s",
+    "solve_seconds": "solve s",
+    "seconds": "total s",
+    "peak_mb": "peak MB",
+    "par2": "PAR-2",
+}
+
+
+def compare_command(
+    pieces: PieceCount,
+    cases: CaseFlags,
+    contestants: ContestantFlags,
+    where: JobFlags,
+    output: Output,
+    seed: Annotated[list[str] | None, Option(metavar="N,…", help="Seeds for the methods.  [default: 0]")] = None,
+    run_time: Annotated[float, Option(metavar="SECONDS", help="The time limit for each run.")] = 60.0,
+    run_memory: Annotated[int, Option(metavar="MB", help="The memory limit for each run.")] = 4096,
+    csv: Annotated[Path | None, Option(metavar="FILE", help="Save the table as CSV.")] = None,
+    plot: Annotated[Path | None, Option(metavar="FILE", help="Save a cactus plot as .png, .svg or .pdf.")] = None,
+) -> Exit:
+    """Race encodings, back ends and options on subsets of the dates."""
+    saved = [path for path in (csv, plot, output.output, where.ledger) if path]
+    if len({path.resolve() for path in saved}) < len(saved):
+        raise InputError("--csv, --plot, --ledger and -o must name different files")
+    if output.output and output.output.suffix.lower() == ".csv":
+        raise InputError("-o saves JSON; for CSV use --csv")
+    for path in saved:
+        check_writable(path)
+    if plot:
+        check_plottable(plot)
+    try:
+        with live_progress() as progress:
+            comparison = compare(
+                cases.questions(pieces),
+                contestants.methods(),
+                whole_numbers("--seed", seed) or [0],
+                run_time=run_time,
+                run_memory=run_memory,
+                jobs=where.options(),
+                progress=progress,
+            )
+    except Contradiction as contradiction:
+        comparison = contradiction.comparison
+    _report(comparison, output, csv, plot)
+    if comparison.interrupted:
+        return Exit.INTERRUPTED
+    return Exit.UNKNOWN if comparison.missing or comparison.error else Exit.DONE
+
+
+def _report(comparison: Comparison, output: Output, csv: Path | None, plot: Path | None) -> None:
+    output.report(comparison_record(comparison), *_lines(comparison))
+    if comparison.error:
+        complain(comparison.error)
+    if csv:
+        write_csv(csv, COLUMNS, [list(row_record(row).values()) for row in comparison.rows])
+    if plot and comparison.rows:
+        settled = [row for row in comparison.rows if row.trial.settled]
+        ranking = comparison.ranking()
+        seconds = {method: [row.trial.seconds for row in settled if row.method == method] for method, *_ in ranking}
+        save_cactus(plot, seconds, max(runs for _, runs, *_ in ranking), comparison.run_time)
+
+
+def _lines(comparison: Comparison) -> Iterator[str]:
+    records = [row_record(row) for row in comparison.rows]
+    if records:
+        keys = [key for key in _HEADINGS if any(record[key] is not None for record in records)]
+        yield from table_lines([_HEADINGS[key] for key in keys], [[record[key] for key in keys] for record in records])
+        yield ""
+        yield from table_lines(("method", "runs", "settled", "mean PAR-2"), comparison.ranking())
+    yield from dict.fromkeys(
+        f"{row.method}, {row.trial.status}: {row.trial.note.splitlines()[-1]}"
+        for row in comparison.rows
+        if row.trial.note and row.trial.status in ("crash", "unsupported", "unknown")
+    )
+    if comparison.missing:
+        yield f"Runs not done: {comparison.missing}."

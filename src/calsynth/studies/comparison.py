@@ -1,0 +1,149 @@
+"""Methods × questions × seeds."""
+
+import itertools
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
+from functools import partial
+from typing import Any
+
+from calsynth.jobs.runs import JobOptions, run_shards
+from calsynth.model.answer_files import question_record
+from calsynth.model.budget import Budget
+from calsynth.model.errors import CalsynthError, InputError
+from calsynth.model.progress import Progress, silent
+from calsynth.model.questions import Question
+from calsynth.studies.trials import Trial, run_trial
+from calsynth.synth.methods import method_named
+from calsynth.synth.options import Options
+
+COMPARISON_FORMAT = 1
+
+
+@dataclass(frozen=True)
+class Row:
+    question: str
+    method: str
+    seed: int
+    trial: Trial
+    par2: float
+    """The time taken if the question was settled, and otherwise twice the limit."""
+
+
+@dataclass(frozen=True)
+class Comparison:
+    questions: Mapping[str, Question]
+    methods: Mapping[str, Options]
+    run_time: float
+    run_memory: int
+    rows: tuple[Row, ...]
+    missing: int
+    """How many runs the study's own time limit, or Ctrl-C, left undone."""
+    interrupted: bool
+    error: str | None
+    """A failure of the study itself, not of a run; or the contradiction."""
+
+    def ranking(self) -> list[tuple[str, int, int, float]]:
+        """Each method with its runs, its runs settled and its mean PAR-2; the best first."""
+        lines = []
+        for method in self.methods:
+            if rows := [row for row in self.rows if row.method == method]:
+                settled = sum(row.trial.settled for row in rows)
+                lines.append((method, len(rows), settled, sum(row.par2 for row in rows) / len(rows)))
+        return sorted(lines, key=lambda line: line[-1])
+
+
+class Contradiction(CalsynthError):
+    """One run has a verified set where another said that there is none, so a method is unsound."""
+
+    def __init__(self, message: str, comparison: Comparison) -> None:
+        super().__init__(message)
+        self.comparison = comparison
+
+
+def compare(
+    questions: Mapping[str, Question],
+    methods: Mapping[str, Options],
+    seeds: Sequence[int] = (0,),
+    *,
+    run_time: float = 60.0,
+    run_memory: int = 4096,
+    jobs: JobOptions | None = None,
+    progress: Progress = silent,
+) -> Comparison:
+    """Runs each named method on each named question with each seed, for `run_time` seconds in `run_memory` MB.
+
+    A method gets one core unless its `jobs` says otherwise. Raises `Contradiction` if two runs disagree.
+    """
+    if not 0 < run_time < math.inf or run_memory < 1:
+        raise InputError("the time and the memory for a run must be more than zero, and finite")
+    if not (questions and methods and seeds):
+        raise InputError("a comparison needs at least one question, one method and one seed")
+    methods = {name: replace(how, jobs=how.jobs or 1, time_limit=float(run_time)) for name, how in methods.items()}
+    for options in methods.values():
+        method_named(options.method)
+    # Seeds vary slowest, so that a study that is cut short has tried everything once.
+    plan = list(itertools.product(seeds, questions, methods))
+    identity = {
+        "work": "compare",
+        "format": COMPARISON_FORMAT,
+        "questions": {name: question_record(question) for name, question in questions.items()},
+        "methods": {name: asdict(options) for name, options in methods.items()},
+        "order": [list(questions), list(methods)],
+        "seeds": list(seeds),
+        "run_memory": run_memory,
+    }
+    task = partial(_run_shard, list(seeds), list(questions.values()), list(methods.values()), run_memory)
+    run = run_shards(task, range(len(plan)), identity, jobs or JobOptions(), progress=progress)
+    rows = []
+    for number in sorted(run.finished, key=lambda number: number % (len(questions) * len(methods))):
+        (seed, question, method), trial = plan[number], Trial(**run.finished[number].result)
+        rows.append(Row(question, method, seed, trial, trial.seconds if trial.settled else 2.0 * run_time))
+    comparison = Comparison(
+        dict(questions), methods, run_time, run_memory, tuple(rows), len(run.missing), run.interrupted, run.error
+    )
+    if first := next(_contradictions(comparison), None):
+        raise Contradiction(first, replace(comparison, error=first))
+    return comparison
+
+
+def _run_shard(
+    seeds: list[int], questions: list[Question], methods: list[Options], memory_mb: int, number: int, budget: Budget
+) -> dict[str, Any]:
+    rest, method = divmod(number, len(methods))
+    seed, question = divmod(rest, len(questions))
+    return asdict(run_trial(questions[question], replace(methods[method], seed=seeds[seed]), memory_mb, budget))
+
+
+def _contradictions(comparison: Comparison) -> Iterator[str]:
+    def named(row: Row) -> str:
+        return f"{row.method} (seed {row.seed}, on {row.question})"
+
+    witnesses = [row for row in comparison.rows if row.trial.pieces]
+    for row in comparison.rows:
+        trial = row.trial
+        if trial.status == "crash" and (trial.note or "").startswith("contradiction"):
+            yield f"{trial.note}, in {named(row)}"
+        if trial.status != "none" and trial.upper_bound is None:
+            continue
+        denied = comparison.questions[row.question]
+        for witness in witnesses:
+            claim = f"contradiction: {named(witness)} has the verified set {witness.trial.pieces}"
+            if trial.status == "none" and _also_answers(witness, comparison.questions[witness.question], denied):
+                yield f"{claim}, but {named(row)} says that there is none"
+            value, bound = witness.trial.value, trial.upper_bound
+            if witness.question == row.question and value is not None and bound is not None and value > bound:
+                yield f"{claim} of value {value}, but {named(row)} says that {bound} is the most"
+
+
+def _also_answers(witness: Row, answered: Question, other: Question) -> bool:
+    """Whether the other question is the same but for fewer dates, or a size range that the set also obeys."""
+    sizes = [piece.count("#") for piece in (witness.trial.pieces or "").split()]
+    neutral = partial(replace, min_size=1, max_size=None, required=answered.required, forbidden=())
+    return (
+        answered.puzzle == other.puzzle
+        and answered.forbidden == other.forbidden
+        and set(other.required) <= set(answered.required)
+        and all(other.min_size <= size <= (other.max_size or size) for size in sizes)
+        and neutral(answered) == neutral(other)
+    )
