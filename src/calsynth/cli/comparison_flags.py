@@ -94,7 +94,9 @@ class ContestantFlags:
             elif chosen["backend"] != "cnf":
                 chosen.pop("solver", None)
             values_by_field = {name: _option_value(name, word) for name, word in chosen.items()}
-            methods[_method_name(chosen)] = replace(Options(eager=self.eager, fallback=self.fallback), **values_by_field)
+            methods[_method_name(chosen)] = replace(
+                Options(eager=self.eager, fallback=self.fallback), **values_by_field
+            )
         return methods
 
 
