@@ -8,6 +8,8 @@ MAX_CELLS = 256
 MAX_STOCK_BITS = 64
 MAX_TARGETS = 100_000
 MAX_LISTED_SHAPES = 20_000_000
+MAX_CATALOGUE_SHAPES = 20_000
+MAX_RANKED_SHAPES = 4_000_000
 
 
 def check_limit(amount: int, limit: int, what: str) -> None:

@@ -1,0 +1,112 @@
+"""What an encoding is, and the encodings by name."""
+
+import pkgutil
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+
+from calsynth.encodings.builder import Builder, Model
+from calsynth.encodings.choices import Choices
+from calsynth.model.errors import InputError, quote, unknown_name
+from calsynth.model.puzzles import Target
+from calsynth.model.questions import Question
+from calsynth.model.shapes import Cells, Pieces
+
+ENTRY_POINT_GROUP = "calsynth.encodings"
+
+
+class Encoding(ABC):
+    """Says in Booleans which set is chosen, and that it solves a target.
+
+    Soft targets, moving labels, forbidden targets and the order of work are not its concern. It raises `InputError`,
+    naming the feature, for a question that it cannot express.
+    """
+
+    restriction: str | None = None
+    """None if every set that the question allows has a model. Otherwise which have, as a phrase."""
+
+    def __init__(self, builder: Builder, question: Question, choices: Choices, lazy: bool) -> None:
+        """With `lazy`, every model is shown to `repair`, so rules for pieces may wait until one is broken."""
+        self.builder, self.question, self.choices, self.lazy = builder, question, choices, lazy
+
+    @abstractmethod
+    def design(self) -> Sequence[int]:
+        """Writes the rules for pieces. Returns the design variables: those whose values fix the set."""
+
+    @abstractmethod
+    def solves(self, target: Target, unless: Sequence[int]) -> None:
+        """Writes that the set solves the target, or a literal of `unless` is true.
+
+        The constraints may use the variables of `design` and new ones, but none made for another target.
+        """
+
+    @abstractmethod
+    def pieces(self, model: Model) -> Pieces: ...
+
+    def repair(self, model: Model) -> bool:
+        """If the model breaks a rule that was left for later, writes constraints against it and returns True."""
+        return False
+
+    def refuse(self, model: Model, target: Target, placements: Sequence[Cells], unless: Sequence[int]) -> None:
+        """Piece i of the model lies on `placements[i]` in a tiling of a forbidden target.
+
+        May rule out, unless a literal of `unless` is true, any designs that solve the target. The model's own design
+        is ruled out in any case.
+        """
+        return None
+
+    def cover(self, literals: Sequence[int], unless: Sequence[int] = ()) -> None:
+        """Writes that a cell is covered by exactly one of the literals or, if pieces need only fit, at most one."""
+        if self.question.fit:
+            self.builder.at_most_one(literals)
+        else:
+            self.builder.exactly_one(literals, unless)
+
+
+def certain_targets(question: Question) -> tuple[Target, ...]:
+    """The targets that every answer solves on the board as it is: none if they are soft or labels move."""
+    return () if question.objective == "solved" or question.movable_labels else question.required
+
+
+_BUILT_IN = {
+    "catalogue": "calsynth.encodings.catalogue:Catalogue",
+    "motions": "calsynth.encodings.motions:Motions",
+    "grid": "calsynth.encodings.grid:Grid",
+}
+_registered: dict[str, type[Encoding]] = {}
+
+
+def register_encoding(name: str, encoding: type[Encoding]) -> None:
+    """Makes an encoding available under a name, in this process and those that it starts."""
+    if name in _BUILT_IN:
+        raise InputError(f"the name {quote(name)} belongs to a built-in encoding")
+    _registered[name] = _checked(name, encoding)
+
+
+def encoding_names() -> list[str]:
+    from importlib.metadata import entry_points
+
+    return list(dict.fromkeys([*_BUILT_IN, *_registered, *sorted(entry_points(group=ENTRY_POINT_GROUP).names)]))
+
+
+def encoding_named(name: str) -> type[Encoding]:
+    if name in _BUILT_IN:
+        return _checked(name, pkgutil.resolve_name(_BUILT_IN[name]))
+    if name in _registered:
+        return _registered[name]
+    from importlib.metadata import entry_points
+
+    for entry in entry_points(group=ENTRY_POINT_GROUP, name=name):
+        try:
+            loaded = entry.load()
+        except Exception as error:
+            raise InputError(f"the encoding {quote(name)} could not be loaded from {entry.value}: {error}") from error
+        return _checked(name, loaded)
+    raise unknown_name("encoding", name, encoding_names())
+
+
+def _checked(name: str, encoding: object) -> type[Encoding]:
+    if not (isinstance(encoding, type) and issubclass(encoding, Encoding)):
+        raise InputError(f"the encoding {quote(name)} must be a subclass of calsynth.Encoding")
+    if missing := sorted(encoding.__abstractmethods__):
+        raise InputError(f"the encoding {quote(name)} lacks the methods {', '.join(missing)}")
+    return encoding

@@ -1,0 +1,96 @@
+"""The formula of a question: an encoding's constraints, joined to soft targets, forbidden targets and moving labels."""
+
+from collections.abc import Iterable, Sequence
+
+from calsynth.encodings.builder import Builder, Model
+from calsynth.encodings.choices import Choices
+from calsynth.encodings.encoding import encoding_named
+from calsynth.encodings.labels import Labels
+from calsynth.model.errors import InputError, listing
+from calsynth.model.puzzles import Puzzle, Target
+from calsynth.model.questions import Question
+from calsynth.model.shapes import Cells, Pieces
+
+
+class Formula:
+    """Starts with the design alone, which is all that decoding needs. The same calls always give the same formula.
+
+    Its methods take positions (see labels.py), which are simply the targets unless labels move.
+    """
+
+    def __init__(self, builder: Builder, question: Question, choices: Choices, lazy: bool = False) -> None:
+        self.builder, self.question = builder, question
+        self.encoding = encoding_named(choices.encoding)(builder, question, choices, lazy)
+        self.design = list(self.encoding.design())
+        self._labels = Labels(builder, question) if question.movable_labels else None
+        counted = {"solved": question.required, "refused": question.forbidden, None: ()}[question.objective]
+        self.soft = builder.block("scores", counted) if counted else {}
+        """For each target that the objective counts, the variable that says that it scores."""
+        self.design_variables = builder.variables
+        """Decoding reads no variable above this one."""
+        self.positions: list[Target] = []
+        """Those required so far."""
+        self._excuses: dict[tuple[Target, bool], list[int]] = {}
+
+    @property
+    def restriction(self) -> str | None:
+        """None if UNSAT means that the question has no answer. Otherwise it means that only for these sets."""
+        return self.encoding.restriction
+
+    def require(self, position: Target) -> None:
+        """The set solves the position, if a required target lies there."""
+        self.positions.append(position)
+        self.encoding.solves(position, self.excuses(position, forbidden=False))
+
+    def refuse(self, model: Model, position: Target, placements: Sequence[Cells]) -> None:
+        """Rules out the model's design, and others that tile the position alike, if a forbidden target lies there."""
+        unless = self.excuses(position, forbidden=True)
+        self.builder.clause([*unless, *self._differs(model)])
+        self.encoding.refuse(model, position, placements, unless)
+
+    def exclude(self, model: Model) -> None:
+        """Rules out the model's design, wherever the labels lie."""
+        self.builder.clause(self._differs(model))
+
+    def decode(self, model: Model) -> tuple[Pieces, Puzzle | None]:
+        """The set, and the board if labels may move. Not verified."""
+        unmoved = self.question.puzzle if self.question.relabel else None
+        return self.encoding.pieces(model), self._labels.board(model) if self._labels else unmoved
+
+    def all_positions(self, forbidden: bool = False) -> tuple[Target, ...]:
+        """Every position on which a required target, or a forbidden one, can lie."""
+        targets = self.question.forbidden if forbidden else self.question.required
+        return self.question.puzzle.all_targets if self._labels and targets else targets
+
+    def excuses(self, position: Target, forbidden: bool) -> list[int]:
+        """Literals that are all false if a required target, or a forbidden one, lies on the position and counts."""
+
+        def unscored(target: Target) -> list[int]:
+            return [-self.soft[target]] if target in self.soft else []
+
+        if not self._labels:
+            return unscored(position)
+        if (position, forbidden) not in self._excuses:
+            occupied = self.builder.fresh()
+            for target in self.question.forbidden if forbidden else self.question.required:
+                self.builder.clause([*self._labels.elsewhere(target, position), *unscored(target), occupied])
+            self._excuses[position, forbidden] = [-occupied]
+        return self._excuses[position, forbidden]
+
+    def _differs(self, model: Model) -> list[int]:
+        return [-variable if variable in model else variable for variable in self.design]
+
+
+def build_formula(
+    builder: Builder, question: Question, choices: Choices, positions: Iterable[Target] | None = None
+) -> Formula:
+    """The whole formula of a question without forbidden targets or, with `positions`, the relaxation to those."""
+    if question.forbidden and positions is None:
+        raise InputError(f"no plain formula can say that {listing(question.forbidden)} have no tiling; use QDIMACS")
+    formula = Formula(builder, question, choices)
+    possible = formula.all_positions()
+    for position in possible if positions is None else positions:
+        if position not in possible:
+            raise InputError(f"{position} is not required by the question")
+        formula.require(position)
+    return formula
