@@ -8,9 +8,10 @@ import itertools
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from calsynth.model.answers import Answer
+from calsynth.model.budget import UNLIMITED, Budget
 from calsynth.model.puzzles import Puzzle, Target
 from calsynth.model.questions import Question
 from calsynth.model.shapes import Piece
@@ -18,6 +19,8 @@ from calsynth.model.tilings import LETTERS
 
 Point = tuple[int, ...]
 Points = frozenset[Point]
+
+_MOST_CELLS_REMEMBERED = 4_000_000
 
 
 @dataclass(frozen=True)
@@ -33,49 +36,50 @@ class Verdict:
         return not self.problems
 
 
-def verify_answer(answer: Answer, witnesses: Mapping[Target, Sequence[str]] | None = None) -> Verdict:
+def verify_answer(
+    answer: Answer, witnesses: Mapping[Target, Sequence[str]] | None = None, budget: Budget = UNLIMITED
+) -> Verdict:
     """Checks that the answer's set does all that its question asks, whatever its status says.
 
     `witnesses` may hold tilings of impossible targets. A correct one only spares a search.
     """
     question, puzzle, pieces = answer.question, answer.puzzle, answer.pieces
-    problems = rule_problems(answer)
-    if problems:
+    if problems := rule_problems(answer):
         return Verdict(tuple(problems), question.required, ())
 
     def problem_with(target: Target, tilings: Mapping[Target, Sequence[str]]) -> str | None:
-        return (
-            tiling_problem(puzzle, pieces, target, tilings[target], question.fit) if target in tilings else "no tiling"
-        )
+        budget.check()
+        if target not in tilings:
+            return "no tiling"
+        return tiling_problem(puzzle, pieces, target, tilings[target], question.fit)
 
-    unsolved = {target: cause for target in question.required if (cause := problem_with(target, answer.tilings))}
-    problems += [
-        f"{target}: {cause}"
-        for target, cause in unsolved.items()
-        if question.objective != "solved" or target in answer.tilings
-    ]
-    unwanted = {*question.forbidden, *(() if question.fit else puzzle.impossible)}
-    rejected = tuple(
+    # Every tiling shown must be right, whether the question asks for it or not.
+    expected = {*answer.tilings, *(() if question.objective == "solved" else question.required)}
+    causes = {target: problem_with(target, answer.tilings) for target in puzzle.all_targets}
+    unsolved = tuple(target for target in question.required if causes[target])
+    problems += [f"{target}: {cause}" for target, cause in causes.items() if cause and target in expected]
+    problems += [f"{target}: not a target of this board" for target in answer.tilings if target not in causes]
+
+    forbidden = set(question.forbidden)
+    unwanted = forbidden.union(() if question.fit else puzzle.impossible)
+    rejected = {
         target
-        for target in puzzle.all_targets
-        if target in unwanted
-        and problem_with(target, {**answer.tilings, **(witnesses or {})})
-        and not can_tile(puzzle, pieces, target, question.fit)
-    )
-    if question.objective != "refused":
-        problems += [
-            f"{target}: forbidden, but has a tiling" for target in question.forbidden if target not in rejected
-        ]
+        for target in unwanted
+        if causes[target]
+        and problem_with(target, witnesses or {})
+        and not can_tile(puzzle, pieces, target, question.fit, budget)
+    }
+    hard = () if question.objective == "refused" else question.forbidden
+    problems += [f"{target}: forbidden, but has a tiling" for target in hard if target not in rejected]
     problems += [f"{target}: listed as rejected, but is not" for target in answer.rejected if target not in rejected]
 
     if question.objective:
-        refused = len(set(rejected).intersection(question.forbidden))
-        value = refused if question.objective == "refused" else len(question.required) - len(unsolved)
+        value = len(rejected & forbidden) if forbidden else len(question.required) - len(unsolved)
         if answer.value != value:
             problems.append(f"the value is given as {answer.value}, but is {value}")
         if answer.upper_bound is not None and answer.upper_bound < value:
             problems.append(f"the upper bound {answer.upper_bound} is below the value {value}")
-    return Verdict(tuple(problems), tuple(unsolved), rejected)
+    return Verdict(tuple(problems), unsolved, tuple(target for target in puzzle.all_targets if target in rejected))
 
 
 def rule_problems(answer: Answer) -> list[str]:
@@ -133,30 +137,36 @@ def tiling_problem(
     return None
 
 
-def can_tile(puzzle: Puzzle, pieces: Sequence[Piece], target: Target, fit: bool = False) -> bool:
+def can_tile(
+    puzzle: Puzzle, pieces: Sequence[Piece], target: Target, fit: bool = False, budget: Budget = UNLIMITED
+) -> bool:
     """An exhaustive search: whatever covers the first free cell has that cell as its own first."""
     region = frozenset(puzzle.cells).difference(_open_cells(puzzle, target))
     stock = Counter(_poses(piece, puzzle.grid.name, puzzle.flip) for piece in pieces)
-    if fit:
+    if fit:  # Single cells fill what the pieces leave over.
         stock[frozenset([_at_origin(puzzle.cells[:1])])] += len(region) - sum(len(piece.cells) for piece in pieces)
-    starting_at = {
-        cell: [[moved for pose in poses if (moved := _moved_to(pose, cell)) <= region] for poses in stock]
-        for cell in region
-    }
 
-    @lru_cache(maxsize=200_000)
-    def search(free: Points, left: tuple[int, ...]) -> bool:
+    @cache
+    def starting_at(cell: Point) -> list[tuple[int, Points]]:
+        moved = ((kind, _moved_to(pose, cell)) for kind, poses in enumerate(stock) for pose in poses)
+        return [(kind, placement) for kind, placement in moved if placement <= region]
+
+    stack = [(region, tuple(stock.values()))]
+    seen: set[tuple[Points, tuple[int, ...]]] = set()
+    while stack:
+        budget.check()
+        free, left = state = stack.pop()
         if not free:
             return not any(left)
-        return any(
-            search(free - placement, (*left[:kind], left[kind] - 1, *left[kind + 1 :]))
-            for kind, placements in enumerate(starting_at[min(free)])
-            if left[kind] > 0
-            for placement in placements
-            if placement <= free
-        )
-
-    return search(region, tuple(stock.values()))
+        if state in seen:
+            continue
+        if len(seen) * len(region) > _MOST_CELLS_REMEMBERED:
+            seen.clear()
+        seen.add(state)
+        for kind, placement in reversed(starting_at(min(free))):
+            if left[kind] > 0 and placement <= free:
+                stack.append((free - placement, (*left[:kind], left[kind] - 1, *left[kind + 1 :])))
+    return False
 
 
 def _board_problems(question: Question, played: Puzzle) -> Iterator[str]:
@@ -177,9 +187,14 @@ def _open_cells(puzzle: Puzzle, target: Target) -> dict[Point, str]:
 
 
 def _marks(tiling: Sequence[str], layered: bool) -> dict[Point, str]:
-    layers = [list(rows) for is_break, rows in itertools.groupby(tiling, "//".__eq__) if not is_break]
+    layers: list[list[str]] = [[]]
+    for line in tiling:
+        if layered and line == "//":
+            layers.append([])
+        else:
+            layers[-1].append(line)
     return {
-        (layer, row, column) if layered or layer else (row, column): mark
+        (layer, row, column) if layered else (row, column): mark
         for layer, rows in enumerate(layers)
         for row, line in enumerate(rows)
         for column, mark in enumerate(line)

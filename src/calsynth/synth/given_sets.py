@@ -32,7 +32,7 @@ def verify_set(
     if isinstance(subject, Question):
         if not subject.fit:
             subject.puzzle.check_area(pieces or ())
-        return verify_answer(*kernel_claim(subject, tuple(pieces or ()), budget=budget))
+        return verify_answer(*kernel_claim(subject, tuple(pieces or ()), budget=budget), budget)
     if pieces is not None:
         raise TypeError("an answer brings its own pieces")
     if any(rule_problems(subject)):
@@ -40,4 +40,4 @@ def verify_set(
     # The verifier's own search is slow, so the kernel offers tilings of the impossible targets.
     puzzle = subject.puzzle
     witnesses = find_tilings(puzzle, subject.pieces, puzzle.impossible, fit=subject.question.fit, budget=budget)
-    return verify_answer(subject, witnesses)
+    return verify_answer(subject, witnesses, budget)
