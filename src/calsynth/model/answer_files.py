@@ -6,8 +6,8 @@ from typing import Any, get_args
 from calsynth.model.answers import Answer, Evidence, EvidenceKind, Status
 from calsynth.model.errors import unknown_name
 from calsynth.model.files import FilePath, located, read_text, write_text
-from calsynth.model.limits import MAX_ANSWER_BYTES
-from calsynth.model.piece_text import parse_piece
+from calsynth.model.limits import MAX_ANSWER_BYTES, MAX_DRAWING_BOX, check_limit
+from calsynth.model.piece_text import parse_pieces
 from calsynth.model.puzzle_files import puzzle_from_record, puzzle_record
 from calsynth.model.questions import Question
 from calsynth.model.records import (
@@ -53,7 +53,7 @@ def question_from_record(record: Record) -> Question:
         optional(record, "max_size", int),
         puzzle.targets if record.get("required") == "all" else texts(record, "required"),
         texts(record, "forbidden"),
-        keep=tuple(parse_piece(piece, puzzle.grid) for piece in texts(record, "keep")),
+        keep=parse_pieces(texts(record, "keep"), puzzle.grid),
         max_moved=optional(record, "max_moved", int),
         **{switch: bool(optional(record, switch, bool)) for switch in _SWITCHES},
     )
@@ -96,8 +96,8 @@ def answer_from_record(record: Record) -> Answer:
     return Answer(
         question,
         _one_of(record, "status", get_args(Status)),
-        tuple(parse_piece(piece, question.puzzle.grid, connected=False) for piece in texts(record, "pieces")),
-        {target: texts(tilings, target) for target in tilings},
+        parse_pieces(texts(record, "pieces"), question.puzzle.grid, connected=False),
+        {target: _tiling(tilings, target) for target in tilings},
         optional(record, "found_by", str),
         texts(record, "rejected"),
         relabelled,
@@ -108,6 +108,12 @@ def answer_from_record(record: Record) -> Answer:
         bool(optional(record, "interrupted", bool)),
         optional(record, "stats", dict) or {},
     )
+
+
+def _tiling(tilings: Record, target: str) -> tuple[str, ...]:
+    rows = texts(tilings, target)
+    check_limit(len("/".join(rows)), MAX_DRAWING_BOX, "characters in a tiling")
+    return rows
 
 
 def evidence_from_record(record: Record) -> Evidence:

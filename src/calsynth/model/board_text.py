@@ -6,17 +6,20 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from calsynth.model.calendar_words import STANDARD_GROUPS, label_key
-from calsynth.model.errors import InputError, listing, quote
+from calsynth.model.calendar_words import MONTH, STANDARD_GROUPS, label_key
+from calsynth.model.errors import InputError, listing, nearest_name, quote
 from calsynth.model.grids import Cell, Grid
+from calsynth.model.limits import MAX_BOARD_BOX, check_limit
+from calsynth.model.piece_text import parse_region
 from calsynth.model.puzzles import Group
-from calsynth.model.shapes import LAYER_BREAK, Cells
+from calsynth.model.shapes import LAYER_BREAK, Cells, box_volume
 
 _UNLABELLED = "*"
 _OFF_BOARD = {"", "-", ".", "#", "x", "–", "—"}
 _RESERVED = {"-", _UNLABELLED, LAYER_BREAK}
 # A smaller share of a calendar group is taken for a deliberately small board, not for a slip.
 _NEARLY_COMPLETE = 0.75
+_LONGEST_LIKELY_LABEL = 3
 
 GroupLabels = Mapping[str, Sequence[str]]
 
@@ -30,11 +33,22 @@ class _Row:
 
 def parse_board(text: str, grid: Grid, declared: GroupLabels, first_line: int = 1) -> tuple[Cells, tuple[Group, ...]]:
     """The cells and the label groups. `declared` is the `[groups]` table."""
+    groups: tuple[Group, ...]
+    if not declared and "#" in text and re.fullmatch(r"[-#./\s]*", text):
+        cells, groups = parse_region(text, grid), ()
+    else:
+        cells, groups = _labelled_board(text, grid, declared, first_line)
+    check_limit(box_volume(cells), MAX_BOARD_BOX, "positions in the board's rows and columns")
+    return cells, groups
+
+
+def _labelled_board(text: str, grid: Grid, declared: GroupLabels, first_line: int) -> tuple[Cells, tuple[Group, ...]]:
     groups = _group_labels(declared)
     known = {label_key(label): label for labels in groups.values() for label in labels}
     rows = _rows(text, known, first_line)
     title = _take_title(rows, known)
-    _refuse_indented_rows(rows)
+    _drop_empty_columns(rows)
+    _refuse_spaces_as_cells(rows)
 
     cells: list[Cell] = []
     cell_of: dict[str, Cell] = {}
@@ -48,13 +62,15 @@ def parse_board(text: str, grid: Grid, declared: GroupLabels, first_line: int = 
         elif token.lower() in _OFF_BOARD:
             continue
         elif token != _UNLABELLED:
-            raise InputError(f"line {line}: {quote(token)} is no month, day or weekday, and is not listed in [groups]")
+            raise _unknown_label(token, line, known)
         cells.append(cell)
     if not cells:
         raise InputError("the board has no cells; write a label or * for each")
 
     # A dropped title could have been a row of unknown labels, so it excuses no gap.
     suspect_title = title is not None and len(title.tokens) >= len(rows[0].tokens) > 3
+    if title and suspect_title and cell_of and all(title.tokens) and cell_of.keys().isdisjoint(groups.get(MONTH, ())):
+        raise _unknown_label(title.tokens[0], title.number, known)
     missing = []
     for name, labels in groups.items():
         absent = [label for label in labels if label not in cell_of]
@@ -68,6 +84,12 @@ def parse_board(text: str, grid: Grid, declared: GroupLabels, first_line: int = 
     return tuple(cells), tuple(
         Group(name, labels, tuple(cell_of[label] for label in labels)) for name, labels in present.items() if labels
     )
+
+
+def _unknown_label(token: str, line: int, known: Mapping[str, str]) -> InputError:
+    nearest = nearest_name(token, known.values())
+    hint = f"; did you mean {nearest!r}?" if nearest else ""
+    return InputError(f"line {line}: {quote(token)} is no month, day or weekday, and is not listed in [groups]{hint}")
 
 
 def _group_labels(declared: GroupLabels) -> dict[str, Sequence[str]]:
@@ -91,17 +113,19 @@ def _is_token(word: str, known: Mapping[str, str]) -> bool:
 
 
 def _rows(text: str, known: Mapping[str, str], first_line: int) -> list[_Row]:
-    lines = {number: _without_comment(line, known) for number, line in enumerate(text.split("\n"), first_line)}
-    lines = {number: line for number, line in lines.items() if line.strip() not in ("", "#")}
+    lines = {number: _without_comment(line, known) for number, line in enumerate(text.split("\n"), first_line) if line}
+    lines = {n: line for n, line in lines.items() if line.strip() != "#" and not re.fullmatch(r'[\s,;"]*', line)}
+    check_limit(len(lines), MAX_BOARD_BOX, "rows in the board")
     separator = _separator(list(lines.values()), known)
     return [_Row(number, "" if separator else line, _split(line, separator)) for number, line in lines.items()]
 
 
 def _without_comment(line: str, known: Mapping[str, str]) -> str:
     """`#` is also a cell off the board, so it opens a comment only if words that are no labels follow."""
-    for opening in re.finditer(r"(?<!\S)(#|//)", line):
-        words = [word for word in line[opening.start() :].split() if not _is_token(word, known)]
-        return line[: opening.start()] if any(not _all_tokens(word, known) for word in words) else line
+    if opening := re.search(r"(?<!\S)(#|//)", line):
+        words = line[opening.start() :].split()
+        if not all(_is_token(word, known) or _all_tokens(word, known) for word in words):
+            return line[: opening.start()]
     return line
 
 
@@ -136,20 +160,35 @@ def _take_title(rows: list[_Row], known: Mapping[str, str]) -> _Row | None:
     if not words or 2 * sum(_is_token(word, known) for word in words) > len(words):
         return None
     title = rows.pop(0)
-    if len(rows) > 1 and re.fullmatch(r"[-=]{3,}", " ".join(rows[0].tokens)):
+    if len(words) > 1 and max(map(len, words)) <= _LONGEST_LIKELY_LABEL:
+        stranger = next(word for word in words if not _is_token(word, known))
+        raise InputError(f"{_unknown_label(stranger, title.number, known)} (if the line is a title, put # before it)")
+    if len(rows) > 1 and re.fullmatch(r"[-=]{3,}", " ".join(rows[0].tokens).strip()):
         rows.pop(0)
     return title
 
 
-def _refuse_indented_rows(rows: list[_Row]) -> None:
-    """Spaces place no cell, so a short row that is pushed right would be read at the wrong columns."""
-    widest = max(rows, key=lambda row: len(row.tokens), default=None)
-    if widest is None or len(spans := [word.span() for word in re.finditer(r"\S+", widest.text)]) < 2:
-        return
+def _drop_empty_columns(rows: list[_Row]) -> None:
+    """A board need not start in a spreadsheet's first column."""
+    margin = min((len(list(itertools.takewhile("".__eq__, row.tokens))) for row in rows), default=0)
     for row in rows:
-        first = re.search(r"\S+", row.text)
-        if first and len(row.tokens) < len(spans) and first.start() > spans[0][1] and first[0] != LAYER_BREAK:
-            raise InputError(f"line {row.number} is short and indented; write - for each cell off the board")
+        del row.tokens[:margin]
+
+
+def _refuse_spaces_as_cells(rows: list[_Row]) -> None:
+    """Spaces place no cell, so a short row with an indent or a wide gap would be read at the wrong columns."""
+    widest = max(rows, key=lambda row: len(row.tokens), default=None)
+    if widest is None or not (first := re.match(r"\s*\S+(?=\s+\S)", widest.text)):
+        return
+    usual_gap = max(_widest_gap(row) for row in rows if len(row.tokens) == len(widest.tokens))
+    for row in rows:
+        indented = len(row.text) - len(row.text.lstrip()) > first.end() and row.tokens != [LAYER_BREAK]
+        if len(row.tokens) < len(widest.tokens) and (indented or _widest_gap(row) >= max(usual_gap, 3) + 2):
+            raise InputError(f"line {row.number} is short and padded with spaces; write - for each cell off the board")
+
+
+def _widest_gap(row: _Row) -> int:
+    return max(map(len, re.findall(r"\s+", row.text.strip())), default=0)
 
 
 def _tokens(rows: list[_Row], grid: Grid) -> list[tuple[Cell, str, int]]:

@@ -2,6 +2,8 @@
 
 import calendar
 import re
+import unicodedata
+from functools import lru_cache
 
 MONTH, DAY, WEEKDAY = "month", "day", "weekday"
 _LEAP_YEAR = 2000
@@ -26,6 +28,8 @@ def standard_spelling(word: str) -> str:
     return _SPELLINGS.get(word.lower().removesuffix("."), word)
 
 
+@lru_cache(maxsize=1024)
 def label_key(word: str) -> str:
-    """Equal for all spellings of one label."""
-    return standard_spelling(word).casefold()
+    """Equal for all spellings of one label. Turkish has an i with and without a dot in both cases."""
+    folded = unicodedata.normalize("NFC", standard_spelling(word).casefold())
+    return folded.replace("i\N{COMBINING DOT ABOVE}", "i").replace("\N{LATIN SMALL LETTER DOTLESS I}", "i")

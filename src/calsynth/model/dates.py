@@ -7,11 +7,12 @@ from collections.abc import Iterable
 
 from calsynth.model.calendar_words import DAY, MONTH, STANDARD_GROUPS, WEEKDAY, label_key, standard_spelling
 from calsynth.model.errors import InputError, listing, quote, unknown_name
+from calsynth.model.limits import MAX_DATE_LENGTH, check_limit
 from calsynth.model.puzzles import Puzzle, Target
 
 _NUMERIC = re.compile(r"(?<!\S)(\d{1,4})[-/.](\d{1,2})(?:[-/.](\d{1,4}))?\.?(?!\S)")
 _RELATIVE_DAYS = {"yesterday": -1, "today": 0, "tomorrow": 1}
-_RANGE_MARK = re.compile(r"\.{2,3}|\s+to\s+|\s+-\s+|[–:]|-(?=\s*[^\W\d])|(?<=[^\W\d]\s\d)-|(?<=[^\W\d]\s\d\d)-")
+_RANGE_MARK = re.compile(r"\.{2,3}|\sto\s|\s-\s|[–:]|-(?=\s*[^\W\d])|(?<=[^\W\d]\s\d)-|(?<=[^\W\d]\s\d\d)-")
 
 _Labels = dict[str, str]
 """A label for some of the groups, by the group's name."""
@@ -37,10 +38,13 @@ def parse_targets(puzzle: Puzzle, text: str, seed: int = 0) -> tuple[Target, ...
         return puzzle.targets
     if re.fullmatch(r"\s*-?\d{1,9}\s*", text):
         return sample_targets(puzzle, int(text), seed)
-    chosen: set[Target] = set()
-    for part in [text] if text in puzzle.all_targets else re.split(r"[,;\n](?!\s*\d{4}\s*(?:[,;]|$))", text):
-        if part.strip():
-            chosen.update(_part(puzzle, part.strip()))
+    parts = [text] if text in puzzle.all_targets else re.split(r"[,;\n](?!\s*\d{4}\b(?![-/.]\d))", text)
+    named = {part.strip(): _part(puzzle, part.strip()) for part in dict.fromkeys(parts) if part.strip()}
+    partial = [part for part in named if not _RANGE_MARK.search(part) and not _has_first_group(puzzle, part)]
+    if 0 < len(partial) < len(named):
+        # `Jan 1, 15` could mean Jan 15 or every 15th.
+        raise InputError(f"{quote(partial[0])} is ambiguous in this list; give its {puzzle.groups[0].name} too")
+    chosen = {target for targets in named.values() for target in targets}
     if not chosen:
         raise InputError(f"{quote(text)} names no date")
     return tuple(target for target in puzzle.all_targets if target in chosen)
@@ -56,17 +60,24 @@ def sample_targets(puzzle: Puzzle, count: int, seed: int) -> tuple[Target, ...]:
     return tuple(target for target in puzzle.targets if target in chosen)
 
 
+def _has_first_group(puzzle: Puzzle, text: str) -> bool:
+    return text in puzzle.all_targets or puzzle.groups[0].name in _labels(puzzle, text)
+
+
 def _part(puzzle: Puzzle, text: str) -> list[Target]:
     if text in puzzle.all_targets:
         return [text]
     ends = _RANGE_MARK.split(text)
-    if len(ends) != 2:
+    if len(ends) != 2 or re.fullmatch(r"\d\d?-[^\W\d]+(-\d{4})?", text):  # Spreadsheets write 14-Mar.
         labels = _labels(puzzle, text)
         whole_date = MONTH in labels and DAY in labels
         return _matching(puzzle.all_targets if whole_date else puzzle.targets, labels)
     start, end = (_labels(puzzle, end) for end in ends)
-    if MONTH in start and DAY in start and DAY in end:
-        end.setdefault(MONTH, start[MONTH])
+    if DAY in start and DAY in end and (month := start.get(MONTH) or end.get(MONTH)):
+        start.setdefault(MONTH, month)
+        end.setdefault(MONTH, month)
+    if (first_group := puzzle.groups[0].name) not in start or first_group not in end:
+        raise InputError(f"the range {quote(text)} needs a {first_group} at both ends")
     order = puzzle.all_targets
     first, last = order.index(_matching(order, start)[0]), order.index(_matching(order, end)[-1])
     span = order[first : last + 1] if first <= last else order[first:] + order[: last + 1]
@@ -74,10 +85,12 @@ def _part(puzzle: Puzzle, text: str) -> list[Target]:
 
 
 def _matching(targets: Iterable[Target], labels: _Labels) -> list[Target]:
-    return [target for target in targets if set(labels.values()).issubset(target.split())]
+    wanted = set(labels.values())
+    return [target for target in targets if wanted.issubset(target.split())]
 
 
 def _labels(puzzle: Puzzle, text: str) -> _Labels:
+    check_limit(len(text), MAX_DATE_LENGTH, "characters in a date")
     own = {label_key(label): (group.name, label) for group in puzzle.groups for label in group.labels}
     labels: _Labels = {}
     numbers: dict[str, int] = {}

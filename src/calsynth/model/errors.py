@@ -12,13 +12,18 @@ class InputError(CalsynthError, ValueError):
     """A file, name, date or question is malformed, or beyond a stated limit."""
 
 
+def nearest_name(name: str, choices: Iterable[str]) -> str | None:
+    known = {choice.casefold(): choice for choice in choices}
+    nearest = difflib.get_close_matches(name.casefold()[:100], known, n=1)
+    return known[nearest[0]] if nearest else None
+
+
 def unknown_name(kind: str, name: str, choices: Iterable[str]) -> InputError:
     """The error for a mistyped name, with the nearest right one or else the whole list."""
-    known = {choice.casefold(): choice for choice in choices}
-    nearest = difflib.get_close_matches(name.casefold(), known, n=1)
-    if nearest:
-        return InputError(f"unknown {kind} {quote(name)}; did you mean {known[nearest[0]]!r}?")
-    return InputError(f"unknown {kind} {quote(name)}; choose from {listing(known.values(), most=12)}")
+    choices = list(dict.fromkeys(choices))
+    if nearest := nearest_name(name, choices):
+        return InputError(f"unknown {kind} {quote(name)}; did you mean {nearest!r}?")
+    return InputError(f"unknown {kind} {quote(name)}; choose from {listing(choices, most=12)}")
 
 
 def quote(text: str, most: int = 60) -> str:

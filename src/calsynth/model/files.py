@@ -3,7 +3,7 @@
 import contextlib
 import json
 import os
-import secrets
+import shutil
 import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
@@ -48,11 +48,13 @@ def replacing(path: FilePath) -> Iterator[Path]:
             yield Path(path)  # A pipe or a device must be written to, not replaced.
             return
         final = Path(os.path.realpath(path))
-        scratch = final.with_name(f".{secrets.token_hex(4)}.{final.name[-100:]}")
+        scratch = final.with_name(f".{os.urandom(4).hex()}.{final.name[-60:]}")
         try:
             yield scratch
             with scratch.open("rb") as written:
                 os.fsync(written.fileno())
+            if final.exists():
+                shutil.copymode(final, scratch)
             scratch.replace(final)
         finally:
             scratch.unlink(missing_ok=True)
@@ -62,4 +64,5 @@ def replacing(path: FilePath) -> Iterator[Path]:
 
 def write_text(path: FilePath, text: str) -> None:
     with replacing(path) as scratch:
-        scratch.write_text(text, encoding="utf-8", newline="")
+        # A puzzle may take its name from a file name that is not Unicode.
+        scratch.write_text(text, encoding="utf-8", errors="backslashreplace", newline="")

@@ -10,8 +10,8 @@ from calsynth.model.errors import InputError, unknown_name
 from calsynth.model.files import FilePath, located, read_text
 from calsynth.model.grids import SQUARE, Grid
 from calsynth.model.limits import MAX_ANSWER_BYTES, MAX_TEXT_BYTES, check_limit
-from calsynth.model.piece_text import parse_piece, parse_set
-from calsynth.model.puzzle_files import parse_puzzle
+from calsynth.model.piece_text import parse_pieces, parse_set
+from calsynth.model.puzzle_files import is_toml, parse_puzzle
 from calsynth.model.puzzles import Puzzle
 from calsynth.model.records import parse_json, texts
 from calsynth.model.shapes import Pieces
@@ -63,10 +63,10 @@ def read_set(source: FilePath, grid: Grid = SQUARE, area: int | None = None) -> 
             record = parse_json(text)
             if "question" in record or "tilings" in record:
                 return answer_from_record(record)
-            return tuple(parse_piece(piece, grid) for piece in texts(record, "pieces"))
-        if path.suffix.lower() == ".toml":
+            return parse_pieces(texts(record, "pieces"), grid)
+        if path.suffix.lower() == ".toml" or is_toml(_short(text)):
             return parse_puzzle(_short(text), path.stem)
-        return parse_set(_short(text), grid, area)
+        return parse_set(text, grid, area)
 
 
 def _find(kind: str, source: FilePath, builtins: dict[str, Path]) -> Path:

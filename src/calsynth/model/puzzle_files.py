@@ -10,22 +10,28 @@ from calsynth.model.calendar_words import STANDARD_GROUPS
 from calsynth.model.errors import InputError
 from calsynth.model.files import located
 from calsynth.model.grids import SQUARE, grid_named
-from calsynth.model.piece_text import parse_piece, parse_set
+from calsynth.model.limits import MAX_CELLS, MAX_TEXT_BYTES, check_limit
+from calsynth.model.piece_text import parse_pieces, parse_set
 from calsynth.model.puzzles import Puzzle
 from calsynth.model.records import Record, needed, optional, refuse_unknown_keys, texts
 
 _KEYS = ("name", "grid", "flip", "board", "pieces", "groups")
 
 
+def is_toml(text: str) -> bool:
+    """Whether some line sets a key or opens a table, which no line of a board or a set does."""
+    return bool(re.search(r"""(?m)^[ \t]*(["']?\w+["']?[ \t]*=[ \t]*["'“\[\w]|\[\w+\][ \t]*$)""", text))
+
+
 def parse_puzzle(text: str, name: str = "puzzle") -> Puzzle:
     """A puzzle from TOML, or from a text that holds just a board. `name` serves if the text gives none."""
-    if not re.search(r"""^\s*(["']?\w+["']?\s*=\s*["'\[\w]|\[\w+\]\s*$)""", text, re.MULTILINE):
+    if not is_toml(text):
         return Puzzle(name, SQUARE, True, *parse_board(text, SQUARE, {}))
     try:
         record = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         raise InputError(f"not valid TOML: {error}") from error
-    opening = re.search(r"""^[ \t]*board\s*=\s*["']+\n?""", text, re.MULTILINE)
+    opening = re.search(r"""^[ \t]*board\s*=\s*(\[\s*?\n|["']+\n?)""", text, re.MULTILINE)
     return puzzle_from_record(record, name, text.count("\n", 0, opening.end()) + 1 if opening else 1)
 
 
@@ -37,12 +43,13 @@ def puzzle_from_record(record: Record, name: str = "puzzle", board_line: int = 1
         _group_name(key): _labels(key, labels) for key, labels in (optional(record, "groups", dict) or {}).items()
     }
     board = "\n".join(texts(record, "board")) if isinstance(record.get("board"), list) else needed(record, "board", str)
+    check_limit(len(board), MAX_TEXT_BYTES, "characters in the board")
     cells, board_groups = parse_board(board, grid, groups, board_line)
     with located("pieces"):
         if isinstance(record.get("pieces"), str):
             pieces = parse_set(record["pieces"], grid, len(cells) - len(board_groups))
         else:
-            pieces = tuple(parse_piece(piece, grid) for piece in texts(record, "pieces"))
+            pieces = parse_pieces(texts(record, "pieces"), grid)
     flip = grid.dimension == 2 if flip is None else flip
     return Puzzle(optional(record, "name", str) or name, grid, flip, cells, board_groups, pieces)
 
@@ -57,6 +64,7 @@ def _labels(key: str, labels: object) -> list[str]:
         raise InputError(f"the key {key!r} stands below [groups]; move it above")
     if not isinstance(labels, list) or not all(type(label) in (str, int) for label in labels):
         raise InputError(f"the group {key!r} must be a list of labels")
+    check_limit(len(labels), MAX_CELLS, "labels in a group")
     return [str(label).strip() for label in labels]
 
 

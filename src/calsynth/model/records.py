@@ -4,7 +4,7 @@ import json
 from collections.abc import Collection, Mapping
 from typing import Any, TypeVar
 
-from calsynth.model.errors import InputError, unknown_name
+from calsynth.model.errors import InputError, quote, unknown_name
 
 T = TypeVar("T")
 Record = Mapping[str, Any]
@@ -17,7 +17,7 @@ def optional(record: Record, key: str, kind: type[T]) -> T | None:
     if kind is float and type(value) is int and abs(value) < 1e300:
         value = float(value)
     if value is not None and type(value) is not kind:
-        raise InputError(f"{key!r} must be {_TYPE_NAMES.get(kind, 'a table')}")
+        raise InputError(f"{quote(key)} must be {_TYPE_NAMES.get(kind, 'a table')}")
     return value
 
 
@@ -31,7 +31,7 @@ def texts(record: Record, key: str) -> tuple[str, ...]:
     """A list of strings, empty if the key is absent."""
     values = optional(record, key, list) or []
     if not all(isinstance(value, str) for value in values):
-        raise InputError(f"{key!r} must be a list of texts")
+        raise InputError(f"{quote(key)} must be a list of texts")
     return tuple(values)
 
 
@@ -63,7 +63,7 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     record: dict[str, Any] = {}
     for key, value in pairs:
         if key in record:
-            raise ValueError(f"the key {key!r} appears twice")
+            raise ValueError(f"the key {quote(key)} appears twice")
         record[key] = value
     return record
 

@@ -1,6 +1,7 @@
 """Pieces, and the geometry of sets of cells."""
 
 import itertools
+import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
@@ -40,6 +41,11 @@ def normalise(cells: Iterable[Cell]) -> Cells:
     cells = list(cells)
     corner = [min(axis) for axis in zip(*cells, strict=True)]
     return tuple(sorted(tuple(a - b for a, b in zip(cell, corner, strict=True)) for cell in cells))
+
+
+def box_volume(cells: Iterable[Cell]) -> int:
+    """How many positions a drawing of the cells has, filled or not."""
+    return math.prod(max(axis) + 1 for axis in zip(*cells, strict=True))
 
 
 def orientations(piece: Piece, grid: Grid, flip: bool) -> list[Cells]:

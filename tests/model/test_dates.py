@@ -1,0 +1,105 @@
+"""Dates as people type them."""
+
+import datetime
+
+import pytest
+
+from calsynth import InputError, load_puzzle, parse_target, parse_targets
+
+PLAIN, WEEKDAY = load_puzzle(), load_puzzle("weekday")
+
+
+@pytest.mark.parametrize(
+    "text",
+    "mar 14|MAR 14|14 March|March 14th|the 14th of March|March 14, 2026|2026-03-14|2026/3/14|14/3|3/14|03-14|"  # noqa: SIM905
+    "14.3.|14.03.2026|Mar14|14-Mar|14-Mar-2026|Mar-14|Mar. 14| Mar  14 |Sat Mar 14".split("|"),
+)
+def test_spellings_of_one_date(text):
+    assert parse_target(PLAIN, text) == "Mar 14"
+    assert parse_targets(PLAIN, text) == ("Mar 14",)
+
+
+@pytest.mark.parametrize(("text", "target"), [("25/12", "Dec 25"), ("12-25", "Dec 25"), ("04/04", "Apr 4")])
+def test_numbers_that_have_one_reading(text, target):
+    assert parse_target(PLAIN, text) == target
+
+
+def test_a_year_gives_the_weekday():
+    for offset in range(0, 800, 13):
+        day = datetime.date(2027, 12, 25) + datetime.timedelta(offset)
+        assert parse_target(WEEKDAY, day.isoformat()) == f"{day:%b} {day.day} {day:%a}"
+    assert parse_target(WEEKDAY, "Thursday, 1 Sept") == "Sep 1 Thu"
+
+
+def test_today():
+    before = datetime.date.today()
+    target = parse_target(WEEKDAY, "Today")
+    assert target in {parse_target(WEEKDAY, day.isoformat()) for day in (before, datetime.date.today())}
+
+
+def test_an_impossible_date_can_be_named():
+    assert parse_target(PLAIN, "Feb 30") in PLAIN.impossible
+    assert parse_targets(PLAIN, "Feb 30") == ("Feb 30",)
+
+
+@pytest.mark.parametrize(
+    ("puzzle", "text", "message"),
+    [
+        (PLAIN, "03/04", "ambiguous: Mar 4 or Apr 3"),
+        (PLAIN, "03/04/2026", "ambiguous: Mar 4 or Apr 3"),
+        (PLAIN, "14/3/26", "write the year in full"),
+        (PLAIN, "Feb 32", "from 1 to 31, not 32"),
+        (PLAIN, "13/13", "not a date"),
+        (PLAIN, "Marhc 14", "did you mean 'Mar'"),
+        (PLAIN, "March", "names no day"),
+        (PLAIN, "Mar Apr 1", "more than one month"),
+        (PLAIN, "", "names no label"),
+        (WEEKDAY, "Mar 14", "names no weekday"),
+        (WEEKDAY, "Mon 2026-03-14", "both Mon and Sat"),
+        (WEEKDAY, "2026-02-29", "impossible in 2026"),
+    ],
+)
+def test_a_faulty_date_is_told_its_fault(puzzle, text, message):
+    with pytest.raises(InputError, match=message):
+        parse_target(puzzle, text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["Mar 1..Mar 3", "Mar 1-3", "1..3 March", "mar 1 to mar 3", "Mar 1 - Mar 3", "Mar 3, Mar 1; 2 March",
+     "2026-03-01..2026-03-03", "March 1, 2026, Mar 2-Mar 3"],
+)  # fmt: skip
+def test_spellings_of_a_range(text):
+    assert parse_targets(PLAIN, text) == ("Mar 1", "Mar 2", "Mar 3")
+
+
+def test_months_and_ranges_hold_real_dates_only():
+    assert len(parse_targets(PLAIN, "Feb")) == 29
+    assert len(parse_targets(PLAIN, "Jan-Mar")) == 91
+    assert parse_targets(PLAIN, "Feb 29..Mar 1") == ("Feb 29", "Mar 1")
+    assert parse_targets(PLAIN, "Dec 31..Jan 1") == ("Jan 1", "Dec 31")
+    assert parse_targets(PLAIN, "all") == PLAIN.targets
+    assert len(parse_targets(WEEKDAY, "Sat, Sun")) == 2 * 366
+
+
+@pytest.mark.parametrize(
+    ("puzzle", "text", "message"),
+    [
+        (PLAIN, "Jan 1, 15", "'15' is ambiguous"),
+        (WEEKDAY, "Monday, March 14", "'Monday' is ambiguous"),
+        (PLAIN, "1..15", "needs a month at both ends"),
+        (WEEKDAY, "Mon..Fri", "needs a month at both ends"),
+        (PLAIN, "0", "cannot draw 0"),
+        (PLAIN, "367", "has 366"),
+        (PLAIN, " , ", "names no date"),
+    ],
+)
+def test_a_faulty_list_is_told_its_fault(puzzle, text, message):
+    with pytest.raises(InputError, match=message):
+        parse_targets(puzzle, text)
+
+
+def test_drawn_dates_repeat_and_nest():
+    assert parse_targets(PLAIN, "3", seed=1) == ("Jan 14", "Apr 1", "Jun 28")
+    assert set(parse_targets(PLAIN, "3", seed=1)) < set(parse_targets(PLAIN, "20", seed=1))
+    assert parse_targets(PLAIN, "3", seed=1) != parse_targets(PLAIN, "3", seed=2)

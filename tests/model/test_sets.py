@@ -1,0 +1,119 @@
+"""Pieces, sets and regions as people draw them."""
+
+import pytest
+
+from calsynth import InputError, Piece, load_puzzle, load_set, parse_piece
+from calsynth.model.grids import CUBE, HEX, SQUARE
+from calsynth.model.piece_text import parse_region, parse_set
+from calsynth.model.shapes import canonical, has_hole, orientations
+
+LISTED = "#.#/### ##../.### .#./###/.#."
+BLOCKS = "#.#\n###\n\n##..\n.###\n\n.#.\n###\n.#.\n"
+CLEAN = (
+    Piece(((0, 0), (0, 2), (1, 0), (1, 1), (1, 2))),
+    Piece(((0, 0), (0, 1), (1, 1), (1, 2), (1, 3))),
+    Piece(((0, 1), (1, 0), (1, 1), (1, 2), (2, 1))),
+)
+
+
+def separated(separator, text=BLOCKS):
+    return "\n".join(separator.join(line) for line in text.split("\n"))
+
+
+FORMS = {
+    "list": LISTED,
+    "one a line": LISTED.replace(" ", "\n"),
+    "list with tabs": LISTED.replace(" ", "\t"),
+    "list with commas and quotes": str(LISTED.split()),
+    "list of X": LISTED.replace("#", "X"),
+    "list of 1 and 0": LISTED.replace("#", "1").replace(".", "0"),
+    "list with spaces as cells": "# #/###\n##../.###\n.#./###/.#.",
+    "list with captions": "#.#/###  # U\n##../.###  # the N piece\n.#./###/.#.  # X",
+    "letters": "U N X",
+    "letters run together": "unx",
+    "letters and drawings": "U, ##../.###, X",
+    "blocks": BLOCKS,
+    "blocks of X": BLOCKS.replace("#", "X"),
+    "blocks of x and -": BLOCKS.replace("#", "x").replace(".", "-"),
+    "blocks of 1 and 0": BLOCKS.replace("#", "1").replace(".", "0"),
+    "blocks with spaces": BLOCKS.replace(".", " "),
+    "blocks of X with spaces": BLOCKS.replace("#", "X").replace(".", " "),
+    "blocks spaced out": separated(" "),
+    "blocks indented": "\t" + BLOCKS.replace("\n", " \n\t"),
+    "many blank lines": "\n\n" + BLOCKS.replace("\n\n", "\n \n\n") + "\n\n",
+    "comments": "# 3 pieces\n# --------\n# U\n" + BLOCKS.replace("\n\n.#.", "\n\n# X\n.#.") + "// the end",
+    "title": "My pieces\n" + BLOCKS,
+    "title of pentomino letters": "Tiny\n----\n\n" + LISTED,
+    "sheet with commas": separated(",", BLOCKS.replace("#", "X")).replace(".", "").replace("\n\n", "\n,,,\n"),
+    "sheet with tabs": separated("\t", BLOCKS.replace("#", "1").replace(".", "0")),
+}
+
+
+@pytest.mark.parametrize("area", [None, 15])
+@pytest.mark.parametrize("form", FORMS)
+def test_each_form_gives_the_clean_set(form, area):
+    assert parse_set(FORMS[form], area=area) == CLEAN
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("", "no pieces"),
+        ("# only a comment", "no pieces"),
+        ("###\n##", "line 1: this is either one piece drawn as a block or 2 pieces"),
+        ("###\n#..\n\n##.\n..#", "line 4: .* not connected"),
+        ("###\n#\n\n##\n  ##", "line 4: .* not connected"),
+        ("###  ##\n#    ##", "line 1: .* not connected"),
+        ("###/#..\n\n##.\n.##", "line 3: '##.' is a row of a block"),
+        ("##/##\n#o/##", "line 2: 'o' in '#o' is neither"),
+        ("XXO\nXXX\n\nXX", "line 1: 'O' in 'XXO' is neither"),
+        ("##/## ../..", "no filled cell"),
+        ("##//##", "need the cube grid"),
+    ],
+)
+def test_a_faulty_set_is_told_its_fault(text, message):
+    with pytest.raises(InputError, match=message):
+        parse_set(text)
+
+
+def test_the_area_decides_whether_x_is_a_cell_or_a_pentomino():
+    assert [piece.size for piece in parse_set("XX/XX X", area=5)] == [4, 1]
+    assert [piece.size for piece in parse_set("XX/XX X", area=9)] == [4, 5]
+
+
+def test_bars_need_no_slash():
+    assert parse_set("### ## #") == parse_set("###\n\n##\n\n#") == tuple(map(parse_piece, ["###", "##", "#"]))
+
+
+@pytest.mark.parametrize("text", ["~##./.## #", "~##.\n.##\n\n#", "~##.\n .##\n\n#"])
+def test_a_tilde_marks_a_two_sided_piece(text):
+    assert list(map(str, parse_set(text))) == ["~##./.##", "#"]
+
+
+def test_a_set_may_come_from_a_puzzle_or_be_written_out(tmp_path):
+    (tmp_path / "puzzle.txt").write_text('board = "* * *"\npieces = ["##", "#"]')
+    assert load_set(tmp_path / "puzzle.txt") == load_set("## #")
+    assert load_set("dragonfjord") == load_puzzle().pieces
+    with pytest.raises(InputError, match="did you mean 'pentominoes'"):
+        load_set("pentominos")
+
+
+@pytest.mark.parametrize("text", ["#.#\n#.#", "#.#/#.#", "A region\n# . #\n# . #\n", "1,0,1\n1,0,1"])
+def test_a_region_need_not_be_connected(text):
+    assert parse_region(text) == ((0, 0), (0, 2), (1, 0), (1, 2))
+
+
+@pytest.mark.parametrize(
+    ("text", "grid", "turned", "flipped"),
+    [("####/#...", SQUARE, 4, 8), ("##./.##", SQUARE, 2, 4), ("###/#..", HEX, 6, 12), ("##/#.//.#/..", CUBE, 12, 24)],
+)
+def test_orientations(text, grid, turned, flipped):
+    piece = parse_piece(text, grid)
+    assert parse_piece(str(piece), grid) == piece
+    assert (len(orientations(piece, grid, False)), len(orientations(piece, grid, True))) == (turned, flipped)
+    assert len({canonical(Piece(cells), grid, False) for cells in orientations(piece, grid, True)}) == 2
+
+
+def test_holes():
+    assert has_hole(parse_piece("###/#.#/##."), SQUARE)
+    assert not has_hole(parse_piece("###/#.#/#.#"), SQUARE)
