@@ -26,5 +26,6 @@ def run(*arguments):
 
 answer = run("synth", "--pieces", "7", "--time-limit", "120", "-o", "seven.json")
 assert (answer["status"], len(answer["pieces"]), len(answer["tilings"])) == ("found", 7, 366)
+assert "error" not in answer["stats"], answer["stats"]["error"]
 assert run("verify", "seven.json")["valid"]
 print(f"calsynth {calsynth.__version__} in {package} found and verified: {' '.join(answer['pieces'])}")

@@ -1,17 +1,19 @@
 """The command line. Each command is a thin call of a public function."""
 
-import os
+import io
 import signal
 import sys
 
 from calsynth.cli.app import build_app
-from calsynth.cli.output import Exit, complain
+from calsynth.cli.output import Exit, abandon_stdout, complain
 from calsynth.model.errors import CalsynthError, InputError
 
 
 def main() -> None:
     # Being told to terminate should save the best result and stop the children, as Ctrl-C does.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # Labels may lie outside the locale's alphabet.
     try:
         build_app(sys.argv[1:])(prog_name="calsynth")
     except CalsynthError as error:
@@ -24,5 +26,5 @@ def main() -> None:
         sys.exit(Exit.INTERRUPTED)
     except OSError as error:
         complain(f"{error.filename or 'output'}: {error.strerror or error}")
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Or the last flush would fail again.
+        abandon_stdout()
         sys.exit(Exit.BAD_INPUT)

@@ -9,6 +9,8 @@ from typing import Any
 import typer
 
 from calsynth import __version__
+from calsynth.cli.output import Exit, Output, abandon_stdout
+from calsynth.model.budget import OutOfTime
 
 COMMANDS = {
     "solve": "tilings:solve_command",
@@ -63,6 +65,19 @@ def _main_options(
     pass
 
 
+def _run(function: Callable[..., int], values: dict[str, Any]) -> int:
+    """Gives every command the same ending on a time limit, and on a closed pipe, for which Typer would exit with 1."""
+    output = next((value for value in values.values() if isinstance(value, Output)), Output())
+    try:
+        try:
+            return function(**values)
+        except OutOfTime as error:
+            return output.report_out_of_time(error)
+    except BrokenPipeError:
+        abandon_stdout()
+        return Exit.CLOSED_PIPE
+
+
 def _flattened(function: Callable[..., int]) -> Callable[..., None]:
     """Spreads each parameter that is a dataclass of flags into those flags, and exits with the function's result."""
     own = inspect.signature(function).parameters
@@ -73,7 +88,7 @@ def _flattened(function: Callable[..., int]) -> Callable[..., None]:
     def command(**values: Any) -> None:
         for name, group in groups.items():
             values[name] = group(**{flag: values.pop(flag) for flag in members[name]})
-        raise typer.Exit(function(**values))
+        raise typer.Exit(_run(function, values))
 
     flat = [p for name, p in own.items() if name not in groups] + [
         p for group in members.values() for p in group.values()

@@ -40,11 +40,15 @@ class SetFlags(PuzzleFlags):
 
     def load(self) -> Puzzle:
         """The puzzle with the set as its pieces. An answer or a puzzle brings its board, unless --puzzle is given."""
-        puzzle = super().load()
+        return self.load_with_answer()[0]
+
+    def load_with_answer(self) -> tuple[Puzzle, Answer | None]:
+        """Also the answer that the set came in, if any. Each file is read once, since it may be a pipe."""
+        puzzle, answer = super().load(), None
         if self.piece_set is not None:
             given = read_set(self.piece_set, puzzle.grid, puzzle.area)
             if isinstance(given, Answer):
-                given = replace(given.puzzle, pieces=given.pieces)
+                answer, given = given, replace(given.puzzle, pieces=given.pieces)
             if isinstance(given, Puzzle) and self.puzzle is None:
                 puzzle = self._ruled(given)
             elif isinstance(given, Puzzle) and given.grid != puzzle.grid:
@@ -53,9 +57,12 @@ class SetFlags(PuzzleFlags):
                 )
             else:
                 puzzle = replace(puzzle, pieces=given.pieces if isinstance(given, Puzzle) else given)
+        if answer and not answer.pieces:
+            claim = f", by {answer.evidence}" if answer.evidence else ""
+            raise InputError(f"{self.piece_set} holds no set: its status is {answer.status}{claim}")
         if not puzzle.pieces:
             raise InputError(f"{self.piece_set or self.puzzle} holds no pieces; name a set with --set")
-        return puzzle
+        return puzzle, answer
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import enum
 import os
 import sys
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from typing import Annotated, Any
@@ -13,6 +13,7 @@ from rich.console import Console
 from rich.text import Text
 from typer import Option
 
+from calsynth.model.budget import OutOfTime
 from calsynth.model.errors import InputError
 from calsynth.model.files import write_text
 from calsynth.model.records import format_json
@@ -25,15 +26,26 @@ class Exit(enum.IntEnum):
     BAD_INPUT = 2
     UNKNOWN = 3
     INTERRUPTED = 130
+    CLOSED_PIPE = 141
 
 
 def exit_code(status: str, interrupted: bool = False) -> Exit:
     return Exit.INTERRUPTED if interrupted else {"found": Exit.DONE, "none": Exit.NONE}.get(status, Exit.UNKNOWN)
 
 
+class _Console(Console):
+    def on_broken_pipe(self) -> None:
+        raise BrokenPipeError  # Rich would exit with 1, which here means `none`.
+
+
 @cache
 def console() -> Console:
-    return Console(markup=False, emoji=False, highlight=False, soft_wrap=True)
+    return _Console(markup=False, emoji=False, highlight=False, soft_wrap=True)
+
+
+def abandon_stdout() -> None:
+    """After a failed write, or the flush at exit would fail again."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def complain(message: str) -> None:
@@ -56,10 +68,21 @@ class Output:
                 write_text(self.output, format_json(record) + "\n")
         finally:
             if self.json:
-                print(format_json(record), flush=True)
+                _print_json(record)
             else:
                 for line in lines:
                     console().print(printable(line) if isinstance(line, str) else line)
+
+    def report_out_of_time(self, error: OutOfTime) -> Exit:
+        """For a command that has no partial result. An earlier result in the file stays."""
+        replace(self, output=None).report({"status": "unknown", "reason": str(error)}, f"unknown: {error}")
+        return Exit.UNKNOWN
+
+
+def _print_json(record: Mapping[str, Any]) -> None:
+    """In UTF-8, whatever the locale."""
+    sys.stdout.buffer.write(format_json(record).encode(errors="backslashreplace") + b"\n")
+    sys.stdout.flush()
 
 
 def check_writable(path: Path) -> None:

@@ -7,10 +7,8 @@ from typer import Argument
 
 from calsynth.cli.flags import DateFlags, RefusalFlags, SetFlags, TimeLimit
 from calsynth.cli.output import Exit, Output
-from calsynth.model.answers import Answer
 from calsynth.model.budget import Budget
 from calsynth.model.errors import InputError, listing
-from calsynth.model.library import read_set
 from calsynth.model.questions import Question
 from calsynth.synth.given_sets import verify_set
 
@@ -32,10 +30,9 @@ def verify_command(
     if file is not None and given.piece_set is not None:
         raise InputError("name the set either as FILE or with --set, not both")
     given = given if file is None else replace(given, piece_set=file)
-    puzzle, budget = given.load(), Budget(time_limit)
+    (puzzle, stored), budget = given.load_with_answer(), Budget(time_limit)
     unchanged = given.puzzle is None and not given.no_flip and dates.dates is None and refusals == RefusalFlags()
-    stored = read_set(given.piece_set, puzzle.grid, puzzle.area) if given.piece_set and unchanged else None
-    if isinstance(stored, Answer):
+    if stored and unchanged:
         question, verdict = stored.question, verify_set(stored, budget=budget)
     else:
         required = () if dates.dates is None else dates.targets(puzzle)
@@ -51,6 +48,8 @@ def verify_command(
         lines.append(f"… and {len(verdict.problems) - _MOST_PROBLEMS_SHOWN} more problems")
     solved = len(question.required) - len(verdict.unsolved)
     lines.append(f"Solved: {solved} of {len(question.required)}. Refused: {listing(verdict.rejected, 12) or 'none'}.")
+    if stored and unchanged and stored.upper_bound is not None:
+        lines.append(f"The upper bound of {stored.upper_bound} is the search's claim, and is not checked here.")
     record = {"unsolved": verdict.unsolved, "rejected": verdict.rejected, "problems": verdict.problems}
     output.report({"valid": verdict.valid, **record}, *lines)
     return Exit.DONE if verdict.valid else Exit.NONE
