@@ -6,8 +6,10 @@ from typing import Annotated
 from typer import Option
 
 from calsynth.cli.flags import Jobs, Seed, TimeLimit
+from calsynth.encodings.choices import CONNECTIVITY
+from calsynth.encodings.cnf import AT_MOST_ONE
 from calsynth.synth.methods import METHODS
-from calsynth.synth.options import Options
+from calsynth.synth.options import PICKS, Options
 
 
 @dataclass(frozen=True)
@@ -18,6 +20,17 @@ class MethodFlags:
     solver: Annotated[str | None, Option(metavar="NAME", help="A PySAT solver, or a program on PATH.")] = None
     palette: Annotated[int | None, Option(metavar="N", help="Use only the best N shapes of each size.")] = None
     eager: Annotated[bool, Option("--eager", help="Put every date in the formula from the start.")] = False
+    pick: Annotated[str, Option(metavar="|".join(PICKS), help="Which missed date joins the formula.")] = Options.pick
+    batch: Annotated[int, Option(metavar="N", help="How many missed dates join at once.")] = Options.batch
+    connectivity: Annotated[
+        str | None, Option(metavar="|".join(CONNECTIVITY), help="How motions and grid keep a piece connected.")
+    ] = None
+    at_most_one: Annotated[
+        str, Option(metavar="|".join(AT_MOST_ONE), help="How CNF says that at most one literal is true.")
+    ] = Options.at_most_one
+    no_symmetry_breaking: Annotated[
+        bool, Option("--no-symmetry-breaking", help="Let motions and grid number their pieces in any order.")
+    ] = False
     no_fallback: Annotated[bool, Option("--no-fallback", help="Do not use local search as well.")] = False
     seed: Seed = 0
     jobs: Jobs = None
@@ -25,4 +38,6 @@ class MethodFlags:
 
     def options(self) -> Options:
         values = asdict(self)
-        return Options(fallback=not values.pop("no_fallback"), **values)
+        for name in ("fallback", "symmetry_breaking"):
+            values[name] = not values.pop(f"no_{name}")
+        return Options(**values)

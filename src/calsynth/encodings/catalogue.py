@@ -69,6 +69,9 @@ class Catalogue(Encoding):
     def pieces(self, model: Model) -> Pieces:
         return tuple(shape for (shape, _), used in self._use.items() if used in model)
 
+    def differs(self, model: Model) -> list[int]:
+        return [-used for used in self._use.values() if used in model]
+
     def refuse(self, model: Model, target: Target, placements: Sequence[Cells], unless: Sequence[int]) -> None:
         """Cutting any two pieces of the tiling anew gives another set that tiles the target."""
         pieces, masks = self.pieces(model), [self._board.mask(cells) for cells in placements]

@@ -57,8 +57,13 @@ def distance(builder: Builder, grid: Grid, inside: Literals, roots: Literals, st
 
 def cut(builder: Builder, grid: Grid, inside: Literals, part: Collection[Cell], stranger: Cell) -> None:
     """If a cell of the part and the stranger are both inside, so is a cell of a fence between them."""
-    rim = {other for cell in part for other in grid.neighbours(cell) if other in inside}.difference(part)
-    beyond = next(side for side in components(set(inside) - rim, grid) if stranger in side)
-    fence = [inside[cell] for cell in sorted(rim) if not set(beyond).isdisjoint(grid.neighbours(cell))]
+    around = rim(grid, inside, part)
+    beyond = next(side for side in components(set(inside).difference(around), grid) if stranger in side)
+    fence = [inside[cell] for cell in around if not set(beyond).isdisjoint(grid.neighbours(cell))]
     here, there = (builder.any_of([inside[cell] for cell in side]) for side in (part, beyond))
     builder.clause([-here, -there, *fence])
+
+
+def rim(grid: Grid, cells: Collection[Cell], part: Collection[Cell]) -> list[Cell]:
+    """Those of the cells that touch the part from outside."""
+    return sorted({other for cell in part for other in grid.neighbours(cell) if other in cells}.difference(part))

@@ -8,30 +8,47 @@ from calsynth.encodings.cpsat import CpSatBuilder, references
 from calsynth.encodings.solver import Result
 from calsynth.model.errors import CalsynthError
 
+_CONFLICTS_PER_SECOND = 10_000
+"""Turns CP-SAT's deterministic time into work."""
+
 
 class CpSatSolver:
-    """Starts afresh at every call."""
+    """Starts afresh at every call, so after giving up it takes twice the effort."""
 
     name = "CP-SAT"
 
     def __init__(self, seed: int, jobs: int) -> None:
         self.builder = CpSatBuilder()
         self._seed, self._jobs = seed, jobs
+        self._patience = 4
+
+    def prefer(self, soft: Sequence[int]) -> None:
+        model = self.builder.model
+        model.maximize(sum(model.get_bool_var_from_proto_index(index) for index in references(soft)))
 
     def solve(self, assumptions: Sequence[int] = (), effort: int | None = None) -> Result:
         model, solver = self.builder.model, cp_model.CpSolver()
         model.clear_assumptions()
         model.proto.assumptions.extend(references(assumptions))
-        solver.parameters.num_workers = self._jobs
-        solver.parameters.random_seed = self._seed % 2**31
-        solver.parameters.catch_sigint_signal = False
-        solver.parameters.linearization_level = 0
+        parameters = solver.parameters
+        parameters.num_workers = self._jobs
+        parameters.random_seed = self._seed % 2**31
+        parameters.catch_sigint_signal = False
+        # These models are nearly all clauses. Relaxations, probing and presolve cost more than they save.
+        parameters.linearization_level = parameters.cp_model_probing_level = parameters.symmetry_level = 0
+        parameters.cp_model_presolve = False
+        parameters.optimize_with_core = model.has_objective()
         if effort is not None:
-            solver.parameters.max_number_of_conflicts = effort
+            parameters.max_deterministic_time = self._patience * effort / _CONFLICTS_PER_SECOND
         status = solver.solve(model)
+        work = round(solver.deterministic_time * _CONFLICTS_PER_SECOND)
         if status == cp_model.MODEL_INVALID:
             raise CalsynthError(f"CP-SAT refuses the model: {model.validate()}")
-        if status in (cp_model.OPTIMAL, cp_model.FEASIBLE):
-            values = solver.response_proto.solution
-            return Result("sat", frozenset(variable for variable, value in enumerate(values, 1) if value))
-        return Result("unsat" if status == cp_model.INFEASIBLE else "unknown")
+        if status == cp_model.INFEASIBLE:
+            return Result("unsat", work=work)
+        if status != cp_model.OPTIMAL:
+            self._patience *= 2
+        if status == cp_model.UNKNOWN:
+            return Result("unknown", work=work)
+        true = frozenset(variable for variable, value in enumerate(solver.response_proto.solution, 1) if value)
+        return Result("sat", true, work, round(solver.best_objective_bound) if model.has_objective() else None)

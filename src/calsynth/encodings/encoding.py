@@ -27,6 +27,7 @@ class Encoding(ABC):
     def __init__(self, builder: Builder, question: Question, choices: Choices, lazy: bool) -> None:
         """With `lazy`, every model is shown to `repair`, so rules for pieces may wait until one is broken."""
         self.builder, self.question, self.choices, self.lazy = builder, question, choices, lazy
+        self.variables = list(self.design())
 
     @abstractmethod
     def design(self) -> Sequence[int]:
@@ -45,6 +46,10 @@ class Encoding(ABC):
     def repair(self, model: Model) -> bool:
         """If the model breaks a rule that was left for later, writes constraints against it and returns True."""
         return False
+
+    def differs(self, model: Model) -> list[int]:
+        """Literals that are all false in this design, and of which one can be true in any design of another set."""
+        return [-variable if variable in model else variable for variable in self.variables]
 
     def refuse(self, model: Model, target: Target, placements: Sequence[Cells], unless: Sequence[int]) -> None:
         """Piece i of the model lies on `placements[i]` in a tiling of a forbidden target.

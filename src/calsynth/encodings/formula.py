@@ -21,7 +21,7 @@ class Formula:
     def __init__(self, builder: Builder, question: Question, choices: Choices, lazy: bool = False) -> None:
         self.builder, self.question = builder, question
         self.encoding = encoding_named(choices.encoding)(builder, question, choices, lazy)
-        self.design = list(self.encoding.design())
+        self.design = self.encoding.variables
         self._labels = Labels(builder, question) if question.movable_labels else None
         counted = {"solved": question.required, "refused": question.forbidden, None: ()}[question.objective]
         self.soft = builder.block("scores", counted) if counted else {}
@@ -45,12 +45,12 @@ class Formula:
     def refuse(self, model: Model, position: Target, placements: Sequence[Cells]) -> None:
         """Rules out the model's design, and others that tile the position alike, if a forbidden target lies there."""
         unless = self.excuses(position, forbidden=True)
-        self.builder.clause([*unless, *self._differs(model)])
+        self.builder.clause([*unless, *self.encoding.differs(model)])
         self.encoding.refuse(model, position, placements, unless)
 
     def exclude(self, model: Model) -> None:
         """Rules out the model's design, wherever the labels lie."""
-        self.builder.clause(self._differs(model))
+        self.builder.clause(self.encoding.differs(model))
 
     def decode(self, model: Model) -> tuple[Pieces, Puzzle | None]:
         """The set, and the board if labels may move. Not verified."""
@@ -76,9 +76,6 @@ class Formula:
                 self.builder.clause([*self._labels.elsewhere(target, position), *unscored(target), occupied])
             self._excuses[position, forbidden] = [-occupied]
         return self._excuses[position, forbidden]
-
-    def _differs(self, model: Model) -> list[int]:
-        return [-variable if variable in model else variable for variable in self.design]
 
 
 def build_formula(

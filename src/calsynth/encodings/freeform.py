@@ -6,9 +6,9 @@ A piece gets from the frame to the board by a motion: a turn, then a shift.
 """
 
 import itertools
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import lru_cache
 
 from calsynth.encodings import connectivity
 from calsynth.encodings.builder import Model
@@ -38,6 +38,7 @@ class FreeForm(Encoding):
         if self._connectivity == "cuts" and not self.lazy:
             raise InputError("--connectivity cuts adds clauses during the search, so it gives no whole formula")
 
+        self._fewer: dict[tuple[Piece, int], int] = {}
         self.begun: dict[int, Literals] = {}
         for index, has in enumerate(self.has):
             if index in self.free:
@@ -80,11 +81,22 @@ class FreeForm(Encoding):
                 self._differ(first, second, self._motion(model, first, self._cells(model, second), self.frame))
         return self.builder.clauses > before
 
+    def differs(self, model: Model) -> list[int]:
+        """The set has fewer pieces of one of these shapes, wherever in the frame they are drawn."""
+        puzzle, reasons = self.question.puzzle, []
+        shapes = canonical_set(self.pieces(model)[len(self.kept) :], puzzle.grid, puzzle.flip)
+        for shape, copies in Counter(shapes).items():
+            if (shape, copies) not in self._fewer:
+                fewer = self._fewer[shape, copies] = self.builder.fresh()
+                self.builder.count([self._recognise(index, shape) for index in self.free], 0, copies - 1, [-fewer])
+            reasons.append(self._fewer[shape, copies])
+        return reasons
+
     def refuse(self, model: Model, target: Target, placements: Sequence[Cells], unless: Sequence[int]) -> None:
         """Whatever the shapes, these same motions must not solve the target."""
         builder, region = self.builder, self.question.puzzle.region(target)
         covers: dict[Cell, list[int]] = {cell: [] for cell in region}
-        strays = []
+        strays: list[int] = []
         for index, (has, placement) in enumerate(zip(self.has, placements, strict=True)):
             motion = self._motion(model, index, placement, region)
             for cell, literal in has.items():
@@ -114,11 +126,21 @@ class FreeForm(Encoding):
         reach = connectivity.distance if self._connectivity == "distance" else connectivity.layers
         reach(self.builder, self.question.puzzle.grid, inside, roots, steps)
 
+    def _places(self, index: int, shape: Piece) -> list[frozenset[Cell]]:
+        ways = motions(shape.cells, self.frame, self.turns(index), shape.size)
+        return list(dict.fromkeys(frozenset(way.values()) for way in ways))
+
     def _keep(self, index: int) -> None:
-        builder, piece = self.builder, self.kept[index]
-        places = {frozenset(way.values()): 0 for way in motions(piece.cells, self.frame, self.turns(index), piece.size)}
-        has = self.has[index].items()
+        builder, has, places = self.builder, self.has[index].items(), self._places(index, self.kept[index])
         builder.clause([builder.only_if([x if cell in place else -x for cell, x in has]) for place in places])
+
+    def _recognise(self, index: int, shape: Piece) -> int:
+        """A literal that is true if the piece has the shape."""
+        has, recognised = self.has[index], self.builder.fresh()
+        for place in self._places(index, shape):
+            rim = connectivity.rim(self.question.puzzle.grid, has, place)
+            self.builder.clause([recognised, *(-has[cell] for cell in sorted(place)), *(has[cell] for cell in rim)])
+        return recognised
 
     def _forbid_holes(self, index: int) -> None:
         """Every empty cell of the frame's box is connected to the box's sides."""
@@ -148,7 +170,7 @@ class FreeForm(Encoding):
         builder.clause(reasons)
 
 
-@cache
+@lru_cache(maxsize=64)
 def motions(frame: Cells, board: Cells, turns: tuple[Matrix, ...], least: int) -> list[Motion]:
     """Every motion that takes at least `least` cells of the frame to the board."""
     found = []

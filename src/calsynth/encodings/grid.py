@@ -38,5 +38,7 @@ class Grid(FreeForm):
                         builder.clause([-chosen, literal, -covered[image]])
                     else:
                         builder.clause([-chosen, -literal])
+                for cell in sorted(set(region).difference(motion.values())):
+                    builder.clause([-chosen, -covered[cell]])
         for cell in region:
             self.cover([covered[cell] for covered in covers], unless)

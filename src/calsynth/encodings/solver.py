@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from typing import Literal, Protocol
 
 from calsynth.encodings.builder import Builder
-from calsynth.encodings.choices import Choices, check_choice
-
-BACKENDS = ("cnf", "cpsat")
+from calsynth.encodings.choices import Choices
+from calsynth.model.errors import InputError, quote, unknown_name
 
 
 @dataclass(frozen=True)
@@ -15,6 +14,10 @@ class Result:
     status: Literal["sat", "unsat", "unknown"]
     model: frozenset[int] = frozenset()
     """The true variables."""
+    work: int = 0
+    """In conflicts, or about as much."""
+    bound: int | None = None
+    """From a MaxSAT solver: no model makes more of the soft literals true."""
 
 
 class Solver(Protocol):
@@ -30,12 +33,32 @@ class Solver(Protocol):
         """May give up after about `effort` conflicts. It ignores the clock: time limits are kept by killing it."""
 
 
+class MaxSatSolver(Solver, Protocol):
+    def prefer(self, soft: Sequence[int]) -> None:
+        """From now on, models make as many of these literals true as they can. Called once."""
+
+
 def open_solver(backend: str, name: str | None, choices: Choices, seed: int = 0, jobs: int = 1) -> Solver:
-    check_choice("back end", backend, BACKENDS)
+    if backend == "cpsat":
+        return open_maxsat_solver(backend, name, choices, seed, jobs)
+    from calsynth.encodings import pysat_solver
+
+    name = name or pysat_solver.DEFAULT_SOLVER
+    if pysat_solver.is_incremental(name):
+        return pysat_solver.IncrementalSolver(name, choices.at_most_one)
+    if name in pysat_solver.solver_names():
+        return pysat_solver.RestartedSolver(name, choices.at_most_one)
+    raise unknown_name("solver", name, pysat_solver.solver_names())
+
+
+def open_maxsat_solver(backend: str, name: str | None, choices: Choices, seed: int = 0, jobs: int = 1) -> MaxSatSolver:
     if backend == "cpsat":
         from calsynth.encodings.cpsat_solver import CpSatSolver
 
         return CpSatSolver(seed, jobs)
-    from calsynth.encodings.pysat_solver import DEFAULT_SOLVER, PySatSolver
+    from calsynth.encodings import pysat_solver
 
-    return PySatSolver(name or DEFAULT_SOLVER, choices.at_most_one, seed)
+    name = name or pysat_solver.DEFAULT_SOLVER
+    if not pysat_solver.is_incremental(name):
+        raise InputError(f"--maximize runs RC2, which needs an incremental solver of PySAT's, not {quote(name)}")
+    return pysat_solver.CoreGuidedSolver(name, choices.at_most_one)

@@ -2,7 +2,11 @@
 
 from dataclasses import dataclass
 
+from calsynth.encodings.choices import Choices, check_choice, check_positive
 from calsynth.model.errors import InputError
+
+BACKENDS = ("cnf", "cpsat")
+PICKS = ("first", "random", "frequent")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -17,6 +21,13 @@ class Options:
     """Use only the best so many shapes of each size."""
     eager: bool = False
     """Put every required target in the formula from the start."""
+    pick: str = "random"
+    """Which of the targets that a candidate misses joins the formula."""
+    batch: int = 1
+    """How many of them join at once."""
+    connectivity: str | None = None
+    at_most_one: str = Choices.at_most_one
+    symmetry_breaking: bool = True
     fallback: bool = True
     """Let local search take turns with the method, or run beside it if there is a spare job."""
     seed: int = 0
@@ -25,6 +36,19 @@ class Options:
     time_limit: float | None = None
 
     def __post_init__(self) -> None:
-        for name in ("palette", "jobs"):
-            if (value := getattr(self, name)) is not None and value < 1:
-                raise InputError(f"--{name} must be at least 1, not {value}")
+        check_choice("back end", self.backend, BACKENDS)
+        check_choice("way to pick dates", self.pick, PICKS)
+        check_positive(self, "jobs", "batch")
+        if self.solver is not None and self.backend != "cnf":
+            raise InputError("--solver names a SAT solver, so it needs --backend cnf")
+        self.choices()
+
+    def choices(self) -> Choices:
+        """The options that shape the formula."""
+        return Choices(
+            encoding=self.encoding,
+            connectivity=self.connectivity,
+            at_most_one=self.at_most_one,
+            symmetry_breaking=self.symmetry_breaking,
+            palette=self.palette,
+        )

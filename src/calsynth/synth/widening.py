@@ -1,0 +1,46 @@
+"""The palettes that a search tries in turn, from a handful of shapes towards all of them."""
+
+import itertools
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+
+from calsynth.encodings.choices import Choices
+from calsynth.encodings.palette import free_sizes, palette_for
+from calsynth.kernel.shapes import TooManyShapes
+from calsynth.model.limits import MAX_WIDENED_SHAPES
+from calsynth.model.questions import Question
+
+
+def stages(question: Question, asked: Choices) -> Iterator[Choices]:
+    """Each is wider than the one before. They end with what was asked, or before the limit on shapes is passed."""
+    yield (first := _stage(question, asked, 0))
+    sizes, listed = free_sizes(question), palette_for(question, first)
+    for step in itertools.count(1):
+        choices = _stage(question, asked, step)
+        try:
+            palette = palette_for(question, choices)
+        except TooManyShapes:
+            return
+        if len(palette.copies) > MAX_WIDENED_SHAPES:
+            return
+        if palette != listed:
+            yield choices
+        listed = palette
+        if not palette.restriction or (step > len(sizes) + 3 and choices.palette == asked.palette):
+            return
+
+
+def _stage(question: Question, asked: Choices, step: int) -> Choices:
+    """Sizes spread from the mean, and more quickly upwards. Pieces that need only fit do best when small."""
+    sizes = free_sizes(question)
+    left = question.puzzle.area - sum(piece.size for piece in question.keep)
+    mean = sizes.start if question.fit else left / max(1, question.pieces - len(question.keep))
+    best = round(3 * 1.5**step)
+    return replace(
+        asked,
+        palette=min(best, asked.palette or best),
+        smallest=max(1, math.floor(mean) - 2 - step),
+        largest=math.ceil(mean) + 2 + 2 * step,
+        copies=step + 1 if step < 3 else None,
+    )
