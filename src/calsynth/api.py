@@ -5,6 +5,7 @@ from calsynth.kernel.tiling import count_tilings
 from calsynth.model.answer_files import load_answer, save_answer
 from calsynth.model.answers import Answer, Evidence
 from calsynth.model.budget import Budget, OutOfTime
+from calsynth.model.collections import Collection, load_collection, save_collection
 from calsynth.model.dates import parse_target, parse_targets
 from calsynth.model.errors import CalsynthError, InputError
 from calsynth.model.library import load_puzzle, load_set
@@ -12,15 +13,28 @@ from calsynth.model.piece_text import parse_piece
 from calsynth.model.puzzles import Puzzle
 from calsynth.model.questions import Question
 from calsynth.model.shapes import Piece
+from calsynth.render.cut_sheet import draw_cut_sheet
+from calsynth.render.heat_map import draw_heat_map
+from calsynth.render.pictures import draw_sets, draw_tiling
+from calsynth.render.playing import playable_page
+from calsynth.studies.difficulty import Difficulty, measure_difficulty
+from calsynth.studies.extremes import find_extreme
+from calsynth.studies.generating import Runs, generate
+from calsynth.studies.ranking import Ranking, rank_sets
+from calsynth.synth.collecting import collect, verify_collection
 from calsynth.synth.driver import synthesize
 from calsynth.synth.given_sets import solve, verify_set
+from calsynth.synth.hints import hint
 from calsynth.synth.options import Options
+from calsynth.synth.survey import survey
 from calsynth.verify import Verdict
 
 __all__ = [
     "Answer",
     "Budget",
     "CalsynthError",
+    "Collection",
+    "Difficulty",
     "Evidence",
     "InputError",
     "Options",
@@ -28,17 +42,34 @@ __all__ = [
     "Piece",
     "Puzzle",
     "Question",
+    "Ranking",
+    "Runs",
     "Verdict",
+    "collect",
     "count_shapes",
     "count_tilings",
+    "draw_cut_sheet",
+    "draw_heat_map",
+    "draw_sets",
+    "draw_tiling",
+    "find_extreme",
+    "generate",
+    "hint",
     "load_answer",
+    "load_collection",
     "load_puzzle",
     "load_set",
+    "measure_difficulty",
     "parse_piece",
     "parse_target",
     "parse_targets",
+    "playable_page",
+    "rank_sets",
     "save_answer",
+    "save_collection",
     "solve",
+    "survey",
     "synthesize",
+    "verify_collection",
     "verify_set",
 ]

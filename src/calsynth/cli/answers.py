@@ -1,4 +1,4 @@
-"""How an answer is shown."""
+"""How an answer or a collection is shown."""
 
 from collections.abc import Iterator
 
@@ -7,7 +7,9 @@ from rich.text import Text
 from calsynth.cli.output import Exit, Output, complain, console, exit_code
 from calsynth.model.answer_files import answer_record
 from calsynth.model.answers import Answer
+from calsynth.model.collections import Collection, collection_record, size_profiles
 from calsynth.model.errors import listing
+from calsynth.render.tables import table_lines
 from calsynth.render.terminal import set_text, tiling_text
 
 
@@ -45,3 +47,25 @@ def answer_lines(answer: Answer) -> Iterator[str | Text]:
         yield from ("", answer.relabelled.board_text().rstrip("\n"))
     for target, tiling in list(answer.tilings.items())[:1]:
         yield from ("", tiling_text(puzzle, tiling, target, console().width))
+
+
+def report_collection(collection: Collection, output: Output) -> Exit:
+    if error := collection.stats.get("error"):
+        complain(error)
+    output.report(collection_record(collection), "\n".join(_collection_lines(collection)))
+    return exit_code(collection.status, collection.interrupted)
+
+
+def _collection_lines(collection: Collection) -> Iterator[str]:
+    sets = collection.sets
+    yield f"{collection.status}: {collection.question.describe()}"
+    stopped = "Interrupted" if collection.interrupted else "Stopped" if collection.status == "unknown" else "Finished"
+    tally = f"{len(sets):,} distinct sets, each verified" if len(sets) > 1 else "1 verified set" if sets else "no set"
+    yield f"{stopped} after {collection.seconds:.1f} s with {tally}."
+    if collection.evidence:
+        yield f"There is no {'other' if sets else 'such set'}, by {collection.evidence}."
+    if sets:
+        yield ""
+        yield from table_lines(("set", "pieces"), [(n, " ".join(map(str, pieces))) for n, pieces in enumerate(sets, 1)])
+        yield ""
+        yield from table_lines(("sets", "sizes"), [(count, sizes) for sizes, count in size_profiles(sets).items()])

@@ -17,12 +17,23 @@ COMMANDS = {
     "count": "tilings:count_command",
     "verify": "verification:verify_command",
     "synth": "synthesis:synth_command",
+    "survey": "synthesis:survey_command",
+    "generate": "synthesis:generate_command",
+    "difficulty": "difficulty:difficulty_command",
+    "extreme": "difficulty:extreme_command",
+    "draw set": "drawing:draw_set_command",
+    "draw tiling": "drawing:draw_tiling_command",
+    "draw year": "drawing:draw_year_command",
+    "draw cut": "drawing:draw_cut_command",
+    "play": "drawing:play_command",
     "compare": "comparison:compare_command",
     "shapes": "shapes:shapes_command",
 }
 """Where in this package each command's function is. A name of two words is a command within a group."""
 
-GROUPS: dict[str, str] = {}
+GROUPS = {
+    "draw": "Draw a set, a tiling, a heat map of the year or a cut sheet, as SVG.",
+}
 """The help for each group."""
 
 _HELP = "Design polyomino calendar puzzles, and prove what cannot be designed."

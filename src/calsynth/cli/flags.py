@@ -6,11 +6,13 @@ from typing import Annotated
 from typer import Option
 
 from calsynth.model.answers import Answer
+from calsynth.model.collections import Collection
 from calsynth.model.dates import parse_targets
 from calsynth.model.errors import InputError
-from calsynth.model.library import DEFAULT_PUZZLE, load_puzzle, load_set, read_set
+from calsynth.model.library import DEFAULT_PUZZLE, load_puzzle, load_set, member, read_sets
 from calsynth.model.puzzles import Puzzle, Target
 from calsynth.model.questions import Question
+from calsynth.model.shapes import Pieces
 
 PieceCount = Annotated[int, Option("--pieces", metavar="K", help="How many pieces the set has.")]
 Seed = Annotated[int, Option(metavar="N", help="With one job, the same seed gives the same answer.")]
@@ -40,29 +42,33 @@ class SetFlags(PuzzleFlags):
 
     def load(self) -> Puzzle:
         """The puzzle with the set as its pieces. An answer or a puzzle brings its board, unless --puzzle is given."""
-        return self.load_with_answer()[0]
+        puzzles, stored = self.load_all()
+        if isinstance(stored, Collection):
+            member(stored, self.piece_set or "")  # Refuses a collection of several.
+        return puzzles[0]
 
-    def load_with_answer(self) -> tuple[Puzzle, Answer | None]:
-        """Also the answer that the set came in, if any. Each file is read once, since it may be a pipe."""
-        puzzle, answer = super().load(), None
-        if self.piece_set is not None:
-            given = read_set(self.piece_set, puzzle.grid, puzzle.area)
-            if isinstance(given, Answer):
-                answer, given = given, replace(given.puzzle, pieces=given.pieces)
-            if isinstance(given, Puzzle) and self.puzzle is None:
-                puzzle = self._ruled(given)
-            elif isinstance(given, Puzzle) and given.grid != puzzle.grid:
-                raise InputError(
-                    f"the set is for a {given.grid.name} grid, but the puzzle has a {puzzle.grid.name} one"
-                )
-            else:
-                puzzle = replace(puzzle, pieces=given.pieces if isinstance(given, Puzzle) else given)
-        if answer and not answer.pieces:
-            claim = f", by {answer.evidence}" if answer.evidence else ""
-            raise InputError(f"{self.piece_set} holds no set: its status is {answer.status}{claim}")
-        if not puzzle.pieces:
-            raise InputError(f"{self.piece_set or self.puzzle} holds no pieces; name a set with --set")
-        return puzzle, answer
+    def load_all(self) -> tuple[list[Puzzle], Answer | Collection | None]:
+        """Every set named, and the answer or collection that it came in. A file may be a pipe, so it is read once."""
+        puzzle = super().load()
+        given = puzzle if self.piece_set is None else read_sets(self.piece_set, puzzle.grid, puzzle.area)
+        if not isinstance(given, Answer | Collection):
+            if not (puzzle := self._playing(puzzle, given)).pieces:
+                raise InputError(f"{self.piece_set or self.puzzle} holds no pieces; name a set with --set")
+            return [puzzle], None
+        members = given.puzzles if isinstance(given, Collection) else [replace(given.puzzle, pieces=given.pieces)]
+        if not members or not members[0].pieces:
+            claim = f", by {given.evidence}" if given.evidence else ""
+            raise InputError(f"{self.piece_set} holds no set: its status is {given.status}{claim}")
+        return [self._playing(puzzle, each) for each in members], given
+
+    def _playing(self, puzzle: Puzzle, given: Puzzle | Pieces) -> Puzzle:
+        if not isinstance(given, Puzzle):
+            return replace(puzzle, pieces=given)
+        if self.puzzle is None:
+            return self._ruled(given)
+        if given.grid != puzzle.grid:
+            raise InputError(f"the set is for a {given.grid.name} grid, but the puzzle has a {puzzle.grid.name} one")
+        return replace(puzzle, pieces=given.pieces)
 
 
 @dataclass(frozen=True)

@@ -1,15 +1,107 @@
-"""`synth`."""
+"""`synth`, `survey` and `generate`."""
 
-from calsynth.cli.answers import report_answer
-from calsynth.cli.flags import PieceCount, QuestionFlags
+import re
+from collections import Counter
+from typing import Annotated
+
+from typer import Option
+
+from calsynth.cli.answers import report_answer, report_collection
+from calsynth.cli.flags import Jobs, PieceCount, QuestionFlags, Seed, TimeLimit
 from calsynth.cli.method_flags import MethodFlags
-from calsynth.cli.output import Exit, Output
+from calsynth.cli.output import Exit, Output, exit_code
 from calsynth.cli.progress import live_progress
+from calsynth.model.answer_files import question_record
+from calsynth.model.collections import size_profiles
+from calsynth.model.errors import InputError, quote
+from calsynth.model.library import load_set
+from calsynth.model.questions import Question
+from calsynth.render.tables import table_lines
+from calsynth.studies.generating import generate
+from calsynth.synth.collecting import collect
 from calsynth.synth.driver import synthesize
+from calsynth.synth.options import Options
+from calsynth.synth.survey import survey
+
+_RUNS_FORMAT = 1
 
 
-def synth_command(pieces: PieceCount, asked: QuestionFlags, how: MethodFlags, output: Output) -> Exit:
-    """Design a set of pieces, and have it verified."""
+def synth_command(
+    pieces: PieceCount,
+    asked: QuestionFlags,
+    how: MethodFlags,
+    output: Output,
+    count: Annotated[int | None, Option(metavar="N", help="Collect this many distinct sets.")] = None,
+) -> Exit:
+    """Design a set of pieces, or many, and have each verified."""
+    question, options = asked.question(pieces), how.options()
+    if count is not None:
+        with live_progress() as progress:
+            collection = collect(question, count, options, progress=progress)
+        return report_collection(collection, output)
     with live_progress() as progress:
-        answer = synthesize(asked.question(pieces), how.options(), progress=progress)
+        answer = synthesize(question, options, progress=progress)
     return report_answer(answer, output)
+
+
+def survey_command(
+    sizes: Annotated[str, Option(metavar="LIST", help="The sizes of the pieces that are not kept, such as 5,5,6.")],
+    asked: QuestionFlags,
+    output: Output,
+    jobs: Jobs = None,
+    time_limit: TimeLimit = None,
+) -> Exit:
+    """Try every set of the given sizes, and collect those that solve all dates."""
+    words = re.findall(r"[^\s,;\[\]]+", sizes)
+    if not words or not all(re.fullmatch(r"[0-9]{1,3}", word) for word in words):
+        raise InputError(f"{quote(sizes)} is no list of sizes; write one for each piece, as in 5,5,6")
+    question = _with_free_pieces(asked, len(words))
+    with live_progress() as progress:
+        collection = survey(question, list(map(int, words)), jobs=jobs, time_limit=time_limit, progress=progress)
+    return report_collection(collection, output)
+
+
+def generate_command(
+    method: Annotated[str, Option(metavar="grow|shrink|merge", help="The generator.")],
+    asked: QuestionFlags,
+    output: Output,
+    pieces: Annotated[
+        int | None, Option(metavar="K", help="How many pieces to aim at.  [default: as few as shrink or merge reach]")
+    ] = None,
+    runs: Annotated[int, Option(metavar="N", help="How many runs to make.")] = 10,
+    seed: Seed = 0,
+    jobs: Jobs = None,
+    time_limit: TimeLimit = None,
+) -> Exit:
+    """Run a generator many times, and show where the runs end."""
+    if pieces is None and method == "grow":
+        raise InputError("grow keeps the number of pieces fixed; give it with --pieces")
+    question = _with_free_pieces(asked, 1) if pieces is None else asked.question(pieces)
+    options = Options(method=method, seed=seed, jobs=jobs, time_limit=time_limit)
+    with live_progress() as progress:
+        made = generate(question, runs, options, progress=progress)
+    endings, profiles = made.endings, size_profiles(made.endings)
+    outcomes = Counter((len(ending), sum(piece.size for piece in ending)) for ending in endings)
+    with_monomino = sum(any(piece.size == 1 for piece in ending) for ending in endings)
+    record = {
+        "format": _RUNS_FORMAT,
+        "method": method,
+        "seconds": round(made.seconds, 3),
+        "profiles": profiles,
+        "question": question_record(question),
+        "endings": [list(map(str, ending)) for ending in endings],
+    }
+    output.report(
+        record,
+        f"{len(endings)} of {runs} runs of {method} ended in {made.seconds:.1f} s, "
+        f"at {len(set(endings))} distinct sets; {with_monomino} have a monomino.",
+        "",
+        *table_lines(("runs", "pieces", "cells"), [(number, *outcome) for outcome, number in sorted(outcomes.items())]),
+        "",
+        *table_lines(("runs", "sizes"), [(number, profile) for profile, number in profiles.items()]),
+    )
+    return exit_code("found" if len(endings) == runs else "unknown", made.interrupted)
+
+
+def _with_free_pieces(asked: QuestionFlags, count: int) -> Question:
+    return asked.question(count + (0 if asked.keep is None else len(load_set(asked.keep, asked.load().grid))))

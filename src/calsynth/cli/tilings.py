@@ -2,35 +2,54 @@
 
 from typing import Annotated
 
-from typer import Argument
+from typer import Argument, Option
 
 from calsynth.cli.flags import DateFlags, SetFlags, TimeLimit
 from calsynth.cli.output import Exit, Output, console
 from calsynth.kernel.tiling import count_tilings
 from calsynth.model.budget import Budget
 from calsynth.model.dates import parse_target
-from calsynth.render.terminal import tiling_text
+from calsynth.model.puzzles import Puzzle, Target
+from calsynth.render.terminal import tilings_text
 from calsynth.synth.given_sets import solve
+from calsynth.synth.hints import hint
+
+Date = Annotated[list[str] | None, Argument(metavar="[DATE]", help="Today by default.")]
+Hint = Annotated[int | None, Option("--hint", metavar="N", min=0, help="Show only the N largest pieces.")]
+
+
+def named_target(puzzle: Puzzle, date: list[str] | None) -> Target:
+    return parse_target(puzzle, " ".join(date or ["today"]))
 
 
 def solve_command(
     given: SetFlags,
     output: Output,
-    date: Annotated[list[str] | None, Argument(metavar="[DATE]", help="Today by default.")] = None,
+    date: Date = None,
+    every: Annotated[bool, Option("--all", help="Show every tiling.")] = False,
+    shown: Hint = None,
     time_limit: TimeLimit = None,
 ) -> Exit:
-    """Show a tiling of one date."""
+    """Show a tiling of one date, all of them, or a hint."""
     puzzle = given.load()
-    target = parse_target(puzzle, " ".join(date or ["today"]))
+    target = named_target(puzzle, date)
     impossible = target in puzzle.impossible
     title = f"{target} (an impossible date)" if impossible else target
     record = {"target": target, "impossible": impossible, "pieces": list(map(str, puzzle.pieces)), "flip": puzzle.flip}
-    tilings = solve(puzzle, puzzle.pieces, target, budget=Budget(time_limit))
+    tilings = solve(puzzle, puzzle.pieces, target, limit=None if every else 1, budget=Budget(time_limit))
+    if every:
+        title += f": {len(tilings):,} tiling{'s' * (len(tilings) != 1)}"
+        record["total"] = len(tilings)
+    if shown is not None:
+        tilings = list(dict.fromkeys(hint(tiling, shown) for tiling in tilings))
+        record["hint"] = shown
+    if every:
+        record["tilings"] = tilings
     if not tilings:
         message = f"no solution, by exhaustive search; {puzzle.flip_rule}"
         output.report({"status": "none", "tiling": None, "evidence": message} | record, f"{title}: {message}")
         return Exit.NONE
-    drawing = tiling_text(puzzle, tilings[0], target, console().width)
+    drawing = tilings_text(puzzle, tilings[: 0 if output.json else None], target, console().width)
     output.report({"status": "found", "tiling": tilings[0]} | record, title, drawing)
     return Exit.DONE
 

@@ -1,11 +1,13 @@
 """Finds puzzles and sets by built-in name or by path."""
 
 import os
+import re
 from dataclasses import replace
 from pathlib import Path
 
 from calsynth.model.answer_files import answer_from_record
 from calsynth.model.answers import Answer
+from calsynth.model.collections import Collection, collection_from_record
 from calsynth.model.errors import InputError, unknown_name
 from calsynth.model.files import FilePath, located, read_text
 from calsynth.model.grids import SQUARE, Grid
@@ -38,7 +40,9 @@ def load_puzzle(source: FilePath = DEFAULT_PUZZLE) -> Puzzle:
     text = read_text(path, MAX_ANSWER_BYTES)
     with located(source):
         if _is_json(text):
-            answer = answer_from_record(parse_json(text))
+            if "sets" in (record := parse_json(text)):
+                return collection_from_record(record).question.puzzle
+            answer = answer_from_record(record)
             return replace(answer.puzzle, pieces=answer.pieces)
         return parse_puzzle(_short(text), path.stem)
 
@@ -51,6 +55,27 @@ def load_set(source: FilePath, grid: Grid = SQUARE, area: int | None = None) -> 
 
 def read_set(source: FilePath, grid: Grid = SQUARE, area: int | None = None) -> Answer | Puzzle | Pieces:
     """As `load_set`, but gives the whole answer or puzzle where the pieces come with one."""
+    loaded = read_sets(source, grid, area)
+    return member(loaded, source) if isinstance(loaded, Collection) else loaded
+
+
+def member(collection: Collection, source: FilePath, number: int | None = None) -> Puzzle:
+    """A collection's set by its number from 1, which a collection of one set can do without."""
+    count = len(collection.sets)
+    if not count:
+        raise InputError(f"{source} holds no set: its status is {collection.status}")
+    if (number is None and count > 1) or not 0 < (1 if number is None else number) <= count:
+        raise InputError(f"{source} holds {count} sets; name one, from {source}:1 to {source}:{count}")
+    return collection.puzzles[(number or 1) - 1]
+
+
+def read_sets(source: FilePath, grid: Grid = SQUARE, area: int | None = None) -> Collection | Answer | Puzzle | Pieces:
+    """As `read_set`, but also gives a whole collection. `FILE:N` is the Nth set of one."""
+    numbered = re.fullmatch(r"(.+):([0-9]{1,9})", os.fspath(source))
+    if numbered and not os.path.exists(source):
+        if not isinstance(whole := read_sets(numbered[1], grid, area), Collection):
+            raise InputError(f"{numbered[1]} is no collection, so it has no set {numbered[2]}")
+        return member(whole, numbered[1], int(numbered[2]))
     try:
         path = _find("set", source, builtin_sets())
     except InputError:
@@ -61,6 +86,8 @@ def read_set(source: FilePath, grid: Grid = SQUARE, area: int | None = None) -> 
     with located(source):
         if _is_json(text):
             record = parse_json(text)
+            if "sets" in record:
+                return collection_from_record(record)
             if "question" in record or "tilings" in record:
                 return answer_from_record(record)
             return parse_pieces(texts(record, "pieces"), grid)

@@ -14,6 +14,7 @@ MAX_LISTED_SHAPES = 20_000_000
 MAX_CATALOGUE_SHAPES = 20_000
 MAX_WIDENED_SHAPES = 2_000
 MAX_RANKED_SHAPES = 4_000_000
+MAX_SURVEYED_SETS = 2_000_000
 
 
 def check_limit(amount: int, limit: int, what: str) -> None:

@@ -24,12 +24,20 @@ def printable(text: str) -> str:
 
 def tiling_text(puzzle: Puzzle, tiling: Sequence[str], target: Target | None = None, width: int = 80) -> Text:
     """The board with a letter on each covered cell, and the target's labels on theirs."""
+    return tilings_text(puzzle, [tiling], target, width)
+
+
+def tilings_text(puzzle: Puzzle, tilings: Sequence[Sequence[str]], target: Target | None, width: int) -> Text:
+    return _side_by_side([block for tiling in tilings for block in _tiling_blocks(puzzle, tiling, target)], width)
+
+
+def _tiling_blocks(puzzle: Puzzle, tiling: Sequence[str], target: Target | None) -> list[_Block]:
     marks = {
         cell: _covered(mark) if mark != OPEN else (OPEN, "dim") for cell, mark in tiling_marks(puzzle, tiling).items()
     }
     for cell in puzzle.open_cells(target) if target else ():
         marks[cell] = printable(puzzle.labels[cell]), "bold"
-    return _side_by_side(_layers(marks, puzzle.grid), width)
+    return _layers(marks, puzzle.grid)
 
 
 def set_text(pieces: Sequence[Piece], grid: Grid, width: int = 80) -> Text:

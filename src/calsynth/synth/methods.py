@@ -53,6 +53,9 @@ class Method:
 METHODS = {
     "cegar": Method("calsynth.synth.cegar:search", local=False),
     "anneal": Method("calsynth.synth.anneal:search", local=True),
+    "grow": Method("calsynth.synth.generators.restarts:search", local=True),
+    "shrink": Method("calsynth.synth.generators.restarts:search", local=True),
+    "merge": Method("calsynth.synth.generators.restarts:search", local=True),
 }
 FALLBACK = METHODS["anneal"]
 

@@ -1,0 +1,109 @@
+"""`difficulty` and `extreme`."""
+
+import enum
+import statistics
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+from calsynth.cli.answers import report_answer
+from calsynth.cli.flags import DateFlags, Jobs, PieceCount, QuestionFlags, SetFlags, TimeLimit
+from calsynth.cli.method_flags import MethodFlags
+from calsynth.cli.output import Exit, Output, check_writable, exit_code
+from calsynth.cli.progress import live_progress
+from calsynth.cli.sets import SetFiles, named_sets
+from calsynth.model.collections import size_profile
+from calsynth.model.errors import InputError, listing
+from calsynth.model.puzzles import Puzzle
+from calsynth.render.tables import table_lines, write_csv
+from calsynth.studies.difficulty import Difficulty
+from calsynth.studies.extremes import find_extreme
+from calsynth.studies.ranking import Ranking, rank_sets
+
+_RANKING_FORMAT = 1
+_DATE_COLUMNS = ("target", "nodes", "tilings", "difficulty")
+_SET_COLUMNS = ("rank", "set", "sizes", "minimum", "mean", "maximum", "hardest date", "unsolved")
+
+
+class Aim(enum.Enum):
+    easiest = "easiest"
+    hardest = "hardest"
+
+
+def difficulty_command(
+    given: SetFlags,
+    dates: DateFlags,
+    output: Output,
+    files: SetFiles = None,
+    csv: Annotated[Path | None, Option(metavar="FILE", help="Save a row for each set and date.")] = None,
+    jobs: Jobs = None,
+    time_limit: TimeLimit = None,
+) -> Exit:
+    """Measure search nodes per tiling: date by date for one set, and as a ranking for several."""
+    sets = named_sets(given, files)
+    if csv:
+        check_writable(csv)
+    choices = {dates.targets(puzzle) for puzzle in sets.values()} if dates.dates is not None else {None}
+    if len(choices) > 1:
+        raise InputError("--dates names different targets on these sets' boards; measure each board by itself")
+    with live_progress() as progress:
+        ranking = rank_sets(sets, choices.pop(), jobs=jobs, time_limit=time_limit, progress=progress)
+    measured = ranking.difficulties
+    record = {
+        "format": _RANKING_FORMAT,
+        "seconds": round(ranking.seconds, 3),
+        "unmeasured": ranking.unmeasured,
+        "ranking": [_set_record(name, sets[name], measured[name], len(sets) == 1) for name in measured],
+    }
+    output.report(record, "\n".join(_lines(sets, ranking)))
+    if csv and measured:
+        write_csv(csv, ("set", *_DATE_COLUMNS), [(name, *row) for name in measured for row in _rows(measured[name])])
+    return exit_code("unknown" if ranking.unmeasured else "found", ranking.interrupted)
+
+
+def extreme_command(
+    aim: Annotated[Aim, Argument(metavar="easiest|hardest", help="By mean difficulty.")],
+    pieces: PieceCount,
+    asked: QuestionFlags,
+    how: MethodFlags,
+    output: Output,
+    climbs: Annotated[int, Option(metavar="N", help="How many sets to climb from.")] = 8,
+) -> Exit:
+    """Search for the easiest or the hardest set."""
+    with live_progress() as progress:
+        answer = find_extreme(asked.question(pieces), aim.value, how.options(), climbs=climbs, progress=progress)
+    return report_answer(answer, output)
+
+
+def _set_record(name: str, puzzle: Puzzle, difficulty: Difficulty, by_target: bool) -> dict[str, Any]:
+    figures = ("minimum", "mean", "maximum", "easiest", "hardest", "unsolved", *["by_target"] * by_target)
+    return {"set": name, "pieces": list(map(str, puzzle.pieces))} | {key: getattr(difficulty, key) for key in figures}
+
+
+def _rows(difficulty: Difficulty) -> list[tuple[object, ...]]:
+    return [(target, *effort, difficulty.by_target.get(target)) for target, effort in difficulty.efforts.items()]
+
+
+def _lines(sets: dict[str, Puzzle], ranking: Ranking) -> Iterator[str]:
+    measured = ranking.difficulties
+    if len(sets) == len(measured) == 1:
+        (only,) = measured.values()
+        yield from table_lines(_DATE_COLUMNS, _rows(only))
+        if only.by_target:
+            ends = f"from {only.minimum:,.1f} on {only.easiest} to {only.maximum:,.1f} on {only.hardest}"
+            yield f"Mean difficulty {only.mean:,.1f}, {ends}."
+        if only.unsolved:
+            yield f"Left out for having no tiling: {listing(only.unsolved)}."
+    elif measured:
+        rows = [
+            (rank, name, size_profile(sets[name].pieces), d.minimum, d.mean, d.maximum, d.hardest, len(d.unsolved))
+            for rank, (name, d) in enumerate(measured.items(), 1)
+        ]
+        yield from table_lines(_SET_COLUMNS, rows)
+        if means := [d.mean for d in measured.values() if d.mean is not None]:
+            spread = f"{min(means):,.1f} to {max(means):,.1f}, with a median of {statistics.median(means):,.1f}"
+            yield f"Means run from {spread}; measured in {ranking.seconds:.1f} s."
+    if ranking.unmeasured:
+        yield f"Not measured in time: {listing(ranking.unmeasured)}."

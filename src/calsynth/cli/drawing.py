@@ -1,0 +1,149 @@
+"""`draw` and `play`."""
+
+import enum
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, TypeVar
+
+from typer import Option
+
+from calsynth.cli.flags import DateFlags, Jobs, SetFlags, TimeLimit
+from calsynth.cli.output import Exit, Output, check_writable, complain
+from calsynth.cli.progress import live_progress
+from calsynth.cli.sets import SetFiles, named_sets
+from calsynth.cli.tilings import Date, Hint, named_target
+from calsynth.kernel.tiling import count_tilings
+from calsynth.model.budget import Budget
+from calsynth.model.errors import InputError
+from calsynth.model.files import write_text
+from calsynth.model.puzzles import Puzzle
+from calsynth.model.tilings import Tiling
+from calsynth.render.cut_sheet import draw_cut_sheet
+from calsynth.render.heat_map import draw_heat_map
+from calsynth.render.pictures import draw_sets, draw_tiling
+from calsynth.render.playing import check_playable, playable_page
+from calsynth.studies.difficulty import measure_difficulty
+from calsynth.studies.ranking import rank_sets
+from calsynth.synth.given_sets import solve
+from calsynth.synth.hints import hint
+
+T = TypeVar("T")
+
+_SUFFIXES = {"SVG": ("", ".svg"), "HTML": ("", ".html", ".htm")}
+
+
+class Measure(enum.StrEnum):
+    COUNTS = "counts"
+    DIFFICULTY = "difficulty"
+
+
+@dataclass(frozen=True)
+class Destination:
+    output: Annotated[Path, Option("-o", "--output", metavar="FILE", help="The file to write.")]
+    json: Annotated[bool, Option("--json", help="Print one JSON object.")] = False
+
+    def check(self, kind: str) -> None:
+        """A wrong ending is more likely a slip, such as the set's own file, than a wish."""
+        if self.output.suffix.lower() not in _SUFFIXES[kind]:
+            raise InputError(f"this command writes {kind}, so {self.output} should end in {_SUFFIXES[kind][1]}")
+        check_writable(self.output)
+
+    def save(self, text: str) -> Exit:
+        write_text(self.output, text)
+        lines = [f"Wrote {self.output}"] if os.path.isfile(self.output) and self.output.suffix else []
+        Output(self.json).report({"file": str(self.output)}, *lines)
+        return Exit.DONE
+
+
+def draw_set_command(
+    given: SetFlags, dates: DateFlags, to: Destination, files: SetFiles = None, time_limit: TimeLimit = None
+) -> Exit:
+    """Draw the pieces of one or more sets and, with --dates, a tiling of each date."""
+    to.check("SVG")
+    sets, budget = named_sets(given, files), Budget(time_limit)
+    tilings: dict[str, dict[str, Tiling]] = {name: {} for name in sets}
+    for name, puzzle in sets.items():
+        for target in () if dates.dates is None else dates.targets(puzzle):
+            if not (tiling := _tiling(name, puzzle, target, budget)):
+                return Exit.NONE
+            tilings[name][target] = tiling
+    return to.save(draw_sets(_without_folders(sets), _without_folders(tilings)))
+
+
+def draw_tiling_command(
+    given: SetFlags, to: Destination, date: Date = None, shown: Hint = None, time_limit: TimeLimit = None
+) -> Exit:
+    """Draw a tiling of one date."""
+    to.check("SVG")
+    puzzle = given.load()
+    target = named_target(puzzle, date)
+    if not (tiling := _tiling(given.piece_set or puzzle.name, puzzle, target, Budget(time_limit))):
+        return Exit.NONE
+    return to.save(draw_tiling(puzzle, tiling if shown is None else hint(tiling, shown), target))
+
+
+def draw_year_command(
+    given: SetFlags,
+    dates: DateFlags,
+    to: Destination,
+    of: Annotated[Measure, Option(help="What the colours show.")] = Measure.COUNTS,
+    time_limit: TimeLimit = None,
+) -> Exit:
+    """Draw a heat map of every date's tilings or difficulty."""
+    to.check("SVG")
+    puzzle, budget = given.load(), Budget(time_limit)
+    targets, name = dates.targets(puzzle), os.path.basename(given.piece_set or puzzle.name)
+    if of is Measure.COUNTS:
+        counts = count_tilings(puzzle, puzzle.pieces, targets, budget=budget)
+        return to.save(draw_heat_map(puzzle, counts, f"Tilings of each date: {name}"))
+    measured = measure_difficulty(puzzle, puzzle.pieces, targets, budget=budget).by_target
+    values = {target: measured.get(target) for target in targets}
+    return to.save(draw_heat_map(puzzle, values, f"Difficulty, in search nodes per tiling: {name}"))
+
+
+def draw_cut_command(
+    given: SetFlags,
+    to: Destination,
+    cell_size: Annotated[float, Option(metavar="MM", help="From one cell to the next.")] = 20,
+    clearance: Annotated[float, Option(metavar="MM", help="The gap between pieces in play.")] = 0.2,
+) -> Exit:
+    """Draw a sheet to cut out, in millimetres: base, frame and pieces."""
+    to.check("SVG")
+    return to.save(draw_cut_sheet(given.load(), cell_size, clearance))
+
+
+def play_command(
+    given: SetFlags,
+    to: Destination,
+    files: SetFiles = None,
+    no_rank: Annotated[bool, Option("--no-rank", help="Do not measure the sets' difficulty.")] = False,
+    jobs: Jobs = None,
+    time_limit: Annotated[float, Option(metavar="SECONDS", help="Stop measuring difficulty after this long.")] = 120,
+) -> Exit:
+    """Write one HTML file in which to play the sets. The easiest and the hardest are marked."""
+    to.check("HTML")
+    sets = _without_folders(named_sets(given, files))
+    check_playable(sets)
+    with live_progress() as progress:
+        ranking = rank_sets(
+            {} if no_rank or len(sets) < 2 else sets, jobs=jobs, time_limit=time_limit, progress=progress
+        )
+    if ranking.unmeasured:
+        complain(f"{len(ranking.unmeasured)} of the {len(sets)} sets were not measured in time, and have no rank")
+    to.save(playable_page(sets, {name: d.mean for name, d in ranking.difficulties.items() if d.mean is not None}))
+    return Exit.INTERRUPTED if ranking.interrupted else Exit.DONE
+
+
+def _tiling(name: str, puzzle: Puzzle, target: str, budget: Budget) -> Tiling | None:
+    if not (tilings := solve(puzzle, puzzle.pieces, target, budget=budget)):
+        complain(f"{name} has no tiling of {target}, so nothing was drawn")
+    return tilings[0] if tilings else None
+
+
+def _without_folders(by_name: dict[str, T]) -> dict[str, T]:
+    """Drawings and pages get passed around, so they show a file's name but not where it lay."""
+    short = {
+        os.path.basename(name) if os.path.isdir(os.path.dirname(name)) else name: by_name[name] for name in by_name
+    }
+    return short if len(short) == len(by_name) else by_name

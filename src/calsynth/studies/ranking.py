@@ -1,0 +1,47 @@
+"""Many sets in order of difficulty."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from calsynth.jobs.streams import streams
+from calsynth.model.budget import Budget
+from calsynth.model.files import located
+from calsynth.model.progress import Progress, silent
+from calsynth.model.puzzles import Puzzle, Target
+from calsynth.model.stopping import stoppable
+from calsynth.studies.difficulty import Difficulty, measure_difficulty
+
+
+@dataclass(frozen=True)
+class Ranking:
+    difficulties: Mapping[str, Difficulty]
+    """By the sets' names, the lowest mean first. Sets that leave a target unsolved come last."""
+    unmeasured: tuple[str, ...]
+    """The sets that a time limit or Ctrl-C left out."""
+    seconds: float
+    interrupted: bool
+
+
+def rank_sets(
+    sets: Mapping[str, Puzzle],
+    targets: Sequence[Target] | None = None,
+    *,
+    jobs: int | None = None,
+    time_limit: float | None = None,
+    progress: Progress = silent,
+) -> Ranking:
+    """Measures the pieces of each named puzzle on the targets, by default on all its real ones."""
+    budget, names = Budget(time_limit), list(sets)
+
+    def work(name: str) -> Iterator[Difficulty]:
+        with located(name):
+            yield measure_difficulty(sets[name], sets[name].pieces, targets)
+
+    measured: dict[int, Difficulty] = {}
+    with stoppable() as stop:
+        for index, difficulty in streams(work, names, jobs, budget):
+            measured[index] = difficulty
+            progress({"measured": f"{len(measured)}/{len(names)}"})
+    order = sorted(measured, key=lambda index: (len(measured[index].unsolved), measured[index].mean or 0, index))
+    unmeasured = tuple(name for index, name in enumerate(names) if index not in measured)
+    return Ranking({names[index]: measured[index] for index in order}, unmeasured, budget.elapsed, stop.interrupted)

@@ -1,0 +1,94 @@
+"""Many distinct sets for one question."""
+
+import contextlib
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from calsynth.jobs.children import Ended
+from calsynth.model.answers import Answer, Evidence, Status
+from calsynth.model.budget import UNLIMITED, Budget, OutOfTime
+from calsynth.model.collections import Collection
+from calsynth.model.errors import InputError
+from calsynth.model.progress import Progress, silent
+from calsynth.model.questions import Question
+from calsynth.model.shapes import Pieces, canonical_set
+from calsynth.model.stopping import stoppable
+from calsynth.synth.driver import area_argument
+from calsynth.synth.judging import judge, kernel_claim, score
+from calsynth.synth.methods import Finding
+from calsynth.synth.options import Options
+from calsynth.synth.team import findings
+from calsynth.verify import Verdict, rule_problems, verify_answer
+
+
+def collect(
+    question: Question, count: int, options: Options | None = None, *, progress: Progress = silent
+) -> Collection:
+    """Searches until it has `count` sets that differ in their shapes. A time limit or Ctrl-C gives those so far."""
+    if count < 1:
+        raise InputError(f"--count must be at least 1, not {count}")
+    if question.maximize:
+        raise InputError("--count cannot express --maximize: every set of a collection does all that is asked")
+    options = options or Options()
+    budget = Budget(options.time_limit)
+    answers: dict[Pieces, Answer] = {}
+    stats: dict[str, Any] = {"repeats": 0}
+    evidence = area_argument(question)
+    with stoppable() as stop, contextlib.closing(findings(question, options, budget)) as reports:
+        for report in () if evidence else reports:
+            if isinstance(report, Finding):
+                pieces = canonical_set(report.pieces, question.puzzle.grid, question.puzzle.flip)
+                stats["repeats"] += pieces in answers
+                if pieces and pieces not in answers and (answer := _verified(question, pieces, report, budget)):
+                    answers[pieces] = answer
+                evidence = report.evidence
+            elif isinstance(report, Ended) and report.error:
+                if isinstance(report.error, InputError | OutOfTime):
+                    raise report.error
+                stats["error"] = str(report.error)
+            progress({"sets": f"{len(answers)}/{count}"})
+            if evidence or len(answers) == count:
+                break
+    status: Status = "found" if len(answers) == count else "none" if evidence else "unknown"
+    return Collection(
+        question,
+        status,
+        tuple(answers),
+        tuple(answer.found_by or "" for answer in answers.values()),
+        tuple(answer.relabelled for answer in answers.values() if answer.relabelled),
+        no_others(evidence, len(answers)) if evidence and status == "none" else None,
+        budget.elapsed,
+        stop.interrupted,
+        stats,
+    )
+
+
+def no_others(evidence: Evidence, listed: int) -> Evidence:
+    return replace(evidence, scope=f"{evidence.scope}, other than the {listed} listed") if listed else evidence
+
+
+def verify_collection(collection: Collection, *, budget: Budget = UNLIMITED) -> list[Verdict]:
+    """A verdict on each set, by tilings from the kernel. A set that repeats an earlier one is not valid."""
+    return list(_verdicts(collection, budget))
+
+
+def _verdicts(collection: Collection, budget: Budget) -> Iterator[Verdict]:
+    question = collection.question
+    numbers: dict[Pieces, int] = {}
+    for number, puzzle in enumerate(collection.puzzles, 1):
+        claim = Answer(question, "unknown", puzzle.pieces, relabelled=puzzle)
+        if not rule_problems(claim):
+            verdict = verify_answer(*kernel_claim(question, puzzle.pieces, puzzle, budget))
+        else:
+            verdict = verify_answer(claim)
+        if (first := numbers.setdefault(canonical_set(puzzle.pieces, puzzle.grid, puzzle.flip), number)) != number:
+            verdict = replace(verdict, problems=(*verdict.problems, f"it has the same shapes as set {first}"))
+        yield verdict
+
+
+def _verified(question: Question, pieces: Pieces, finding: Finding, budget: Budget) -> Answer | None:
+    """The answer without its tilings, if the candidate is one."""
+    if score(question, pieces, finding.relabelled, budget).faults(question):
+        return None
+    return replace(judge(question, pieces, finding.found_by, finding.relabelled, budget), tilings={})
