@@ -26,6 +26,8 @@ COMMANDS = {
     "draw year": "drawing:draw_year_command",
     "draw cut": "drawing:draw_cut_command",
     "play": "drawing:play_command",
+    "export": "exporting:export_command",
+    "decode": "exporting:decode_command",
     "compare": "comparison:compare_command",
     "shapes": "shapes:shapes_command",
 }

@@ -16,18 +16,16 @@ from calsynth.synth.options import Options
 
 _SWITCH_WORDS = {"on": True, "off": False, "true": True, "false": False, "yes": True, "no": False}
 
+_Sizes = Annotated[list[str] | None, Option(metavar="CELLS,…", help="Greatest sizes of a piece.")]
+_Subsets = Annotated[list[str] | None, Option(metavar="LIST|N,…", help="Dates, or how many to draw. May be repeated.")]
+_Draws = Annotated[list[str] | None, Option(metavar="N,…", help="Seeds for drawing dates.  [default: 0]")]
+
 
 @dataclass(frozen=True)
 class CaseFlags(QuestionFlags):
-    max_size: Annotated[  # type: ignore[assignment]
-        list[str] | None, Option(metavar="CELLS,…", help="Greatest sizes of a piece.")
-    ] = None
-    dates: Annotated[  # type: ignore[assignment]
-        list[str] | None, Option(metavar="LIST|N,…", help="Dates, or numbers of dates to draw. Repeat it for more.")
-    ] = None
-    date_seed: Annotated[  # type: ignore[assignment]
-        list[str] | None, Option(metavar="N,…", help="Seeds for drawing dates.  [default: 0]")
-    ] = None
+    max_size: _Sizes = None  # type: ignore[assignment]
+    dates: _Subsets = None  # type: ignore[assignment]
+    date_seed: _Draws = None  # type: ignore[assignment]
     case: Annotated[
         list[str] | None, Option(metavar="CELLS:N,…", help="Pairs of a greatest size and a number of dates.")
     ] = None
@@ -55,7 +53,8 @@ class CaseFlags(QuestionFlags):
         subsets: list[str | None] = []
         for text in self.dates or ():
             subsets += _words([text]) if re.fullmatch(r"[\d,\s]*\d[\d,\s]*", text) else [text]
-        return itertools.product([*whole_numbers("--max-size", self.max_size)] or [None], subsets or [None])
+        sizes: list[int | None] = [*whole_numbers("--max-size", self.max_size)]
+        return itertools.product(sizes or [None], subsets or [None])
 
 
 @dataclass(frozen=True)

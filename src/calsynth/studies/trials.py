@@ -35,8 +35,8 @@ class Trial:
     dates_used: int | None = None
     variables: int | None = None
     clauses: int | None = None
-    encode_seconds: float | None = None
-    solve_seconds: float | None = None
+    encoding_seconds: float | None = None
+    solving_seconds: float | None = None
     value: int | None = None
     upper_bound: int | None = None
     found_by: str | None = None
@@ -96,13 +96,13 @@ def _from_answer(answer: Answer, options: Options) -> Trial:
         upper_bound=answer.upper_bound,
         found_by=answer.found_by if answer.status == "found" else None,
         pieces=" ".join(map(str, answer.pieces)) if answer.status == "found" else None,
-        note=answer.stats.get("error") or answer.stats.get("note") or (answer.evidence and str(answer.evidence)),
+        note=answer.stats.get("error") or answer.stats.get("note") or str(answer.evidence or "") or None,
         **_effort(answer.stats),
     )
 
 
 def _effort(stats: Mapping[str, Any]) -> dict[str, Any]:
-    names = ("variables", "clauses", "encode_seconds", "solve_seconds")
+    names = ("variables", "clauses", "encoding_seconds", "solving_seconds")
     return {"dates_used": stats.get("dates"), **{name: stats.get(name) for name in names}}
 
 

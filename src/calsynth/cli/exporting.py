@@ -1,0 +1,76 @@
+"""`export` and `decode`."""
+
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from calsynth.cli.answers import answer_lines
+from calsynth.cli.flags import PieceCount, QuestionFlags
+from calsynth.cli.output import Exit, Output, check_writable, exit_code
+from calsynth.cli.progress import live_progress
+from calsynth.encodings.choices import CONNECTIVITY, Choices
+from calsynth.encodings.cnf import AT_MOST_ONE
+from calsynth.encodings.exports.formats import FORMATS
+from calsynth.encodings.exports.writing import DEFAULT_CUBES, DEFAULT_SIZE_LIMIT, export
+from calsynth.model.answer_files import answer_record
+from calsynth.model.errors import listing
+from calsynth.synth.decoding import decode, other_unsolved
+
+
+@dataclass(frozen=True)
+class ChoiceFlags:
+    encoding: Annotated[str, Option(metavar="NAME", help="catalogue, motions, grid or a plug-in.")] = Choices.encoding
+    palette: Annotated[int | None, Option(metavar="N", help="Use only the best N shapes of each size.")] = None
+    connectivity: Annotated[str | None, Option(metavar="|".join(CONNECTIVITY[:2]), help="For free forms.")] = None
+    at_most_one: Annotated[str, Option(metavar="|".join(AT_MOST_ONE), help="Its clauses.")] = Choices.at_most_one
+    symmetry_breaking: Annotated[bool, Option(help="Put the pieces in one order.")] = True
+
+
+def export_command(
+    pieces: PieceCount,
+    asked: QuestionFlags,
+    how: ChoiceFlags,
+    path: Annotated[
+        Path,
+        Option(
+            "-o", "--output", metavar="FILE", help="Ends in .cnf, .wcnf, .icnf, .qdimacs or .pb.txt; add .gz or .xz."
+        ),
+    ],
+    format: Annotated[str | None, Option(metavar="|".join(FORMATS), help="Overrides the file's suffix.")] = None,
+    cubes: Annotated[int, Option(metavar="N", help="How many cubes an iCNF file has.")] = DEFAULT_CUBES,
+    size_limit: Annotated[int, Option(metavar="MB", help="Refuse a larger formula.")] = DEFAULT_SIZE_LIMIT,
+    json: Annotated[bool, Option("--json", help="Print one JSON object.")] = False,
+) -> Exit:
+    """Write a question as a formula for an outside solver."""
+    check_writable(path)
+    to_stdout = path.exists() and path.samefile("/dev/stdout")
+    with live_progress() as progress:
+        question, choices = asked.question(pieces), Choices(**asdict(how))
+        written = export(question, path, choices, format=format, cubes=cubes, size_limit=size_limit, progress=progress)
+    counted = "constraints" if written.format == "cpsat" else "clauses"
+    if not to_stdout:
+        Output(json).report(
+            {"file": str(path), "kind": written.format}
+            | {name: getattr(written, name) for name in ("variables", "clauses", "restriction")},
+            f"Wrote {path}: {written.variables:,} variables and {written.clauses:,} {counted}.",
+            f"Question: {written.question.describe()}{', as many as can be' * written.question.maximize}.",
+            written.unsat_means(),
+        )
+    return Exit.DONE
+
+
+def decode_command(
+    formula: Annotated[Path, Argument(metavar="FILE", help="The formula, as exported.")],
+    solver_output: Annotated[Path, Argument(metavar="SOLVER_OUTPUT", help="What the solver printed, or - for stdin.")],
+    output: Output,
+) -> Exit:
+    """Turn an outside solver's output into a verified answer."""
+    answer = decode(formula, "/dev/stdin" if str(solver_output) == "-" else solver_output)
+    failed, lines = other_unsolved(answer), list(answer_lines(answer))
+    if answer.pieces and set(answer.puzzle.targets).difference(answer.question.required, answer.question.forbidden):
+        verdict = f"fails {len(failed)}: {listing(failed, most=12)}" if failed else "solves all"
+        lines += ["", f"Of the targets that were not asked for, it {verdict}."]
+    output.report(answer_record(answer) | {"other_unsolved": list(failed)}, *lines)
+    return exit_code(answer.status)

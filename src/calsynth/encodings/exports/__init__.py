@@ -1,0 +1,1 @@
+"""Formulas as files for outside solvers."""

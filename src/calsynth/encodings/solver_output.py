@@ -1,0 +1,156 @@
+"""Reads what a solver printed: SAT, MaxSAT and QBF competition output, MiniSat's result file, a CP-SAT response."""
+
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from calsynth.model.errors import InputError, quote
+
+Claim = Literal["sat", "optimum", "unsat", "unknown"]
+Assignment = NDArray[np.int8]
+"""At each variable's number: 1, −1, or 0 if the solver leaves it open."""
+
+_CLAIMS: dict[str, Claim] = {
+    "SAT": "sat",
+    "SATISFIABLE": "sat",
+    "FEASIBLE": "sat",
+    "CNF 1": "sat",
+    "OPTIMUM FOUND": "optimum",
+    "OPTIMAL": "optimum",
+    "UNSAT": "unsat",
+    "UNSATISFIABLE": "unsat",
+    "INFEASIBLE": "unsat",
+    "CNF 0": "unsat",
+    "UNKNOWN": "unknown",
+    "C UNKNOWN": "unknown",
+    "INDET": "unknown",
+    "INDETERMINATE": "unknown",
+    "CNF -1": "unknown",
+}
+_NUMBER = r"-?[0-9]{1,18}"
+_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
+_STATUS = re.compile(rf"(?:S |STATUS: ?)?({'|'.join(_CLAIMS)})(?: ({_NUMBER}) ({_NUMBER}))?")
+_ECHOED_HEADER = re.compile(rf"C FOUND 'P CNF ({_NUMBER}) ({_NUMBER})' HEADER")
+_STRAY = re.compile(rf"(?<!\S)(?!{_NUMBER}(?!\S))\S+", re.ASCII)
+_LONGEST_STATUS = 200
+
+
+class NoModel(InputError):
+    """The solver says that there is a model, and does not print it."""
+
+
+@dataclass(frozen=True)
+class SolverOutput:
+    claim: Claim
+    assignment: Assignment | None
+    """The last one printed. There is one exactly if the claim is `sat` or `optimum`."""
+    cost: int | None = None
+    counts: tuple[int, int] | None = None
+    """The variables and clauses of the formula, if the solver says what it read."""
+
+    def true_variables(self, highest: int) -> frozenset[int]:
+        return frozenset(() if self.assignment is None else np.flatnonzero(self.assignment[: highest + 1] > 0).tolist())
+
+
+def parse_solver_output(text: str, variables: int, maxsat: bool = False) -> SolverOutput:
+    """Lines that no format defines are taken for chatter. A MaxSAT solver's literals need no closing 0."""
+    reader = _Reader(variables, maxsat)
+    for number, line in enumerate(_COLOUR.sub("", text).split("\n"), 1):
+        try:
+            reader.take(line.strip())
+        except InputError as error:
+            raise InputError(f"line {number}: {error}") from error
+    return reader.finish()
+
+
+class _Reader:
+    def __init__(self, variables: int, maxsat: bool) -> None:
+        self._variables, self._maxsat = variables, maxsat
+        self._claims: set[Claim] = set()
+        self._cost: int | None = None
+        self._counts: tuple[int, int] | None = None
+        self._literals: list[NDArray[np.int64]] = []
+        self._bits: list[str] = []
+        self._complete = self._superseded = self._bare = False
+
+    def take(self, line: str) -> None:
+        letter, rest = [*line.split(None, 1), "", ""][:2]
+        short = " ".join(line.upper().split()) if len(line) < _LONGEST_STATUS else ""
+        if status := _STATUS.fullmatch(short):
+            self._claims.add(_CLAIMS[status[1]])
+            self._bare = short == "SAT"  # MiniSat's literals follow without a letter.
+            if status[2]:
+                self._counts = int(status[2]), int(status[3])
+        elif header := _ECHOED_HEADER.fullmatch(short):
+            self._counts = int(header[1]), int(header[2])
+        elif letter == "o" and re.fullmatch(_NUMBER, rest):
+            self._cost, self._superseded = int(rest), True
+        elif letter == "solution:":
+            self._bits += re.findall(r"[^\s\[\],]+", rest)
+        elif letter in ("v", "V"):
+            self._superseded &= letter == "v"  # QDIMACS gives each literal a line, and a 0, of its own.
+            self._take_values(rest)
+        elif self._bare and re.fullmatch(_NUMBER, letter):
+            self._take_values(line)
+        elif short.startswith(("P CNF", "P WCNF", "P INCCNF")):
+            raise InputError("this is a formula, not a solver's output")
+
+    def _take_values(self, text: str) -> None:
+        if not text:
+            return
+        if self._superseded:
+            self._literals, self._bits = [], []
+        if self._maxsat and len(text) > 1 and not text.strip("01") and not self._literals:
+            self._bits, self._superseded = list(text), True
+            return
+        if stray := _STRAY.search(text):
+            raise InputError(f"the model is truncated or damaged: it has {quote(stray[0])} where a literal should be")
+        literals = np.fromstring(text, dtype=np.int64, sep=" ")
+        self._complete = self._superseded = not literals[-1]
+        self._literals.append(literals[:-1] if self._complete else literals)
+
+    def finish(self) -> SolverOutput:
+        claims = self._claims - {"unknown"}
+        assignment = self._from_bits() if self._bits else self._from_literals() if self._literals else None
+        if "unsat" in claims and (len(claims) > 1 or assignment is not None):
+            raise InputError("it says both that the formula has a model and that it has none")
+        if assignment is not None:  # A solver that is stopped may have printed a model, and no verdict.
+            return SolverOutput("optimum" if "optimum" in claims else "sat", assignment, self._cost, self._counts)
+        if claims - {"unsat"}:
+            raise NoModel(
+                "it says that there is a model, but holds none: it is truncated, or the solver was not asked for one "
+                "(minisat FORMULA RESULT; depqbf --qdo)"
+            )
+        if not self._claims:
+            raise InputError("it holds neither a verdict, such as 's SATISFIABLE', nor a model; is it truncated?")
+        return SolverOutput("unsat" if claims else "unknown", None, self._cost, self._counts)
+
+    def _from_literals(self) -> Assignment:
+        literals = np.concatenate(self._literals)
+        named = np.abs(literals)
+        if (highest := named.max(initial=0)) > self._variables:
+            raise InputError(
+                f"the model belongs to another formula: it sets variable {highest:,}, and there are {self._variables:,}"
+            )
+        if not self._complete and not (self._maxsat and len(literals) >= self._variables):
+            raise InputError(f"the model is truncated: it stops after {len(literals):,} of {self._variables:,} values")
+        if not named.all():
+            raise InputError("the model has a 0 before its end")
+        assignment = np.zeros(self._variables + 1, np.int8)
+        assignment[named] = np.sign(literals)
+        if (clashes := named[assignment[named] != np.sign(literals)]).size:
+            raise InputError(f"the model makes variable {clashes[0]} both true and false")
+        return assignment
+
+    def _from_bits(self) -> Assignment:
+        if (length := len(self._bits)) != self._variables:
+            cause = "is truncated, or belongs" if length < self._variables else "belongs"
+            raise InputError(
+                f"the model {cause} to another formula: it has {length:,} values for {self._variables:,} variables"
+            )
+        if strays := set(self._bits) - {"0", "1"}:
+            raise InputError(f"the model has {quote(min(strays))} where 0 or 1 should be")
+        return np.array([0, *(1 if bit == "1" else -1 for bit in self._bits)], np.int8)
