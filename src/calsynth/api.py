@@ -1,5 +1,9 @@
 """The public interface: what `import calsynth` offers, and what later releases keep working."""
 
+from calsynth.encodings.choices import Choices
+from calsynth.encodings.exports.header import Export
+from calsynth.encodings.exports.writing import export
+from calsynth.jobs.runs import JobOptions
 from calsynth.kernel.shapes import count_shapes
 from calsynth.kernel.tiling import count_tilings
 from calsynth.model.answer_files import load_answer, save_answer
@@ -17,11 +21,13 @@ from calsynth.render.cut_sheet import draw_cut_sheet
 from calsynth.render.heat_map import draw_heat_map
 from calsynth.render.pictures import draw_sets, draw_tiling
 from calsynth.render.playing import playable_page
+from calsynth.studies.comparison import Comparison, Contradiction, compare
 from calsynth.studies.difficulty import Difficulty, measure_difficulty
 from calsynth.studies.extremes import find_extreme
 from calsynth.studies.generating import Runs, generate
 from calsynth.studies.ranking import Ranking, rank_sets
 from calsynth.synth.collecting import collect, verify_collection
+from calsynth.synth.decoding import decode, other_unsolved
 from calsynth.synth.driver import synthesize
 from calsynth.synth.given_sets import solve, verify_set
 from calsynth.synth.hints import hint
@@ -33,10 +39,15 @@ __all__ = [
     "Answer",
     "Budget",
     "CalsynthError",
+    "Choices",
     "Collection",
+    "Comparison",
+    "Contradiction",
     "Difficulty",
     "Evidence",
+    "Export",
     "InputError",
+    "JobOptions",
     "Options",
     "OutOfTime",
     "Piece",
@@ -46,12 +57,15 @@ __all__ = [
     "Runs",
     "Verdict",
     "collect",
+    "compare",
     "count_shapes",
     "count_tilings",
+    "decode",
     "draw_cut_sheet",
     "draw_heat_map",
     "draw_sets",
     "draw_tiling",
+    "export",
     "find_extreme",
     "generate",
     "hint",
@@ -60,6 +74,7 @@ __all__ = [
     "load_puzzle",
     "load_set",
     "measure_difficulty",
+    "other_unsolved",
     "parse_piece",
     "parse_target",
     "parse_targets",

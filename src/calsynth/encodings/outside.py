@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import IO
 
 from calsynth.encodings.cnf import CnfBuilder
-from calsynth.encodings.dimacs import ClauseWriter, first_unsatisfied, line_chunks, literal_line
+from calsynth.encodings.dimacs import ClauseWriter, line_chunks, literal_line
+from calsynth.encodings.model_check import first_unsatisfied
 from calsynth.encodings.solver import Result
 from calsynth.encodings.solver_output import NoModel, SolverOutput, parse_solver_output
 from calsynth.jobs.children import die_with_parent

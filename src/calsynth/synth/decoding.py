@@ -1,13 +1,13 @@
 """From an outside solver's output to a verified answer."""
 
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
-from calsynth.encodings.dimacs import first_unsatisfied, line_chunks
+from calsynth.encodings.dimacs import line_chunks
 from calsynth.encodings.exports.formats import MAXSAT_FORMATS, decompressing, hard_prefix
 from calsynth.encodings.exports.header import Export, read_header
 from calsynth.encodings.exports.legend import Naming, NamingCnfBuilder
 from calsynth.encodings.formula import Formula
-from calsynth.encodings.solver_output import SolverOutput, parse_solver_output
 from calsynth.kernel.tiling import solved_targets
 from calsynth.model.answers import Answer, Evidence
 from calsynth.model.budget import Budget
@@ -18,53 +18,25 @@ from calsynth.model.puzzles import Target
 from calsynth.model.shapes import canonical_set
 from calsynth.synth.judging import judge
 
+if TYPE_CHECKING:
+    from calsynth.encodings.solver_output import SolverOutput
+
+_FOREIGN = "the model is incomplete, or belongs to another formula"
+
 
 def decode(formula: FilePath, solver_output: FilePath) -> Answer:
     """A model gives `found`. UNSAT gives `none`, on the solver's word, only if the formula was over all shapes."""
     clock = Budget()
-    text = read_text(solver_output, MAX_SOLVER_OUTPUT_BYTES)
-    with located(formula), decompressing(formula) as file:
-        export = read_header(file)
-        start = file.tell()
-    with located(solver_output):
-        output = parse_solver_output(text, export.variables, maxsat=export.format in MAXSAT_FORMATS)
-        del text
-        if output.counts not in (None, (export.variables, export.clauses)):
-            raise InputError(
-                f"it belongs to another formula: the solver read {output.counts} variables and clauses, "
-                f"but {formula} has {export.variables, export.clauses}"
-            )
+    export, output = _read(formula, solver_output)
     if output.assignment is None:
         return replace(_without_model(export, output), seconds=clock.elapsed)
-    foreign = f"{solver_output}: the model is incomplete, or belongs to another formula"
-    if export.format not in ("qdimacs", "cpsat"):
-        with located(formula), decompressing(formula) as file:
-            file.seek(start)
-            clause = first_unsatisfied(
-                line_chunks(file), output.assignment, hard_prefix(export.question, export.format)
-            )
-        if clause:
-            raise InputError(f"{foreign}: it does not satisfy clause {clause:,} of {formula}")
     with located(formula):
         design = _design(export)
     model = output.true_variables(design.design_variables)
-    try:
-        pieces, relabelled = design.decode(model)
-        puzzle = export.question.puzzle
-        found_by = f"outside solver/{export.choices.encoding}/{export.format}"
-        if len(pieces) != export.question.pieces:
-            raise InputError(f"it chooses {len(pieces)} pieces")
-        answer = judge(export.question, canonical_set(pieces, puzzle.grid, puzzle.flip), found_by, relabelled)
-    except (CalsynthError, KeyError, ValueError) as error:  # An encoding expects a true model.
-        raise InputError(f"{foreign}: it gives no lawful set ({error})") from error
-    if answer.status != "found":
-        raise InputError(f"{foreign}: its set does not answer the question")
-    if export.question.maximize:
-        scored = len(model.intersection(design.soft.values()))
-        if scored > (answer.value or 0):
-            raise InputError(f"{foreign}: its set solves {answer.value} targets, not {scored}")
-        with located(solver_output):
-            answer = _with_bound(answer, export, output, scored)
+    with located(solver_output):
+        answer = _judged(export, design, model)
+        if export.question.maximize:
+            answer = _with_bound(answer, export, output, len(model.intersection(design.soft.values())))
     return replace(answer, seconds=clock.elapsed)
 
 
@@ -75,6 +47,48 @@ def other_unsolved(answer: Answer) -> tuple[Target, ...]:
     others = [target for target in answer.puzzle.targets if target not in asked] if answer.pieces else []
     solved = set(solved_targets(answer.puzzle, answer.pieces, others, fit=question.fit)) if others else set()
     return tuple(target for target in others if target not in solved)
+
+
+def _read(formula: FilePath, solver_output: FilePath) -> tuple[Export, "SolverOutput"]:
+    """Refuses an output that does not belong to the formula, as far as that can be told."""
+    # Imported here because they need numpy.
+    from calsynth.encodings.model_check import first_unsatisfied
+    from calsynth.encodings.solver_output import parse_solver_output
+
+    text = read_text(solver_output, MAX_SOLVER_OUTPUT_BYTES)
+    with located(formula), decompressing(formula) as file:
+        export = read_header(file)
+        start = file.tell()
+    with located(solver_output):
+        output = parse_solver_output(text, export.variables, maxsat=export.format in MAXSAT_FORMATS)
+    if output.counts and output.counts != (export.variables, export.clauses):
+        raise InputError(
+            f"{solver_output} belongs to another formula: the solver read {output.counts[0]:,} variables and "
+            f"{output.counts[1]:,} clauses, but {formula} has {export.variables:,} and {export.clauses:,}"
+        )
+    if output.assignment is not None and export.format not in ("qdimacs", "cpsat"):
+        with located(formula), decompressing(formula) as file:
+            file.seek(start)
+            prefix = hard_prefix(export.question, export.format)
+            clause = first_unsatisfied(line_chunks(file), output.assignment, prefix)
+        if clause:
+            raise InputError(f"{solver_output}: {_FOREIGN}: it does not satisfy clause {clause:,} of {formula}")
+    return export, output
+
+
+def _judged(export: Export, design: Formula, model: frozenset[int]) -> Answer:
+    question = export.question
+    try:
+        pieces, relabelled = design.decode(model)
+        if len(pieces) != question.pieces:
+            raise InputError(f"it chooses {len(pieces)} pieces")
+        pieces = canonical_set(pieces, question.puzzle.grid, question.puzzle.flip)
+        answer = judge(question, pieces, f"outside solver/{export.choices.encoding}/{export.format}", relabelled)
+    except (CalsynthError, LookupError, ValueError) as error:  # An encoding expects a true model.
+        raise InputError(f"{_FOREIGN}: it gives no lawful set ({error})") from error
+    if answer.status != "found":
+        raise InputError(f"{_FOREIGN}: its set does not answer the question")
+    return answer
 
 
 def _design(export: Export) -> Formula:
@@ -94,7 +108,7 @@ def _design(export: Export) -> Formula:
     return formula
 
 
-def _without_model(export: Export, output: SolverOutput) -> Answer:
+def _without_model(export: Export, output: "SolverOutput") -> Answer:
     question = export.question
     if output.claim == "unknown":
         return Answer(question, "unknown", stats={"note": "The solver did not decide the formula."})
@@ -105,8 +119,10 @@ def _without_model(export: Export, output: SolverOutput) -> Answer:
     return Answer(question, "none", evidence=Evidence("solver's word", question.describe(), detail))
 
 
-def _with_bound(answer: Answer, export: Export, output: SolverOutput, scored: int) -> Answer:
+def _with_bound(answer: Answer, export: Export, output: "SolverOutput", scored: int) -> Answer:
     targets = len(export.question.required)
+    if scored > (answer.value or 0):
+        raise InputError(f"{_FOREIGN}: its set solves {answer.value} targets, not {scored}")
     answer = replace(answer, upper_bound=targets)
     if output.claim != "optimum" or scored == targets:
         return answer
