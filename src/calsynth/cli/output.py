@@ -71,12 +71,19 @@ class Output:
                 _print_json(record)
             else:
                 for line in lines:
-                    console().print(printable(line) if isinstance(line, str) else line)
+                    _print_line(line)
 
     def report_out_of_time(self, error: OutOfTime) -> Exit:
         """For a command that has no partial result. An earlier result in the file stays."""
         replace(self, output=None).report({"status": "unknown", "reason": str(error)}, f"unknown: {error}")
         return Exit.UNKNOWN
+
+
+def _print_line(line: str | Text) -> None:
+    if isinstance(line, Text) and console().color_system:
+        console().print(line)
+    else:  # Without a background colour, the space that pads a row's last cell shows nothing.
+        print("\n".join(map(str.rstrip, printable(str(line)).split("\n"))), flush=True)
 
 
 def _print_json(record: Mapping[str, Any]) -> None:
