@@ -42,6 +42,11 @@ def test_a_saved_answer_reads_back(tmp_path, name):
     assert load_answer(tmp_path / name) == answer
 
 
+def test_sorted_keys_keep_the_calendar_order(tmp_path):
+    (tmp_path / "a.json").write_text(json.dumps(json.loads((STORED / "answer.json").read_bytes()), sort_keys=True))
+    assert list(load_answer(tmp_path / "a.json").tilings) == ["Jan 1 ön", "Feb 1 ön"]
+
+
 @pytest.mark.parametrize(
     ("change", "message"),
     [

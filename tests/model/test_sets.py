@@ -27,7 +27,7 @@ FORMS = {
     "list with commas and quotes": str(LISTED.split()),
     "list of X": LISTED.replace("#", "X"),
     "list of 1 and 0": LISTED.replace("#", "1").replace(".", "0"),
-    "list with spaces as cells": "# #/###\n##../.###\n.#./###/.#.",
+    "list with spaces as cells": "# #/###\n##  / ###\n # /###/ # ",
     "list with captions": "#.#/###  # U\n##../.###  # the N piece\n.#./###/.#.  # X",
     "letters": "U N X",
     "letters run together": "unx",
@@ -68,6 +68,7 @@ def test_each_form_gives_the_clean_set(form, area):
         ("##/##\n#o/##", "line 2: 'o' in '#o' is neither"),
         ("XXO\nXXX\n\nXX", "line 1: 'O' in 'XXO' is neither"),
         ("##/## ../..", "no filled cell"),
+        ("###/ # ##", "line 1: '###/' is part of a piece"),
         ("##//##", "need the cube grid"),
     ],
 )
@@ -79,6 +80,10 @@ def test_a_faulty_set_is_told_its_fault(text, message):
 def test_the_area_decides_whether_x_is_a_cell_or_a_pentomino():
     assert [piece.size for piece in parse_set("XX/XX X", area=5)] == [4, 1]
     assert [piece.size for piece in parse_set("XX/XX X", area=9)] == [4, 5]
+
+
+def test_a_space_parts_pieces_unless_it_completes_a_row():
+    assert list(map(str, parse_set("# #/# #\n ##/## \n  ##/## "))) == ["#", "#/#", "#", ".##/##.", "##/##"]
 
 
 def test_bars_need_no_slash():

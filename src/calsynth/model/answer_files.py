@@ -92,12 +92,14 @@ def answer_from_record(record: Record) -> Answer:
         with located("board"):
             relabelled = puzzle_from_record(puzzle_record(question.puzzle) | {"board": board})
     tilings = optional(record, "tilings", dict) or {}
+    # Tools that sort a file's keys would put April first.
+    targets = dict.fromkeys([*(target for target in question.required if target in tilings), *tilings])
     evidence = optional(record, "evidence", dict)
     return Answer(
         question,
         _one_of(record, "status", get_args(Status)),
         parse_pieces(texts(record, "pieces"), question.puzzle.grid, connected=False),
-        {target: _tiling(tilings, target) for target in tilings},
+        {target: _tiling(tilings, target) for target in targets},
         optional(record, "found_by", str),
         texts(record, "rejected"),
         relabelled,

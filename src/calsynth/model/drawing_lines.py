@@ -35,7 +35,8 @@ def drawing_lines(text: str) -> list[Line]:
     check_limit(len(text), 2 * MAX_DRAWING_BOX, "characters in a drawing")
     lines = []
     for number, line in enumerate(text.split("\n"), 1):
-        kept = _without_comment(re.sub(r"[^\S\t]", " ", line)).rstrip()
+        kept = _without_comment(re.sub(r"[^\S\t]", " ", line))
+        kept = kept if "/" in kept else kept.rstrip()  # In `###/ # ` the last space is a cell.
         if kept or not line.strip():
             lines.append((number, kept))
     lines = list(itertools.dropwhile(lambda line: not line[1], lines))
@@ -87,11 +88,17 @@ def blocks_of(lines: list[Line]) -> list[list[Line]]:
 
 
 def words_of(line: str) -> list[str]:
-    """A line is one piece if spaces stand for its empty cells, which shows in rows of equal length."""
-    rows = line.strip().split("/")
-    if len(rows) > 1 and " " in line.strip() and "." not in line and len(set(map(len, rows))) == 1:
-        return [line.strip()]
-    return _LIST_PUNCTUATION.sub(" ", line).split()
+    """A line is one piece if spaces stand for its empty cells, which shows in rows that only then have one length."""
+    words = _LIST_PUNCTUATION.sub(" ", line).split()
+    if "/" in line and "." not in line:
+        for text in (line, line.strip()):
+            if _is_rectangle(text) and (text.startswith(" ") or not all(map(_is_rectangle, words))):
+                return [text]
+    return words
+
+
+def _is_rectangle(drawing: str) -> bool:
+    return len({len(row) for row in drawing.removeprefix("~").split("/") if row}) == 1 and not drawing.endswith("/")
 
 
 def closed_up(rows: list[str]) -> list[str]:

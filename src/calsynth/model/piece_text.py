@@ -95,11 +95,13 @@ def _listed(lines: list[Line], grid: Grid, x_is_cell: bool) -> Pieces:
     pieces: list[Piece] = []
     for number, line in lines:
         with located(f"line {number}"):
-            for word in words_of(line):
+            for word in (words := words_of(line)):
                 if word.upper() == "X" and x_is_cell:
                     pieces.append(parse_piece("#", grid))
                 elif NAMES.fullmatch(word):
                     pieces += parse_pieces(re.findall("~?.", word), grid)
+                elif word != word.strip("/") and len(words) > 1:
+                    raise InputError(f"{quote(word)} is part of a piece; write . for its empty cells")
                 elif "/" not in word and DRAWING.fullmatch(word) and set(word) & set(EMPTY):
                     raise InputError(f"{quote(word)} is a row of a block; in a list, join the rows of a piece with /")
                 else:
