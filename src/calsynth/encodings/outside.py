@@ -16,8 +16,9 @@ from calsynth.encodings.solver_output import NoModel, SolverOutput, parse_solver
 from calsynth.jobs.children import die_with_parent
 from calsynth.model.errors import CalsynthError, InputError, quote
 
-_CONFLICT_FLAGS = {"cadical": "-c {}", "clasp": "--solve-limit={}", "cryptominisat5": "--maxconfl {}"}
+_CONFLICT_FLAGS = {"cadical": "-c {}", "clasp": "--solve-limit={}"}
 """How to make a program give up. One that is not listed runs each call to its end."""
+_MOST_CONFLICTS = 1 << 29
 
 
 def program_command(name: str) -> list[str] | None:
@@ -39,6 +40,7 @@ class OutsideSolver:
         self._writer = ClauseWriter(self._clauses)
         self.builder = CnfBuilder(self._writer, at_most_one)
         self._result_file = False
+        self._least_effort = 0
         try:
             try:
                 self._try_out()
@@ -50,7 +52,8 @@ class OutsideSolver:
 
     def solve(self, assumptions: Sequence[int] = (), effort: int | None = None) -> Result:
         variables = self.builder.variables
-        flags = [] if effort is None else _CONFLICT_FLAGS.get(Path(self._command[0]).name, "").format(effort).split()
+        conflicts = max(effort or 0, self._least_effort)
+        flags = _CONFLICT_FLAGS.get(Path(self._command[0]).name, "").format(conflicts).split() if effort else []
         self._writer.flush()
         self._clauses.seek(0)
         with _scratch_file() as formula:
@@ -63,9 +66,12 @@ class OutsideSolver:
                 raise CalsynthError(f"the solver {quote(self.name)} failed: {error}") from error
         if output.assignment is not None:
             return Result("sat", output.true_variables(variables))
-        if output.claim == "unknown" and not flags:
+        if output.claim == "unsat":
+            return Result("unsat")
+        if not flags or conflicts > _MOST_CONFLICTS:
             raise CalsynthError(f"the solver {quote(self.name)} gave up")
-        return Result("unsat" if output.claim == "unsat" else "unknown")
+        self._least_effort = 4 * conflicts  # What it learnt is lost, so the same effort would fail again.
+        return Result("unknown", work=conflicts)
 
     def _try_out(self) -> None:
         with _scratch_file() as formula:

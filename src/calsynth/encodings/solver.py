@@ -48,7 +48,12 @@ def open_solver(backend: str, name: str | None, choices: Choices, seed: int = 0,
         return pysat_solver.IncrementalSolver(name, choices.at_most_one)
     if name in pysat_solver.solver_names():
         return pysat_solver.RestartedSolver(name, choices.at_most_one)
-    raise unknown_name("solver", name, pysat_solver.solver_names())
+    from calsynth.encodings.outside import OutsideSolver, program_command
+
+    if command := program_command(name):
+        return OutsideSolver(command, choices.at_most_one)
+    unknown = unknown_name("solver", name, pysat_solver.solver_names())
+    raise InputError(f"no such program is on PATH, nor in PySAT: {unknown}")
 
 
 def open_maxsat_solver(backend: str, name: str | None, choices: Choices, seed: int = 0, jobs: int = 1) -> MaxSatSolver:

@@ -7,6 +7,7 @@ from dataclasses import asdict, dataclass, replace
 from functools import partial
 from typing import Any
 
+from calsynth.encodings.encoding import encoding_named
 from calsynth.jobs.runs import JobOptions, run_shards
 from calsynth.model.answer_files import question_record
 from calsynth.model.budget import Budget
@@ -82,6 +83,7 @@ def compare(
     methods = {name: replace(how, jobs=how.jobs or 1, time_limit=float(run_time)) for name, how in methods.items()}
     for options in methods.values():
         method_named(options.method)
+        encoding_named(options.encoding)
     # Seeds vary slowest, so that a study that is cut short has tried everything once.
     plan = list(itertools.product(seeds, questions, methods))
     identity = {
