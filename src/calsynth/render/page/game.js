@@ -15,6 +15,7 @@ class Game {
     }));
     this.placed = []; // In the order of placing.
     this.open = [];
+    this.plan = null; // The tiling behind the last hint, as a Map from piece to placement.
   }
 
   get won() {
@@ -24,6 +25,7 @@ class Game {
   // As on a wooden board, a new date displaces only the pieces that cover it.
   leaveOpen(cells) {
     this.open = cells;
+    this.plan = null;
     for (const piece of this.placed.filter(({ covers }) => covers.some((cell) => cells.includes(cell)))) this.lift(piece);
   }
 
@@ -64,10 +66,16 @@ class Game {
   // Finds a tiling that keeps as many as it can of the pieces placed first. Returns {kept, rest}, or null if the
   // date has no tiling at all.
   *advice() {
+    const asPlanned = (piece) => this.plan.get(piece)?.cells.join() === piece.covers.join();
+    if (this.plan && this.placed.every(asPlanned)) {
+      return { kept: this.placed, rest: new Map([...this.plan].filter(([piece]) => !piece.covers)) };
+    }
     for (let count = this.placed.length; count >= 0; count--) {
       const kept = this.placed.slice(0, count);
       const rest = yield* completion(this.pieces.filter((piece) => !kept.includes(piece)), this.freeCells(kept));
-      if (rest) return { kept, rest };
+      if (!rest) continue;
+      this.plan = new Map([...rest, ...kept.map((piece) => [piece, { pose: piece.pose, at: piece.at, cells: piece.covers }])]);
+      return { kept, rest };
     }
     return null;
   }

@@ -86,10 +86,10 @@ function situation() {
     const time = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
     return `Solved${name && ` ${name}`} in ${time}, with ${round.hints ? plural(round.hints, "hint") : "no hints"}!`;
   }
-  if (stage.selected?.at && !stage.selected.covers && !stage.grip) return "It does not fit here. Turn it, or move it on.";
+  if (stage.selected?.at && !stage.selected.covers && !stage.grip) return "It does not fit here. Rotate it, flip it or move it.";
   if (game.placed.length) return `${plural(game.pieces.length - game.placed.length, "piece")} to go.`;
-  if (game.board.impossible.includes(name)) return `No year has ${name}. The pieces may or may not know that.`;
-  return `Drag the pieces to cover ${name ? `all but ${name}` : "the board"}. Tap a piece again to rotate it.`;
+  if (game.board.impossible.includes(name)) return `No year has ${name}, but you may try it.`;
+  return `Drag the pieces to cover ${name ? `all but ${name}` : "the board"}.`;
 }
 
 // Works in slices, and stops if the position changes meanwhile.
@@ -102,10 +102,11 @@ async function giveHint() {
     if (performance.now() < pause) continue;
     say("Thinking…");
     await new Promise((resume) => setTimeout(resume));
-    if (thinking !== search || stage.grip || performance.now() > began + LONGEST_THINKING_MS) {
-      if (thinking === search) say(stage.grip ? "" : "No hint was found in time.");
-      if (thinking === search) thinking = null;
-      return;
+    if (thinking !== search) return;
+    if (stage.grip) return refresh();
+    if (performance.now() > began + LONGEST_THINKING_MS) {
+      thinking = null;
+      return say("No hint was found in time.");
     }
     pause = performance.now() + THINKING_SLICE_MS;
   }

@@ -3,8 +3,9 @@
 const TAP_PIXELS = 6;
 const byId = (id) => document.getElementById(id);
 
-function svgElement(tag, attributes = {}) {
-  const element = document.createElementNS(byId("stage").namespaceURI, tag);
+const svgElement = (tag, attributes) => withAttributes(document.createElementNS(byId("stage").namespaceURI, tag), attributes);
+
+function withAttributes(element, attributes) {
   for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
   return element;
 }
@@ -45,7 +46,9 @@ class Stage {
     this.layout = layoutOf(this.game, width, height);
     const inUnits = (box) => box.map((length) => length * this.cell);
     this.root.setAttribute("viewBox", inUnits(this.layout.view).join(" "));
-    inUnits(this.layout.tray).forEach((value, index) => byId("tray").setAttribute(["x", "y", "width", "height"][index], value));
+    const [x, y, wide, high] = inUnits(this.layout.tray);
+    withAttributes(byId("tray"), { x, y, width: wide, height: high });
+    withAttributes(byId("banner"), { x: x + wide / 2, y: y + high / 2, "font-size": Math.min(wide / 7, high / 2) });
     this.root.classList.add("still");
     this.draw();
     this.root.getBoundingClientRect(); // Applies the new places before transitions come back.
