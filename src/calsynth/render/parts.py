@@ -27,7 +27,9 @@ def board_part(puzzle: Puzzle, shown: Collection[Cell], lit: Collection[Cell] = 
     board = svg.element("g", frame, font_weight=600)
     for cell in shown:
         centre, (fill, ink) = figure.centres[cell], (_OPEN_TILE, _OPEN_LABEL) if cell in lit else (_TILE, _LABEL)
-        square = svg.element("g", svg.path([[centre + corner for corner in tile]], _rounding(figure), fill=fill), class_="cell")
+        square = svg.element(
+            "g", svg.path([[centre + corner for corner in tile]], _rounding(figure), fill=fill), class_="cell"
+        )
         if cell in puzzle.labels:
             square.append(svg.text(puzzle.labels[cell], centre, LABEL_SIZE, LABEL_ROOM, fill=ink))
         board.append(square)
