@@ -50,7 +50,7 @@ def test_examples_run(page, tmp_path):
     """A page's blocks run in order in one directory, and its Python blocks share their variables."""
     work, launcher, script = tmp_path / "work", tmp_path / "calsynth", tmp_path / "page.py"
     work.mkdir()
-    for folder in ("results", "instances", "examples"):
+    for folder in ("results", "instances"):
         if (ROOT / folder).is_dir():
             shutil.copytree(ROOT / folder, work / folder)
     launcher.write_text(f'#!/bin/sh\nexec {shlex.quote(sys.executable)} -m calsynth "$@"\n')
