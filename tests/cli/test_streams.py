@@ -55,6 +55,11 @@ def test_a_closed_pipe_ends_quietly(arguments):
     assert (result.returncode, result.stderr) == (141, b"")
 
 
+def test_a_closed_stdout_still_saves_the_result(calsynth, tmp_path):
+    assert calsynth("solve", "--json", "-o", "today.json", preexec_fn=lambda: os.close(1)).returncode == 0
+    assert json.loads((tmp_path / "today.json").read_text())["status"] == "found"
+
+
 @pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")
 @pytest.mark.parametrize("arguments", [["count"], ["solve", "--json"]], ids=str)
 def test_a_full_disk_under_stdout(arguments):

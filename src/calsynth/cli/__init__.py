@@ -1,6 +1,7 @@
 """The command line. Each command is a thin call of a public function."""
 
 import io
+import os
 import signal
 import sys
 
@@ -12,6 +13,7 @@ from calsynth.model.errors import CalsynthError, InputError
 def main() -> None:
     # Being told to terminate should save the best result and stop the children, as Ctrl-C does.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    sys.stdout = sys.stdout or open(os.devnull, "w")  # noqa: SIM115 (it is None if the caller closed it)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # Labels may lie outside the locale's alphabet.
     try:

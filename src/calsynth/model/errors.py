@@ -13,8 +13,10 @@ class InputError(CalsynthError, ValueError):
 
 
 def nearest_name(name: str, choices: Iterable[str]) -> str | None:
-    known = {choice.casefold(): choice for choice in choices}
-    nearest = difflib.get_close_matches(name.casefold()[:100], known, n=1)
+    known, name = {choice.casefold(): choice for choice in choices}, name.casefold()[:100]
+    # Comparing is slow, and a board may have a hundred thousand targets.
+    likeliest = sorted(known, key=lambda choice: -sum(map(str.__eq__, choice, name)))[:1000]
+    nearest = difflib.get_close_matches(name, likeliest, n=1)
     return known[nearest[0]] if nearest else None
 
 
