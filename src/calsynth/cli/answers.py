@@ -58,12 +58,13 @@ def report_collection(collection: Collection, output: Output) -> Exit:
 
 def _collection_lines(collection: Collection) -> Iterator[str]:
     sets = collection.sets
-    yield f"{collection.status}: {collection.question.describe()}"
+    refutation = collection.evidence if collection.status == "none" else None
+    yield f"{collection.status}: {refutation.scope if refutation else collection.question.describe()}"
     stopped = "Interrupted" if collection.interrupted else "Stopped" if collection.status == "unknown" else "Finished"
     tally = f"{len(sets):,} distinct sets, each verified" if len(sets) > 1 else "1 verified set" if sets else "no set"
     yield f"{stopped} after {collection.seconds:.1f} s with {tally}."
     if collection.evidence:
-        yield f"There is no {'other' if sets else 'such set'}, by {collection.evidence}."
+        yield f"Evidence that none is missing: {collection.evidence}"
     if sets:
         yield ""
         yield from table_lines(("set", "pieces"), [(n, " ".join(map(str, pieces))) for n, pieces in enumerate(sets, 1)])

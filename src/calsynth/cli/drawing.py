@@ -4,7 +4,7 @@ import enum
 import os
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, TypeVar
+from typing import Annotated
 
 from typer import Option
 
@@ -27,8 +27,6 @@ from calsynth.studies.difficulty import measure_difficulty
 from calsynth.studies.ranking import rank_sets
 from calsynth.synth.given_sets import solve
 from calsynth.synth.hints import hint
-
-T = TypeVar("T")
 
 _SUFFIXES = {"SVG": ("", ".svg"), "HTML": ("", ".html", ".htm")}
 
@@ -61,14 +59,14 @@ def draw_set_command(
 ) -> Exit:
     """Draw the pieces of one or more sets and, with --dates, a tiling of each date."""
     to.check("SVG")
-    sets, budget = named_sets(given, files), Budget(time_limit)
+    sets, budget = _without_folders(named_sets(given, files)), Budget(time_limit)
     tilings: dict[str, dict[str, Tiling]] = {name: {} for name in sets}
     for name, puzzle in sets.items():
         for target in () if dates.dates is None else dates.targets(puzzle):
             if not (tiling := _tiling(name, puzzle, target, budget)):
                 return Exit.NONE
             tilings[name][target] = tiling
-    return to.save(draw_sets(_without_folders(sets), _without_folders(tilings)))
+    return to.save(draw_sets(sets, tilings))
 
 
 def draw_tiling_command(
@@ -93,7 +91,7 @@ def draw_year_command(
     """Draw a heat map of every date's tilings or difficulty."""
     to.check("SVG")
     puzzle, budget = given.load(), Budget(time_limit)
-    targets, name = dates.targets(puzzle), os.path.basename(given.piece_set or puzzle.name)
+    targets, name = dates.targets(puzzle), _short_name(given.piece_set or puzzle.name)
     if of is Measure.COUNTS:
         counts = count_tilings(puzzle, puzzle.pieces, targets, budget=budget)
         return to.save(draw_heat_map(puzzle, counts, f"Tilings of each date: {name}"))
@@ -141,9 +139,12 @@ def _tiling(name: str, puzzle: Puzzle, target: str, budget: Budget) -> Tiling | 
     return tilings[0] if tilings else None
 
 
-def _without_folders(by_name: dict[str, T]) -> dict[str, T]:
+def _short_name(name: str) -> str:
     """Drawings and pages get passed around, so they show a file's name but not where it lay."""
-    short = {
-        os.path.basename(name) if os.path.isdir(os.path.dirname(name)) else name: by_name[name] for name in by_name
-    }
-    return short if len(short) == len(by_name) else by_name
+    return os.path.basename(name) if os.path.isdir(os.path.dirname(name)) else name
+
+
+def _without_folders(sets: dict[str, Puzzle]) -> dict[str, Puzzle]:
+    """Unless only the folders tell two sets apart."""
+    short = {_short_name(name): puzzle for name, puzzle in sets.items()}
+    return short if len(short) == len(sets) else sets

@@ -7,7 +7,6 @@ from typer import Argument
 
 from calsynth.cli.flags import SetFlags
 from calsynth.model.collections import Collection
-from calsynth.model.files import located
 from calsynth.model.puzzles import Puzzle
 
 SetFiles = Annotated[
@@ -27,7 +26,4 @@ def named_sets(given: SetFlags, files: list[str] | None) -> dict[str, Puzzle]:
         puzzles, stored = replace(given, piece_set=source).load_all()
         numbered = isinstance(stored, Collection)
         sets |= {f"{source}:{number}" if numbered else source: puzzle for number, puzzle in enumerate(puzzles, 1)}
-    for name, puzzle in sets.items():
-        with located(name):
-            puzzle.check_area(puzzle.pieces)
     return sets

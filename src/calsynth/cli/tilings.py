@@ -9,6 +9,8 @@ from calsynth.cli.output import Exit, Output, console
 from calsynth.kernel.tiling import count_tilings
 from calsynth.model.budget import Budget
 from calsynth.model.dates import parse_target
+from calsynth.model.errors import InputError
+from calsynth.model.limits import MAX_SHOWN_TILINGS
 from calsynth.model.puzzles import Puzzle, Target
 from calsynth.render.terminal import tilings_text
 from calsynth.synth.given_sets import solve
@@ -36,7 +38,11 @@ def solve_command(
     impossible = target in puzzle.impossible
     title = f"{target} (an impossible date)" if impossible else target
     record = {"target": target, "impossible": impossible, "pieces": list(map(str, puzzle.pieces)), "flip": puzzle.flip}
-    tilings = solve(puzzle, puzzle.pieces, target, limit=None if every else 1, budget=Budget(time_limit))
+    tilings = solve(
+        puzzle, puzzle.pieces, target, limit=MAX_SHOWN_TILINGS + 1 if every else 1, budget=Budget(time_limit)
+    )
+    if len(tilings) > MAX_SHOWN_TILINGS:
+        raise InputError(f"{target} has more tilings than the limit of {MAX_SHOWN_TILINGS:,}; `count` counts them")
     if every:
         title += f": {len(tilings):,} tiling{'s' * (len(tilings) != 1)}"
         record["total"] = len(tilings)

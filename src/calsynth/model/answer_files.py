@@ -97,7 +97,7 @@ def answer_from_record(record: Record) -> Answer:
     evidence = optional(record, "evidence", dict)
     return Answer(
         question,
-        _one_of(record, "status", get_args(Status)),
+        one_of(record, "status", get_args(Status)),
         parse_pieces(texts(record, "pieces"), question.puzzle.grid, connected=False),
         {target: _tiling(tilings, target) for target in targets},
         optional(record, "found_by", str),
@@ -119,11 +119,11 @@ def _tiling(tilings: Record, target: str) -> tuple[str, ...]:
 
 
 def evidence_from_record(record: Record) -> Evidence:
-    kind = _one_of(record, "kind", get_args(EvidenceKind))
+    kind = one_of(record, "kind", get_args(EvidenceKind))
     return Evidence(kind, needed(record, "scope", str), needed(record, "detail", str))
 
 
-def _one_of(record: Record, key: str, choices: tuple[str, ...]) -> Any:
+def one_of(record: Record, key: str, choices: tuple[str, ...]) -> Any:
     if (value := needed(record, key, str)) not in choices:
         raise unknown_name(key, value, choices)
     return value

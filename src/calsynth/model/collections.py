@@ -5,12 +5,12 @@ from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any, get_args
 
-from calsynth.model.answer_files import evidence_from_record, question_from_record, question_record
+from calsynth.model.answer_files import evidence_from_record, one_of, question_from_record, question_record
 from calsynth.model.answers import Evidence, Status
 from calsynth.model.errors import InputError
 from calsynth.model.files import FilePath, located, read_text, write_text
 from calsynth.model.limits import MAX_ANSWER_BYTES
-from calsynth.model.piece_text import parse_piece
+from calsynth.model.piece_text import parse_pieces
 from calsynth.model.puzzle_files import puzzle_from_record, puzzle_record
 from calsynth.model.puzzles import Puzzle
 from calsynth.model.questions import Question
@@ -80,18 +80,16 @@ def collection_from_record(record: Record) -> Collection:
     sets = []
     for number, drawings in enumerate(needed(record, "sets", list), 1):
         with located(f"set {number}"):
-            sets.append(tuple(parse_piece(text, question.puzzle.grid) for text in texts({"set": drawings}, "set")))
+            sets.append(parse_pieces(texts({"set": drawings}, "set"), question.puzzle.grid))
     with located("boards"):
         home = puzzle_record(question.puzzle)
         boards = tuple(puzzle_from_record(home | {"board": board}) for board in texts(record, "boards"))
         if boards and len(boards) != len(sets):
             raise InputError(f"there are {len(boards)} for {len(sets)} sets")
-    if (status := record.get("status")) not in get_args(Status):
-        raise InputError(f"'status' must be one of {', '.join(get_args(Status))}")
     evidence = optional(record, "evidence", dict)
     return Collection(
         question,
-        status,  # type: ignore[arg-type]
+        one_of(record, "status", get_args(Status)),
         tuple(sets),
         texts(record, "found_by"),
         boards,

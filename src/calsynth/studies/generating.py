@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from calsynth.jobs.streams import streams
 from calsynth.model.budget import Budget
 from calsynth.model.errors import CalsynthError, InputError, unknown_name
+from calsynth.model.limits import MAX_GENERATOR_RUNS, check_limit
 from calsynth.model.progress import Progress, silent
 from calsynth.model.questions import Question
 from calsynth.model.shapes import Pieces, canonical_set
@@ -30,6 +31,7 @@ def generate(question: Question, runs: int, options: Options, *, progress: Progr
         raise unknown_name("generator", options.method, GENERATORS)
     if runs < 1:
         raise InputError(f"--runs must be at least 1, not {runs}")
+    check_limit(runs, MAX_GENERATOR_RUNS, "runs")
     refuse_all_but_tiling(options.method, question)
     budget, puzzle = Budget(options.time_limit), question.puzzle
 

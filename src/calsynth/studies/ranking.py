@@ -32,10 +32,12 @@ def rank_sets(
 ) -> Ranking:
     """Measures the pieces of each named puzzle on the targets, by default on all its real ones."""
     budget, names = Budget(time_limit), list(sets)
+    for name, puzzle in sets.items():
+        with located(name):
+            puzzle.check_area(puzzle.pieces)
 
     def work(name: str) -> Iterator[Difficulty]:
-        with located(name):
-            yield measure_difficulty(sets[name], sets[name].pieces, targets)
+        yield measure_difficulty(sets[name], sets[name].pieces, targets)
 
     measured: dict[int, Difficulty] = {}
     with stoppable() as stop:

@@ -1,7 +1,6 @@
 """Many distinct sets for one question."""
 
 import contextlib
-from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -70,21 +69,18 @@ def no_others(evidence: Evidence, listed: int) -> Evidence:
 
 def verify_collection(collection: Collection, *, budget: Budget = UNLIMITED) -> list[Verdict]:
     """A verdict on each set, by tilings from the kernel. A set that repeats an earlier one is not valid."""
-    return list(_verdicts(collection, budget))
-
-
-def _verdicts(collection: Collection, budget: Budget) -> Iterator[Verdict]:
-    question = collection.question
+    question, verdicts = collection.question, []
     numbers: dict[Pieces, int] = {}
     for number, puzzle in enumerate(collection.puzzles, 1):
         claim = Answer(question, "unknown", puzzle.pieces, relabelled=puzzle)
-        if not rule_problems(claim):
-            verdict = verify_answer(*kernel_claim(question, puzzle.pieces, puzzle, budget))
-        else:
+        if rule_problems(claim):
             verdict = verify_answer(claim)
+        else:
+            verdict = verify_answer(*kernel_claim(question, puzzle.pieces, puzzle, budget), budget)
         if (first := numbers.setdefault(canonical_set(puzzle.pieces, puzzle.grid, puzzle.flip), number)) != number:
             verdict = replace(verdict, problems=(*verdict.problems, f"it has the same shapes as set {first}"))
-        yield verdict
+        verdicts.append(verdict)
+    return verdicts
 
 
 def _verified(question: Question, pieces: Pieces, finding: Finding, budget: Budget) -> Answer | None:

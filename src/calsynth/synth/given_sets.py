@@ -20,6 +20,7 @@ def solve(
     """Up to `limit` verified tilings of the target. An empty list means that an exhaustive search found none."""
     tilings = list_tilings(puzzle, pieces, target, limit=limit, budget=budget)
     for tiling in tilings:
+        budget.check()
         if problem := tiling_problem(puzzle, pieces, target, tiling):
             raise CalsynthError(f"the verifier refuses the kernel's tiling of {target}: {problem}")
     return tilings

@@ -4,7 +4,6 @@ import itertools
 import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from calsynth.jobs.streams import streams
 from calsynth.kernel.shapes import ShapeList
@@ -58,16 +57,18 @@ def survey(
             progress({"tried": f"{stats['tried']}/{len(candidates)}", "sets": len(found)})
         complete = True
     status: Status = "unknown" if not complete else "found" if found else "none"
-    scope = f"{question.describe()}, with free pieces of {' '.join(map(str, sorted(sizes)))} cells"
-    evidence = Evidence(
-        "exhaustive search", scope, f"{len(found):,} of the {stats['tried']:,} sets of these sizes pass"
-    )
-    collection = Collection(question, status, tuple(sorted(found)), (NAME,) * len(found), stats=stats)
-    return replace(
-        collection,
-        evidence=no_others(evidence, len(found)) if complete else None,
+    free = f"free pieces of {' '.join(map(str, sorted(sizes)))} cells"
+    detail = f"{len(found):,} of the {stats['tried']:,} sets with {free} solve every target"
+    evidence = no_others(Evidence("exhaustive search", f"{question.describe()}, with {free}", detail), len(found))
+    return Collection(
+        question,
+        status,
+        tuple(sorted(found)),
+        (NAME,) * len(found),
+        evidence=evidence if complete else None,
         seconds=budget.elapsed,
         interrupted=stop.interrupted,
+        stats=stats,
     )
 
 

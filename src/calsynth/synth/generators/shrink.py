@@ -40,14 +40,18 @@ def starting_set(bench: Workbench) -> Pieces:
 
 
 def _moves(bench: Workbench, pieces: Pieces) -> Iterator[Pieces]:
-    """Every way for a piece of the least size to hand a cell to another, in random order."""
+    """Every way for a piece of the least size to hand a cell to another, in random order.
+
+    Each piece is as likely as any other to come first as the taker, however many shapes it could grow into.
+    """
     least = min(piece.size for piece in pieces)
-    moves: list[tuple[list[Piece], list[Piece]]] = [
-        ([giver, taker], [*rest, larger])
+    moves: list[tuple[float, list[Piece], list[Piece]]] = [
+        (bench.random.expovariate(1 / len(growths)), [giver, taker], [*rest, larger])
         for giver in dict.fromkeys(pieces)
         if giver.size == least
         for rest in ([[smaller] for smaller in bench.smaller(giver)] if least > 1 else [[]])
-        for taker in dict.fromkeys(replaced(pieces, [giver], []))
-        for larger in bench.larger(taker)
+        for taker in replaced(pieces, [giver], [])
+        for growths in [bench.larger(taker)]
+        for larger in growths
     ]
-    return (replaced(pieces, *move) for move in bench.shuffled(moves))
+    return (replaced(pieces, old, new) for _, old, new in sorted(moves))
