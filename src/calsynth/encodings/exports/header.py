@@ -118,8 +118,8 @@ def read_header(file: IO[bytes]) -> Export:
 
 
 def _checksum(record: dict[str, Any], body: Iterable[bytes]) -> str:
-    """Ties the question to the clauses. Line ends do not count."""
+    """Ties the question to the clauses. The kind and amount of white space do not count."""
     digest = hashlib.sha256(json.dumps(record).encode())
     for chunk in body:
-        digest.update(chunk.translate(None, b"\r\n"))
+        digest.update(b" ".join([*chunk.split(), b""]))
     return digest.hexdigest()
