@@ -163,6 +163,20 @@ def test_a_piece_cannot_cover_the_date_or_another_piece(visit):
     expect(page.locator(".placed")).to_have_id("piece-3")
 
 
+def test_a_held_piece_turns_about_the_pointer_and_shows_where_it_would_land(visit):
+    page = visit(playable_page({"set": SHOP}), "#date=Jan+1")
+    player = Player(page, SHOP)
+    start, end = player.piece(0)[0], player.board([(3, 3)])[0]
+    page.mouse.move(start.real, start.imag)
+    page.mouse.down()
+    page.mouse.move(end.real, end.imag)
+    page.keyboard.press("r")
+    expect(page.locator("#ghost .body")).to_have_count(1)
+    page.mouse.up()
+    upright = [(row, column) for row in (3, 4, 5) for column in (2, 3)]
+    assert player.piece(0) == pytest.approx(player.board(upright), abs=1)
+
+
 def test_hints_undo_a_dead_end_and_then_finish(visit):
     page = visit(playable_page({"set": SHOP}), "#date=Oct+6")
     player = Player(page, SHOP)

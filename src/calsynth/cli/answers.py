@@ -64,7 +64,7 @@ def _collection_lines(collection: Collection) -> Iterator[str]:
     tally = f"{len(sets):,} distinct sets, each verified" if len(sets) > 1 else "1 verified set" if sets else "no set"
     yield f"{stopped} after {collection.seconds:.1f} s with {tally}."
     if collection.evidence:
-        yield f"Evidence that none is missing: {collection.evidence}"
+        yield f"Evidence{' that none is missing' if sets else ''}: {collection.evidence}"
     if sets:
         yield ""
         yield from table_lines(("set", "pieces"), [(n, " ".join(map(str, pieces))) for n, pieces in enumerate(sets, 1)])

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from calsynth.jobs.streams import streams
-from calsynth.kernel.shapes import ShapeList
+from calsynth.kernel.shapes import ShapeList, TooManyShapes
 from calsynth.model.answers import Evidence, Status
 from calsynth.model.budget import Budget
 from calsynth.model.collections import Collection
@@ -14,7 +14,7 @@ from calsynth.model.errors import InputError
 from calsynth.model.limits import MAX_SURVEYED_SETS, check_limit
 from calsynth.model.progress import Progress, silent
 from calsynth.model.questions import Question
-from calsynth.model.shapes import Piece, Pieces, canonical_set
+from calsynth.model.shapes import Pieces, canonical_set
 from calsynth.model.stopping import stoppable
 from calsynth.synth.collecting import no_others
 from calsynth.synth.generators.workbench import Workbench, refuse_all_but_tiling
@@ -84,11 +84,15 @@ def _check_sizes(bench: Workbench, sizes: Sequence[int]) -> None:
 
 def _candidates(bench: Workbench, sizes: Sequence[int]) -> list[Pieces]:
     question, shapes = bench.question, ShapeList(bench.puzzle, limit=MAX_SURVEYED_SETS)
+    try:
+        shapes.count(max(sizes, default=0), bench.budget)
+    except TooManyShapes as error:
+        raise InputError(f"there are too many shapes of up to {max(sizes)} cells for a survey") from error
     taken = set(map(bench.shape, question.keep)) if question.distinct else set()
     choose = itertools.combinations if question.distinct else itertools.combinations_with_replacement
     total, choices = 1, []
     for size, copies in sorted(Counter(sizes).items()):
-        pool: list[Piece] = [s for s in shapes.pieces(size, bench.budget) if bench.allows(s) and s not in taken]
+        pool = [shape for shape in shapes.pieces(size, bench.budget) if bench.allows(shape) and shape not in taken]
         total *= math.comb(len(pool) + (0 if question.distinct else copies - 1), copies)
         choices.append(choose(pool, copies))
     check_limit(total, MAX_SURVEYED_SETS, "sets of these sizes")

@@ -97,7 +97,6 @@ class Stage {
   grab(piece, event) {
     if (this.grip) return;
     const again = piece === this.selected;
-    this.raise(piece);
     this.select(piece);
     if (event.button === 2) this.flip();
     if (event.button !== 0) return;
@@ -113,6 +112,7 @@ class Stage {
     if (grip?.id !== event.pointerId) return;
     grip.dragging ||= distance(grip.start, [event.clientX, event.clientY]) > TAP_PIXELS;
     if (!grip.dragging) return;
+    this.raise(grip.piece);
     this.game.lift(grip.piece, minus(this.pointOf(event), grip.offset));
     this.draw();
   }
@@ -127,6 +127,8 @@ class Stage {
 
   settle(piece) {
     if (piece.at && !this.grip?.dragging) this.game.drop(piece);
+    // A loose piece must never be lost from sight under a placed one.
+    for (const other of this.game.pieces) if (other.at && !other.covers) this.raise(other);
     this.moved();
   }
 
