@@ -119,11 +119,14 @@ class Adjacency {
     return edges;
   }
 
- private:
+  // Each of `ends` touches the cell whose number is `distance` higher.
   struct Shift {
     Mask ends;
     int distance;
   };
+  const std::vector<Shift>& shifts() const { return shifts_; }
+
+ private:
   std::vector<Shift> shifts_;
 };
 

@@ -9,6 +9,7 @@ namespace calsynth {
 
 static void bind_all(nb::module_& module) {
   BIND(board);
+  BIND(counting);
   BIND(annealing);
   BIND(effort);
   BIND(shapes);

@@ -46,6 +46,9 @@ class Tiler {
     return lead(0, region, moves_.full_stock(), visit);
   }
 
+  // How many nodes all searches so far have visited.
+  long nodes() const { return nodes_; }
+
  private:
   // A large piece has few places, and is better tried in all of them first than offered again at every cell.
   static constexpr int kLeadSize = 8;

@@ -34,7 +34,7 @@ class Board:
             raise InputError(str(error)) from error
 
     def mask(self, cells: Iterable[Cell]) -> Mask:
-        return sum(self._bit[cell] for cell in cells)
+        return sum(map(self._bit.__getitem__, cells))
 
     def cells_of(self, mask: Mask) -> Cells:
         cells = []
@@ -58,6 +58,10 @@ def board_of(puzzle: Puzzle) -> Board:
 def open_mask(puzzle: Puzzle, target: Target) -> Mask:
     """The cells that a target leaves open."""
     return board_of(puzzle).mask(puzzle.open_cells(target))
+
+
+def open_masks(puzzle: Puzzle, targets: Iterable[Target]) -> list[Mask]:
+    return list(map(board_of(puzzle).mask, map(puzzle.open_cells, targets)))
 
 
 _board = lru_cache(maxsize=32)(Board)

@@ -1,0 +1,41 @@
+// Large blocks of memory on huge pages, where the system has them. Touching small pages for the first time would
+// otherwise take a fifth of a short count.
+#pragma once
+
+#include <sys/mman.h>
+
+#include <cstdlib>
+#include <new>
+#include <vector>
+
+namespace calsynth {
+
+constexpr std::size_t kHugePage = 2 << 20;
+
+inline void* allocate(std::size_t bytes) {
+  const bool huge = bytes >= kHugePage / 2;
+  if (huge) bytes = (bytes + kHugePage - 1) / kHugePage * kHugePage;
+  void* block = huge ? std::aligned_alloc(kHugePage, bytes) : std::malloc(bytes);
+  if (!block) throw std::bad_alloc();
+#ifdef MADV_HUGEPAGE
+  if (huge) madvise(block, bytes, MADV_HUGEPAGE);
+#endif
+  return block;
+}
+
+struct Free {
+  void operator()(void* block) const { std::free(block); }
+};
+
+template <class T>
+struct HugeAllocator {
+  using value_type = T;
+  T* allocate(std::size_t count) { return static_cast<T*>(calsynth::allocate(count * sizeof(T))); }
+  void deallocate(T* block, std::size_t) { std::free(block); }
+  bool operator==(const HugeAllocator&) const = default;
+};
+
+template <class T>
+using HugeVector = std::vector<T, HugeAllocator<T>>;
+
+}  // namespace calsynth
