@@ -19,9 +19,10 @@ template <class Test>
 
 template <class Test, class Visit>
 [[gnu::always_inline]] inline void for_each_where(int count, Test&& holds, Visit&& visit) {
-  for (int first = 0; first < count; first += 64)
-    for (Word rest = flags(std::min(64, count - first), [&](int i) { return holds(first + i); }); rest; rest &= rest - 1)
-      visit(first + std::countr_zero(rest));
+  for (int first = 0; first < count; first += 64) {
+    const Word chosen = flags(std::min(64, count - first), [&](int i) { return holds(first + i); });
+    for (Word rest = chosen; rest; rest &= rest - 1) visit(first + std::countr_zero(rest));
+  }
 }
 
 }  // namespace calsynth

@@ -11,7 +11,8 @@
 namespace calsynth {
 
 struct CounterSettings {
-  std::size_t memory = std::size_t{1} << 28;
+  // Past this many bytes, the sweep goes on in parts.
+  std::size_t memory = std::size_t{1} << 27;
   bool avx2 = has_avx2();
 };
 
@@ -50,7 +51,7 @@ class Counter {
 
  private:
   // Each bucket gets one sample for so many nodes of the whole search.
-  static constexpr double kCostPerSample = 200'000, kFewestSamples = 16, kMostSamples = 2048;
+  static constexpr double kCostPerSample = 200'000, kFewestSamples = 16, kMostSamples = 256;
   // Below this, a better order would save less than finding it costs.
   static constexpr double kCostWorthOrdering = 100'000;
   // About how much each free cell multiplies the work left. It only steers the sampling.
@@ -81,7 +82,8 @@ class Counter {
     if (cost_ < kCostWorthOrdering) return;
     std::vector<std::pair<double, std::size_t>> rivals;
     for (std::size_t order = 0; order < orders_.size(); ++order) rivals.emplace_back(0, order);
-    for (double samples = std::clamp(cost_ / kCostPerSample, kFewestSamples, kMostSamples); rivals.size() > 1; samples *= 3) {
+    double samples = std::clamp(cost_ / kCostPerSample, kFewestSamples, kMostSamples);
+    for (; rivals.size() > 1; samples *= 3) {
       for (auto& [cost, order] : rivals) {
         use_order(order);
         cost += samples * sample(samples);

@@ -1,7 +1,7 @@
 // Spots states that cannot be finished, a batch at a time.
 //
-// A pocket of up to three cells that no piece left can enter must stay open, which takes a group that still has a cell
-// to open for each of its cells. Every loop here runs over a batch without a branch, for the compiler to vectorise.
+// Pieces are connected, so a pocket of up to three cells that is too small for all those left must stay open. Each of
+// its cells then needs a group of its own. The loops over a batch have no branch, so that they are vectorised.
 #pragma once
 
 #include "batches.hpp"
@@ -30,8 +30,8 @@ struct Group {
 };
 
 #if defined(__x86_64__)
-#define CALSYNTH_AVX2 [[gnu::target("avx2,bmi,bmi2")]]
-inline bool has_avx2() { return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2"); }
+#define CALSYNTH_AVX2 [[gnu::target("avx2")]]
+inline bool has_avx2() { return __builtin_cpu_supports("avx2"); }
 #else
 #define CALSYNTH_AVX2
 inline bool has_avx2() { return false; }
@@ -45,8 +45,17 @@ struct DeadEnds {
   Word monominoes, small_pieces;
 
   // No cell before `first` is free in any state.
-  [[gnu::always_inline]] void mark(Batch<Words>& batch, int first) const {
-    const int size = (batch.size + 3) & ~3;
+  void mark(Batch<Words>& batch, int first, bool avx2) const {
+    avx2 ? mark_with_avx2(batch, first) : mark_portably(batch, first);
+  }
+
+ private:
+  [[gnu::noinline]] void mark_portably(Batch<Words>& batch, int first) const { mark_inline(batch, first); }
+  CALSYNTH_AVX2 void mark_with_avx2(Batch<Words>& batch, int first) const { mark_inline(batch, first); }
+
+  [[gnu::always_inline]] void mark_inline(Batch<Words>& __restrict batch, int first) const {
+    // Whole vectors, so that no loop needs a tail.
+    const int size = (batch.size + 3) / 4 * 4;
     // The cells with at least one, two and three free neighbours.
     alignas(32) Columns<Words> one, two, three;
     for (int w = 0; w < Words; ++w)
@@ -88,7 +97,6 @@ struct DeadEnds {
       for (int i = 0; i < size; ++i) batch.dead[i] |= stranded[w][i];
   }
 
- private:
   static Word all_if_zero(Word word) { return -((~word & (word - 1)) >> 63); }
 
   // For each shift, word and state: the cells whose neighbour below, and above, at that distance is among `cells`.

@@ -3,7 +3,6 @@
 #include <utility>
 
 namespace calsynth {
-namespace {
 
 // Numbers that wait their turn, highest first.
 class Agenda {
@@ -26,8 +25,6 @@ class Agenda {
  private:
   std::vector<Word> words_;
 };
-
-}  // namespace
 
 // Pushes counts from one node down to the start, once for each choice of the open cells passed on the way.
 class Routes::Expansion {

@@ -103,10 +103,12 @@ class ShapeChildren {
     const Contact& contact = contacts_[added];
     if (contact.cells > 1) return contact.leaves == std::ssize(leaves_);
     const Point total = sum(total_, offsets_.point(added));
+    const long size = std::ssize(cells_) + 1;
+    // The squared distance from the centre, scaled, and less a term that is the same for all cells.
     const auto remoteness = [&](int offset) {
+      const Point &point = offsets_.point(offset), &dual = offsets_.dual(offset);
       long product = 0;
-      for (int axis = 0; axis < 3; ++axis)
-        product += offsets_.dual(offset)[axis] * ((std::ssize(cells_) + 1) * offsets_.point(offset)[axis] - 2 * total[axis]);
+      for (int axis = 0; axis < 3; ++axis) product += dual[axis] * (size * point[axis] - 2 * total[axis]);
       return product;
     };
     const long own = remoteness(added);

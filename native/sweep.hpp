@@ -36,7 +36,7 @@ class Sweep {
       for (auto page = pages.begin(); page != pages.end(); ++page) {
         expand(*page, cell);
         if (bytes() <= limit) continue;
-        run_in_parts({page + 1, pages.end()}, memory / 2);
+        run_in_parts({page + 1, pages.end()}, memory > kLeastMemory ? memory / 2 : memory);
         break;
       }
     }
@@ -57,11 +57,15 @@ class Sweep {
   // Puts the children of a page of states, whose first free cell is `cell`, in their buckets, and releases the page.
   void expand(Page states, int cell) {
     watch_.tick(states.size() * course_.moves().words());
-    avx2_ ? expand_with_avx2(states, cell) : expand_inline(states, cell);
+    for (int word = 0; word < course_.moves().words(); ++word) place_pieces(states, cell, word);
+    if (const Word flag = course_.flag_at(cell)) leave_open(states, cell, flag);
     buckets_.release(states);
   }
 
  private:
+  // With less, parts would be too small to fill batches.
+  static constexpr std::size_t kLeastMemory = 2 << 20;
+
   std::size_t bytes() const { return buckets_.bytes() + history_.bytes(); }
 
   // Finishes the waiting states a few at a time. Counts add up, so all that is lost is merges between the parts.
@@ -79,14 +83,7 @@ class Sweep {
     }
   }
 
-  CALSYNTH_AVX2 void expand_with_avx2(std::span<const State> states, int cell) { expand_inline(states, cell); }
-
-  [[gnu::always_inline]] void expand_inline(std::span<const State> states, int cell) {
-    for (int word = 0; word < course_.moves().words(); ++word) place_pieces(states, cell, word);
-    if (const Word flag = course_.flag_at(cell)) leave_open(states, cell, flag);
-  }
-
-  [[gnu::always_inline]] void place_pieces(std::span<const State> states, int cell, int word) {
+  void place_pieces(std::span<const State> states, int cell, int word) {
     const Moves<Words>& moves = course_.moves();
     Word slots[kBatchSize];
     for (std::size_t i = 0; i < states.size(); ++i)
@@ -94,12 +91,12 @@ class Sweep {
     const Mask* const placements = &moves.placement(cell, 0);
     const Word* const costs = course_.costs();
     int size = 0;
-    const auto flush = [&]() __attribute__((always_inline)) { deliver(std::exchange(size, 0), cell, [](Tag tag) { return tag; }); };
     // Each round makes one move from every state that has any left.
     for (std::size_t first = 0; first < states.size(); first += 64) {
-      Word waiting = flags(std::min<int>(64, states.size() - first), [&](int i) { return slots[first + i] != 0; });
+      const int count = std::min<int>(64, states.size() - first);
+      Word waiting = flags(count, [&](int i) { return slots[first + i] != 0; });
       while (waiting) {
-        if (size + 64 > kBatchSize) flush();
+        if (size + 64 > kBatchSize) deliver<false>(std::exchange(size, 0), cell);
         for (Word round = waiting; round; round &= round - 1) {
           const int i = std::countr_zero(round), slot = 64 * word + std::countr_zero(slots[first + i]);
           stage(size++, states[first + i], placements[slot], costs[slot]);
@@ -107,15 +104,15 @@ class Sweep {
         }
       }
     }
-    if (size) flush();
+    if (size) deliver<false>(size, cell);
   }
 
-  [[gnu::always_inline]] void leave_open(std::span<const State> states, int cell, Word flag) {
+  void leave_open(std::span<const State> states, int cell, Word flag) {
     int size = 0;
     for_each_where(
         states.size(), [&](int i) { return (states[i].stock & flag) != 0; },
         [&](int i) { stage(size++, states[i], Mask::single(cell), flag); });
-    deliver(size, cell, [&](Tag tag) { return history_.open(tag, cell); });
+    if (size) deliver<true>(size, cell);
   }
 
   void stage(int place, const State& parent, const Mask& cells, Word cost) {
@@ -124,14 +121,15 @@ class Sweep {
     tags_[place] = parent.tag;
   }
 
-  template <class Retag>
-  [[gnu::always_inline]] void deliver(int size, int cell, Retag retag) {
+  // Sends the staged states on, except the dead ends.
+  template <bool kOpened>
+  [[gnu::noinline]] void deliver(int size, int cell) {
     batch_.size = size;
-    course_.dead_ends().mark(batch_, cell);
+    course_.dead_ends().mark(batch_, cell, avx2_);
     for_each_where(size, [&](int i) { return !batch_.dead[i]; }, [&](int i) {
       Mask free;
       for (int w = 0; w < Words; ++w) free.word[w] = batch_.free[w][i];
-      add(free, batch_.stock[i], retag(tags_[i]));
+      add(free, batch_.stock[i], kOpened ? history_.open(tags_[i], cell) : tags_[i]);
     });
   }
 

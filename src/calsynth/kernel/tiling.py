@@ -64,7 +64,7 @@ class Stock:
         return _native.list_tilings(self._board.native, self.kinds, regions, limit, budget.check, patience)
 
     def counts(self, opens: Sequence[Mask], budget: Budget) -> list[int]:
-        """The number of tilings for each target's open cells. See `exact_count` for the largest."""
+        """The number of tilings for each target's open cells, or 2^128 - 1 if that is less."""
         groups = self._groups(opens)
         check_limit(self._bits + len(groups), MAX_STOCK_BITS, "different pieces and groups")
         counts = dict(_native.count_tilings(self._board.native, self.kinds, self._board.full, groups, budget.check))
@@ -138,7 +138,7 @@ def count_tilings(
 
 
 def exact_count(count: int) -> int:
-    """A count from the kernel, whose arithmetic stops at one more than the limit."""
+    """Refuses a count from the kernel that may be where its arithmetic stopped."""
     if count > MAX_COUNT:
-        raise InputError("too many tilings to count: the limit is about 2^128")
+        raise InputError("too many tilings to count: the limit is 10^38 for one target")
     return count
