@@ -9,7 +9,7 @@ from calsynth.cli.flags import Jobs, Seed, TimeLimit
 from calsynth.encodings.choices import CONNECTIVITY
 from calsynth.encodings.cnf import AT_MOST_ONE
 from calsynth.synth.methods import METHODS
-from calsynth.synth.options import PICKS, Options
+from calsynth.synth.options import PICKS, REFINEMENTS, Options
 
 
 @dataclass(frozen=True)
@@ -20,6 +20,9 @@ class MethodFlags:
     solver: Annotated[str | None, Option(metavar="NAME", help="A PySAT solver, or a program on PATH.")] = None
     palette: Annotated[int | None, Option(metavar="N", help="Use only the best N shapes of each size.")] = None
     eager: Annotated[bool, Option("--eager", help="Put every date in the formula from the start.")] = False
+    refine: Annotated[
+        str, Option(metavar="|".join(REFINEMENTS), help="On a missed date, add the date, or only rule out the set.")
+    ] = Options.refine
     pick: Annotated[str, Option(metavar="|".join(PICKS), help="Which missed date joins the formula.")] = Options.pick
     batch: Annotated[int, Option(metavar="N", help="How many missed dates join at once.")] = Options.batch
     connectivity: Annotated[

@@ -8,10 +8,10 @@ Listed shapes are connected and come in one order, so there is nothing to say ab
 
 import itertools
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
 
-from calsynth.encodings.builder import Model
+from calsynth.encodings.builder import Model, Terms
 from calsynth.encodings.encoding import Encoding
 from calsynth.encodings.palette import palette_for
 from calsynth.kernel.boards import Mask, board_of, open_mask
@@ -36,7 +36,8 @@ class Catalogue(Encoding):
         builder.count(use.values(), question.pieces, question.pieces)
         areas = [(shape.size, used) for (shape, _), used in use.items()]
         builder.weighted_sum(areas, 0 if question.fit else puzzle.area, puzzle.area)
-        for shape, copies in Counter(canonical_set(question.keep, puzzle.grid, puzzle.flip)).items():
+        self._kept = Counter(canonical_set(question.keep, puzzle.grid, puzzle.flip))
+        for shape, copies in self._kept.items():
             builder.clause([use[shape, copies - 1]] if (shape, copies - 1) in use else [])
         return list(use.values())
 
@@ -68,6 +69,12 @@ class Catalogue(Encoding):
 
     def pieces(self, model: Model) -> Pieces:
         return tuple(shape for (shape, _), used in self._use.items() if used in model)
+
+    def penalties(self) -> Terms:
+        """A piece costs its shape's rank among those of its size."""
+        ranks: dict[int, Iterator[int]] = defaultdict(itertools.count)
+        rank = {shape: next(ranks[shape.size]) for shape in self._copies if shape not in self._kept}
+        return [(rank.get(shape, 0), used) for (shape, _), used in self._use.items()]
 
     def differs(self, model: Model) -> list[int]:
         return [-used for used in self._use.values() if used in model]

@@ -2,17 +2,13 @@
 
 import itertools
 import math
-from bisect import bisect_right
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 
 from calsynth.encodings.builder import Builder, Terms
+from calsynth.encodings.totalizer import unary_sum
 
 Sink = Callable[[Sequence[int]], object]
 """Takes one clause. It is never given an empty one."""
-
-_Unary = dict[int, int]
-"""For each value above zero that a sum can take, in order, the literal that says "at least this"."""
 
 _PAIRWISE_UP_TO = 5
 
@@ -40,48 +36,20 @@ class CnfBuilder(Builder):
         (_pairwise if len(literals) <= _PAIRWISE_UP_TO else self._at_most_one)(self, literals)
 
     def weighted_sum(self, terms: Terms, low: int, high: int, unless: Sequence[int] = ()) -> None:
-        """A generalised totalizer. Equal weights are added up first, which keeps the sums few."""
-        by_weight: dict[int, list[_Unary]] = defaultdict(list)
-        most = 0
+        positive = []
         for weight, literal in terms:
             if weight < 0:
                 weight, literal, low, high = -weight, -literal, low - weight, high - weight
-            if weight:
-                by_weight[weight].append({weight: literal})
-                most += weight
+            positive.append((weight, literal))
+        most = sum(weight for weight, _ in positive)
         if max(low, 0) > min(high, most):
             self.clause(unless)
         elif low > 0 or high < most:
-            cap = high + 1 if high < most else low
-            total = self._total([self._total(by_weight[weight], cap) for weight in sorted(by_weight)], cap)
+            total = unary_sum(self, positive, high + 1 if high < most else low)
             if low > 0:
                 self.clause([*unless, next(literal for value, literal in total.items() if value >= low)])
             if high < most:
                 self.clause([*unless, -next(literal for value, literal in total.items() if value > high)])
-
-    def _total(self, parts: Sequence[_Unary], cap: int) -> _Unary:
-        """The sum of the parts, where all values from `cap` up count as `cap`."""
-        if len(parts) == 1:
-            return parts[0]
-        left, right = self._total(parts[: len(parts) // 2], cap), self._total(parts[len(parts) // 2 :], cap)
-        pairs = list(itertools.product(_steps(left), _steps(right)))
-        values = sorted({min(cap, a + b) for (a, _, _), (b, _, _) in pairs} - {0})
-        total = {value: self.fresh() for value in values}
-        for smaller, larger in itertools.pairwise(values):
-            self.clause([-total[larger], total[smaller]])
-        for (a, below_a, above_a), (b, below_b, above_b) in pairs:
-            if a + b:
-                self.clause([*below_a, *below_b, total[min(cap, a + b)]])
-            if (following := bisect_right(values, a + b)) < len(values):
-                self.clause([*above_a, *above_b, -total[values[following]]])
-        return total
-
-
-def _steps(unary: _Unary) -> list[tuple[int, list[int], list[int]]]:
-    """Each value of a sum, with the literal that says "less than this" and the one that says "more", if any."""
-    below = [[], *([-literal] for literal in unary.values())]
-    above = [*([literal] for literal in unary.values()), []]
-    return list(zip([0, *unary], below, above, strict=True))
 
 
 def _pairwise(builder: Builder, literals: Sequence[int]) -> None:

@@ -4,7 +4,7 @@ import pkgutil
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 
-from calsynth.encodings.builder import Builder, Model
+from calsynth.encodings.builder import Builder, Model, Terms
 from calsynth.encodings.choices import Choices
 from calsynth.model.errors import InputError, quote, unknown_name
 from calsynth.model.puzzles import Target
@@ -42,6 +42,10 @@ class Encoding(ABC):
 
     @abstractmethod
     def pieces(self, model: Model) -> Pieces: ...
+
+    def penalties(self) -> Terms:
+        """Weighted literals that add up to how unpromising a design is. A search tries low sums first."""
+        return ()
 
     def repair(self, model: Model) -> bool:
         """If the model breaks a rule that was left for later, writes constraints against it and returns True."""

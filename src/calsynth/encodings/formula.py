@@ -6,10 +6,13 @@ from calsynth.encodings.builder import Builder, Model
 from calsynth.encodings.choices import Choices
 from calsynth.encodings.encoding import encoding_named
 from calsynth.encodings.labels import Labels
+from calsynth.encodings.totalizer import unary_sum
 from calsynth.model.errors import InputError, listing
 from calsynth.model.puzzles import Puzzle, Target
 from calsynth.model.questions import Question
 from calsynth.model.shapes import Cells, Pieces
+
+_CEILINGS = 10
 
 
 class Formula:
@@ -51,6 +54,16 @@ class Formula:
     def exclude(self, model: Model) -> None:
         """Rules out the model's design, wherever the labels lie."""
         self.builder.clause(self.encoding.differs(model))
+
+    def concede(self, model: Model, positions: Iterable[Target]) -> None:
+        """With the model's design, no required target that counts lies on any of the positions."""
+        differs = self.encoding.differs(model)
+        for position in positions:
+            self.builder.clause([*self.excuses(position, forbidden=False), *differs])
+
+    def ceilings(self) -> list[int]:
+        """Literals to assume, one after another: each allows the encoding's penalties a greater sum."""
+        return [-above for above in unary_sum(self.builder, self.encoding.penalties(), _CEILINGS).values()]
 
     def decode(self, model: Model) -> tuple[Pieces, Puzzle | None]:
         """The set, and the board if labels may move. Not verified."""

@@ -11,7 +11,8 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from calsynth.encodings import connectivity
-from calsynth.encodings.builder import Model
+from calsynth.encodings.builder import Model, Terms
+from calsynth.encodings.compactness import shortfalls
 from calsynth.encodings.connectivity import Literals
 from calsynth.encodings.encoding import Encoding
 from calsynth.model.errors import InputError
@@ -62,6 +63,11 @@ class FreeForm(Encoding):
 
     def pieces(self, model: Model) -> Pieces:
         return tuple(Piece(self._cells(model, index), self._two_sided(index)) for index in range(len(self.has)))
+
+    def penalties(self) -> Terms:
+        """A piece costs the pairs of touching cells that it lacks to be as compact as can be."""
+        grid, largest = self.question.puzzle.grid, max(self.question.sizes, default=0)
+        return [(1, short) for index in self.free for short in shortfalls(self.builder, grid, self.has[index], largest)]
 
     def repair(self, model: Model) -> bool:
         question, grid, before = self.question, self.question.puzzle.grid, self.builder.clauses

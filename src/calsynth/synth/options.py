@@ -6,6 +6,7 @@ from calsynth.encodings.choices import Choices, check_choice, check_positive
 from calsynth.model.errors import InputError
 
 BACKENDS = ("cnf", "cpsat")
+REFINEMENTS = ("dates", "cuts", "both")
 PICKS = ("first", "random", "frequent")
 
 
@@ -21,7 +22,9 @@ class Options:
     """Use only the best so many shapes of each size."""
     eager: bool = False
     """Put every required target in the formula from the start."""
-    pick: str = "random"
+    refine: str = "both"
+    """What a set that misses a target adds to the formula: that target, a cut against the set, or each in turn."""
+    pick: str = "frequent"
     """Which of the targets that a candidate misses joins the formula."""
     batch: int = 1
     """How many of them join at once."""
@@ -38,9 +41,12 @@ class Options:
     def __post_init__(self) -> None:
         check_choice("back end", self.backend, BACKENDS)
         check_choice("way to pick dates", self.pick, PICKS)
+        check_choice("refinement", self.refine, REFINEMENTS)
         check_positive(self, "jobs", "batch")
         if self.solver is not None and self.backend != "cnf":
             raise InputError("--solver names a SAT solver, so it needs --backend cnf")
+        if self.eager and self.refine == "cuts":
+            raise InputError("--eager puts every date in the formula, which leaves nothing for --refine cuts")
         self.choices()
 
     def choices(self) -> Choices:

@@ -63,11 +63,8 @@ class Picker:
         self._random = random.Random(options.seed)
         self._failures: Counter[Target] = Counter()
 
-    def note(self, missed: Sequence[Target]) -> None:
-        for position in missed:
-            self._failures[position] += 1
-
     def pick(self, missed: Sequence[Target]) -> list[Target]:
+        self._failures.update(missed)
         order = list(missed)
         if self._rule != "first":
             self._random.shuffle(order)

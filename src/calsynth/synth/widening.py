@@ -40,7 +40,7 @@ def _stage(question: Question, asked: Choices, step: int) -> Choices:
     return replace(
         asked,
         palette=min(best, asked.palette or best),
-        smallest=max(1, math.floor(mean) - 2 - step),
-        largest=math.ceil(mean) + 2 + 2 * step,
-        copies=step + 1 if step < 3 else None,
+        smallest=max(1, math.floor(mean) - 2 - 2 * step),
+        largest=math.ceil(mean) + 3 + 3 * step,
+        copies=step + 1 if step < 2 else None,
     )
