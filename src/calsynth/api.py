@@ -1,6 +1,8 @@
 """The public interface: what `import calsynth` offers, and what later releases keep working."""
 
+from calsynth.encodings.builder import Builder
 from calsynth.encodings.choices import Choices
+from calsynth.encodings.encoding import Encoding, register_encoding
 from calsynth.encodings.exports.header import Export
 from calsynth.encodings.exports.writing import export
 from calsynth.jobs.runs import JobOptions
@@ -38,12 +40,14 @@ from calsynth.verify import Verdict
 __all__ = [
     "Answer",
     "Budget",
+    "Builder",
     "CalsynthError",
     "Choices",
     "Collection",
     "Comparison",
     "Contradiction",
     "Difficulty",
+    "Encoding",
     "Evidence",
     "Export",
     "InputError",
@@ -80,6 +84,7 @@ __all__ = [
     "parse_targets",
     "playable_page",
     "rank_sets",
+    "register_encoding",
     "save_answer",
     "save_collection",
     "solve",

@@ -25,6 +25,7 @@ class MethodFlags:
     ] = Options.refine
     pick: Annotated[str, Option(metavar="|".join(PICKS), help="Which missed date joins the formula.")] = Options.pick
     batch: Annotated[int, Option(metavar="N", help="How many missed dates join at once.")] = Options.batch
+    no_guidance: Annotated[bool, Option("--no-guidance", help="Do not try compact shapes first.")] = False
     connectivity: Annotated[
         str | None, Option(metavar="|".join(CONNECTIVITY), help="How motions and grid keep a piece connected.")
     ] = None
@@ -41,6 +42,6 @@ class MethodFlags:
 
     def options(self) -> Options:
         values = asdict(self)
-        for name in ("fallback", "symmetry_breaking"):
+        for name in ("fallback", "guidance", "symmetry_breaking"):
             values[name] = not values.pop(f"no_{name}")
         return Options(**values)

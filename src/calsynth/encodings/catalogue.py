@@ -9,12 +9,11 @@ Listed shapes are connected and come in one order, so there is nothing to say ab
 import itertools
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cache, cached_property
+from functools import cached_property
 
 from calsynth.encodings.builder import Model, Terms
 from calsynth.encodings.encoding import Encoding
-from calsynth.encodings.palette import palette_for
-from calsynth.kernel.boards import Mask, board_of, open_mask
+from calsynth.kernel.boards import Mask, board_of
 from calsynth.model.grids import Cell
 from calsynth.model.puzzles import Target
 from calsynth.model.shapes import Cells, Piece, Pieces, canonical_set
@@ -23,11 +22,7 @@ from calsynth.model.shapes import Cells, Piece, Pieces, canonical_set
 class Catalogue(Encoding):
     def design(self) -> Sequence[int]:
         builder, question, puzzle = self.builder, self.question, self.question.puzzle
-        palette = palette_for(question, self.choices)
-        self.restriction, self._copies = palette.restriction, palette.copies
-        self._board = board_of(puzzle)
-        self._cells_of = cache(self._board.cells_of)
-        self._placements = cache(lambda shape: self._board.placements(shape, puzzle.flip))
+        self._copies = self.palette()
         use = self._use = builder.block("use", ((s, j) for s, most in self._copies.items() for j in range(most)))
 
         for shape, copy in use:
@@ -42,12 +37,10 @@ class Catalogue(Encoding):
         return list(use.values())
 
     def solves(self, target: Target, unless: Sequence[int]) -> None:
-        builder, left_open = self.builder, open_mask(self.question.puzzle, target)
+        builder = self.builder
         covers: dict[Cell, list[int]] = {cell: [] for cell in self.question.puzzle.region(target)}
         for shape, most in self._copies.items():
-            placed = builder.block(
-                f"put {shape} on {target}", (p for p in self._placements(shape) if not p & left_open)
-            )
+            placed = builder.block(f"put {shape} on {target}", self.placements(shape, target))
             unused = [-self._use[shape, copy] for copy in range(most)]
             # As many placements as pieces.
             if most == 1:
@@ -57,7 +50,7 @@ class Catalogue(Encoding):
             # One literal for "this shape covers this cell" keeps the groups for cells small.
             through = defaultdict(list)
             for placement, literal in placed.items():
-                for cell in self._cells_of(placement):
+                for cell in placement:
                     through[cell].append(literal)
             for cell, literals in through.items():
                 covers[cell].append(builder.any_of(literals))
@@ -81,7 +74,7 @@ class Catalogue(Encoding):
 
     def refuse(self, model: Model, target: Target, placements: Sequence[Cells], unless: Sequence[int]) -> None:
         """Cutting any two pieces of the tiling anew gives another set that tiles the target."""
-        pieces, masks = self.pieces(model), [self._board.mask(cells) for cells in placements]
+        pieces, masks = self.pieces(model), [board_of(self.question.puzzle).mask(cells) for cells in placements]
         doomed: dict[tuple[int, ...], None] = {}
         for first, second in itertools.combinations(range(len(masks)), 2):
             others = [piece for index, piece in enumerate(pieces) if index not in (first, second)]

@@ -6,10 +6,12 @@ from collections.abc import Sequence
 
 from calsynth.encodings.builder import Builder, Model, Terms
 from calsynth.encodings.choices import Choices
+from calsynth.encodings.palette import palette_for
+from calsynth.kernel.boards import Mask, board_of, open_mask
 from calsynth.model.errors import InputError, quote, unknown_name
 from calsynth.model.puzzles import Target
 from calsynth.model.questions import Question
-from calsynth.model.shapes import Cells, Pieces
+from calsynth.model.shapes import Cells, Piece, Pieces
 
 ENTRY_POINT_GROUP = "calsynth.encodings"
 
@@ -27,6 +29,7 @@ class Encoding(ABC):
     def __init__(self, builder: Builder, question: Question, choices: Choices, lazy: bool) -> None:
         """With `lazy`, every model is shown to `repair`, so rules for pieces may wait until one is broken."""
         self.builder, self.question, self.choices, self.lazy = builder, question, choices, lazy
+        self._placed: dict[Piece, dict[Mask, Cells]] = {}
         self.variables = list(self.design())
 
     @abstractmethod
@@ -37,7 +40,7 @@ class Encoding(ABC):
     def solves(self, target: Target, unless: Sequence[int]) -> None:
         """Writes that the set solves the target, or a literal of `unless` is true.
 
-        The constraints may use the variables of `design` and new ones, but none made for another target.
+        The constraints may use new variables, design variables, and those that the design variables fix.
         """
 
     @abstractmethod
@@ -63,17 +66,32 @@ class Encoding(ABC):
         """
         return None
 
+    def palette(self) -> dict[Piece, int]:
+        """For an encoding that lists shapes: each shape with its greatest number of copies. Sets `restriction`.
+
+        The kept pieces are among them, and all obey the rules on sizes, holes and pieces alike.
+        """
+        palette = palette_for(self.question, self.choices)
+        self.restriction = palette.restriction
+        return palette.copies
+
+    def placements(self, shape: Piece, target: Target) -> list[Cells]:
+        """Every way to lay the shape on the board that leaves the target open."""
+        left_open = open_mask(self.question.puzzle, target)
+        return [cells for mask, cells in self._placements(shape).items() if not mask & left_open]
+
+    def _placements(self, shape: Piece) -> dict[Mask, Cells]:
+        if shape not in self._placed:
+            board = board_of(self.question.puzzle)
+            self._placed[shape] = {m: board.cells_of(m) for m in board.placements(shape, self.question.puzzle.flip)}
+        return self._placed[shape]
+
     def cover(self, literals: Sequence[int], unless: Sequence[int] = ()) -> None:
         """Writes that a cell is covered by exactly one of the literals or, if pieces need only fit, at most one."""
         if self.question.fit:
             self.builder.at_most_one(literals)
         else:
             self.builder.exactly_one(literals, unless)
-
-
-def certain_targets(question: Question) -> tuple[Target, ...]:
-    """The targets that every answer solves on the board as it is: none if they are soft or labels move."""
-    return () if question.objective == "solved" or question.movable_labels else question.required
 
 
 _BUILT_IN = {

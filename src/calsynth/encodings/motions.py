@@ -8,8 +8,8 @@ import itertools
 from collections.abc import Sequence
 
 from calsynth.encodings.connectivity import Literals
-from calsynth.encodings.encoding import certain_targets
 from calsynth.encodings.freeform import FreeForm, Motion, motions
+from calsynth.encodings.palette import certain_targets
 from calsynth.model.grids import Cell, transform
 from calsynth.model.puzzles import Puzzle, Target
 from calsynth.model.shapes import Cells
@@ -38,7 +38,8 @@ class Motions(FreeForm):
                     builder.clause([-self.begun[following][cell], self.begun[index][cell]])
         if question.pieces == 1:
             ways = motions(self.frame, puzzle.cells, self.turns(0), question.sizes.start)
-            self._on_board = [(way, builder.only_if(self._avoids(set(self.frame) - set(way)))) for way in ways]
+            strays = ([literal for cell, literal in self.has[0].items() if cell not in way] for way in ways)
+            self._on_board = [(way, -builder.any_of(lost)) for way, lost in zip(ways, strays, strict=True)]
         return design
 
     def solves(self, target: Target, unless: Sequence[int]) -> None:
@@ -57,13 +58,10 @@ class Motions(FreeForm):
         left_open = self.question.puzzle.open_cells(target)
         options = []
         for motion, on_board in self._on_board:
-            lost = {cell for cell, image in motion.items() if image in left_open}
+            lost = [self.has[0][cell] for cell, image in motion.items() if image in left_open]
             if len(motion) - len(lost) >= self.question.sizes.start:
-                options.append(self.builder.only_if([on_board, *self._avoids(lost)]))
+                options.append(self.builder.only_if([on_board, *(-literal for literal in lost)]))
         self.builder.clause([*unless, *options])
-
-    def _avoids(self, cells: set[Cell]) -> list[int]:
-        return [-self.has[0][cell] for cell in sorted(cells)]
 
     def _moved(self, index: int, target: Target, region: Cells, unless: Sequence[int]) -> Literals:
         """The picture of a piece on the region."""

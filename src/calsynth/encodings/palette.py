@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from calsynth.encodings.choices import Choices
-from calsynth.encodings.encoding import certain_targets
 from calsynth.kernel.boards import board_of
 from calsynth.kernel.shapes import ShapeList, TooManyShapes
 from calsynth.model.limits import MAX_CATALOGUE_SHAPES, MAX_RANKED_SHAPES
@@ -48,6 +47,11 @@ def palette_for(question: Question, choices: Choices) -> Palette:
         if most and not (question.no_holes and has_hole(shape, puzzle.grid))
     }
     return Palette(lawful, ", ".join(limits) or None)
+
+
+def certain_targets(question: Question) -> tuple[Target, ...]:
+    """The targets that every answer solves on the board as it is: none if they are soft or labels move."""
+    return () if question.objective == "solved" or question.movable_labels else question.required
 
 
 def free_sizes(question: Question) -> range:

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import asdict
 
+from calsynth.encodings.backends import open_maxsat_solver, open_solver
 from calsynth.encodings.builder import Model
 from calsynth.encodings.choices import Choices
 from calsynth.encodings.formula import Formula
-from calsynth.encodings.solver import Result, open_maxsat_solver, open_solver
+from calsynth.encodings.solver import Result
 from calsynth.model.answers import Evidence
 from calsynth.model.errors import CalsynthError
 from calsynth.synth.campaign import NAME, Campaign
@@ -37,7 +38,7 @@ class Attempt:
             self.formula = formula = Formula(self._solver.builder, question, choices, lazy=True)
             if maximizer:
                 maximizer.prefer(list(formula.soft.values()))
-            self._ceilings = [] if maximizer or question.fit else formula.ceilings()
+            self._ceilings = formula.ceilings() if options.guidance and not (maximizer or question.fit) else []
             for position in formula.all_positions() if options.eager else ():
                 formula.require(position)
 

@@ -5,8 +5,8 @@ import time
 from collections.abc import Iterator
 from typing import Any
 
-from calsynth.encodings.encoding import certain_targets
 from calsynth.encodings.formula import Formula
+from calsynth.encodings.palette import certain_targets
 from calsynth.kernel.screening import Screen
 from calsynth.model.budget import Budget
 from calsynth.model.puzzles import Puzzle
@@ -58,8 +58,8 @@ class Campaign:
         return Finding(NAME, stats=self.figures(formula), stalled=stalled)
 
     def figures(self, formula: Formula) -> dict[str, Any]:
-        builder = formula.builder
-        return self.stats | {"dates": len(formula.positions), "variables": builder.variables, "clauses": builder.clauses}
+        builder, dates = formula.builder, len(formula.positions)
+        return self.stats | {"dates": dates, "variables": builder.variables, "clauses": builder.clauses}
 
     @contextlib.contextmanager
     def timed(self, name: str) -> Iterator[None]:

@@ -28,6 +28,8 @@ class Options:
     """Which of the targets that a candidate misses joins the formula."""
     batch: int = 1
     """How many of them join at once."""
+    guidance: bool = True
+    """Have the solver try the most promising designs first."""
     connectivity: str | None = None
     at_most_one: str = Choices.at_most_one
     symmetry_breaking: bool = True

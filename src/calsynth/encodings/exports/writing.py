@@ -21,6 +21,7 @@ from calsynth.encodings.exports.formats import (
 from calsynth.encodings.exports.header import Export, header_text
 from calsynth.encodings.exports.legend import Naming, NamingCnfBuilder
 from calsynth.encodings.formula import Formula, build_formula
+from calsynth.encodings.quantified import build_quantified
 from calsynth.model.errors import InputError
 from calsynth.model.files import FilePath, replacing
 from calsynth.model.limits import MAX_CUBES, check_limit
@@ -93,7 +94,10 @@ def _write_body(
         writer = ClauseWriter(file, hard_prefix(question, format), progress)
         builder = NamingCnfBuilder(writer, choices.at_most_one)
         prefix: Sequence[tuple[str, range]] = ()
-        formula = build_formula(builder, question, choices)
+        if format == "qdimacs":
+            formula, prefix = build_quantified(builder, question, choices)
+        else:
+            formula = build_formula(builder, question, choices)
         writer.flush()
         file.writelines(line.encode() for line in _closing(formula, choices, format, cubes))
         clauses = writer.clauses + len(formula.soft)
