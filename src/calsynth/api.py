@@ -1,5 +1,6 @@
 """The public interface: what `import calsynth` offers, and what later releases keep working."""
 
+from calsynth.bounds.arguments import Argument, explain
 from calsynth.encodings.builder import Builder
 from calsynth.encodings.choices import Choices
 from calsynth.encodings.encoding import Encoding, register_encoding
@@ -39,6 +40,7 @@ from calsynth.verify import Verdict
 
 __all__ = [
     "Answer",
+    "Argument",
     "Budget",
     "Builder",
     "CalsynthError",
@@ -69,6 +71,7 @@ __all__ = [
     "draw_heat_map",
     "draw_sets",
     "draw_tiling",
+    "explain",
     "export",
     "find_extreme",
     "generate",

@@ -30,6 +30,7 @@ COMMANDS = {
     "decode": "exporting:decode_command",
     "compare": "comparison:compare_command",
     "shapes": "shapes:shapes_command",
+    "explain": "arguments:explain_command",
 }
 """Where in this package each command's function is. A name of two words is a command within a group."""
 

@@ -1,9 +1,11 @@
 """`solve` and `count`."""
 
+from dataclasses import asdict
 from typing import Annotated
 
 from typer import Argument, Option
 
+from calsynth.cli.arguments import quick_argument
 from calsynth.cli.flags import DateFlags, SetFlags, TimeLimit
 from calsynth.cli.output import Exit, Output, console
 from calsynth.kernel.tiling import count_tilings
@@ -53,7 +55,11 @@ def solve_command(
         record["tilings"] = tilings
     if not tilings:
         message = f"no solution, by exhaustive search; {puzzle.flip_rule}"
-        output.report({"status": "none", "tiling": None, "evidence": message} | record, f"{title}: {message}")
+        argument = quick_argument(puzzle, target)
+        record |= {"evidence": message, "argument": argument and asdict(argument)}
+        output.report(
+            {"status": "none", "tiling": None} | record, f"{title}: {message}", *[str(argument)] * bool(argument)
+        )
         return Exit.NONE
     drawing = tilings_text(puzzle, tilings[: 0 if output.json else None], target, console().width)
     output.report({"status": "found", "tiling": tilings[0]} | record, title, drawing)

@@ -1,0 +1,1 @@
+"""What cannot be designed or tiled, and why: quick arguments, checked proofs and extremal sizes."""

@@ -1,0 +1,54 @@
+"""`explain`."""
+
+import contextlib
+from dataclasses import asdict
+from typing import Annotated
+
+import typer
+
+from calsynth.bounds.arguments import Argument, explain, forced_monomino
+from calsynth.cli.flags import SetFlags, TimeLimit
+from calsynth.cli.output import Exit, Output
+from calsynth.model.budget import Budget, OutOfTime
+from calsynth.model.dates import parse_target
+from calsynth.model.errors import listing
+from calsynth.model.puzzles import Puzzle, Target
+
+_ASIDE_SECONDS = 2
+
+
+def explain_command(
+    given: SetFlags,
+    output: Output,
+    date: Annotated[list[str] | None, typer.Argument(metavar="[DATE]", help="Every target by default.")] = None,
+    time_limit: TimeLimit = None,
+) -> Exit:
+    """Show a quick reason why a set cannot tile a date or, without a set, why it needs a monomino."""
+    puzzle = given.load() if given.piece_set else super(SetFlags, given).load()
+    budget = Budget(time_limit)
+    targets = [parse_target(puzzle, " ".join(date))] if date else puzzle.all_targets
+    attempts = {
+        target: explain(puzzle, puzzle.pieces, target, budget=budget)
+        if puzzle.pieces
+        else forced_monomino(puzzle, target)
+        for target in targets
+    }
+    arguments = {target: argument for target, argument in attempts.items() if argument}
+    record = {
+        "status": "none" if arguments else "unknown",
+        "arguments": {target: asdict(argument) for target, argument in arguments.items()},
+    }
+    if not arguments:
+        output.report(record, f"No quick argument applies to {listing(targets)}. `solve` searches exhaustively.")
+        return Exit.UNKNOWN
+    verdict = "The set cannot tile" if puzzle.pieces else "No set without a monomino tiles"
+    target, argument = next(iter(arguments.items()))
+    output.report(record, f"{verdict} {listing(arguments)}.", f"{target}: {argument}")
+    return Exit.NONE
+
+
+def quick_argument(puzzle: Puzzle, target: Target) -> Argument | None:
+    """An argument to show beside a search's verdict, if one comes quickly."""
+    with contextlib.suppress(OutOfTime):
+        return explain(puzzle, puzzle.pieces, target, budget=Budget(_ASIDE_SECONDS))
+    return None
