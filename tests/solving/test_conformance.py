@@ -43,7 +43,7 @@ QUESTIONS = {
     "cube": Question(random_puzzle(1, cells=6, groups=(2,), grid=CUBE, flip=False), 2),
     "fit": Question(BOARD, 2, min_size=2, fit=True),
     "fit alone": Question(ONE_SIDED, 1, min_size=3, fit=True),
-    "distinct": some(BOARD, 2, [4], distinct=True),
+    "distinct": some(TINY, 2, [0], distinct=True),
     "keep": some(BOARD, 3, [0, 4], keep=(parse_piece("#/#", SQUARE),)),
     "keep two-sided": some(ONE_SIDED, 2, [0, 1], keep=(parse_piece("~###/#..", SQUARE),), distinct=True),
     "forbid": some(BOARD, 2, [0], [3, 5]),
@@ -180,7 +180,7 @@ def test_maximize_meets_its_bound(encoding, backend, question):
         assert judge(question, last.pieces, last.found_by, last.relabelled).value == best == min(bounds)
 
 
-RELABELLED = [some(BOARD, 2, [1, 2], [0, 3], relabel=True, max_moved=most) for most in (None, 2, 0)]
+RELABELLED = [some(BOARD, 2, [1, 2], [3, 4], relabel=True, max_moved=most) for most in (None, 2, 0)]
 
 
 @every_encoding

@@ -14,6 +14,8 @@ from calsynth.model.grids import Cell, transform
 from calsynth.model.puzzles import Puzzle, Target
 from calsynth.model.shapes import Cells
 
+_COMPARED_CELLS = 16
+
 
 class Motions(FreeForm):
     default_connectivity = "layers"
@@ -40,6 +42,8 @@ class Motions(FreeForm):
             ways = motions(self.frame, puzzle.cells, self.turns(0), question.sizes.start)
             strays = ([literal for cell, literal in self.has[0].items() if cell not in way] for way in ways)
             self._on_board = [(way, -builder.any_of(lost)) for way, lost in zip(ways, strays, strict=True)]
+            if self.choices.symmetry_breaking and self._reference and self.free:
+                self._lie_first()
         return design
 
     def solves(self, target: Target, unless: Sequence[int]) -> None:
@@ -52,6 +56,23 @@ class Motions(FreeForm):
         pictures = [self._moved(index, target, region, unless) for index in range(len(self.has))]
         for cell in region:
             self.cover([picture[cell] for picture in pictures if cell in picture], unless)
+
+    def _lie_first(self) -> None:
+        """Of a lone piece's places on the reference, it is drawn in the one that takes the earliest cells.
+
+        A motion is `settled` if it leaves the reference, or gives a picture that has lost on an earlier cell.
+        """
+        builder, has = self.builder, self.has[0]
+        for motion, on_board in self._on_board:
+            source = {image: has[cell] for cell, image in motion.items()}
+            settled = [-on_board, *(literal for image, literal in source.items() if image not in has)]
+            for cell in self.frame[:_COMPARED_CELLS]:
+                if (moved := source.get(cell)) is None:
+                    settled.append(has[cell])
+                elif moved != has[cell]:
+                    if moved not in settled:
+                        builder.clause(list(dict.fromkeys([*settled, has[cell], -moved])))
+                    settled.append(builder.only_if([has[cell], -moved]))
 
     def _fits_alone(self, target: Target, unless: Sequence[int]) -> None:
         """One piece overlaps nothing, so it needs no picture: some motion keeps it on the board, off the open cells."""

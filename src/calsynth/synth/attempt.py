@@ -1,7 +1,7 @@
 """One solver on one formula: solve, test the set in the kernel, rule out what went wrong, and again."""
 
 from collections.abc import Iterator
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 from calsynth.encodings.backends import open_maxsat_solver, open_solver
 from calsynth.encodings.builder import Model
@@ -126,7 +126,10 @@ class Attempt:
         campaign.stats["note"] = ""
         stats = campaign.figures(formula)
         if not self._cuts:
-            stats |= {"positions": formula.positions, "choices": asdict(formula.encoding.choices)}
+            # What it takes to build an unsatisfiable formula afresh, with nothing left for later.
+            choices = campaign.options.choices()
+            whole = replace(choices, connectivity=None) if choices.connectivity == "cuts" else choices
+            stats |= {"positions": formula.positions, "choices": asdict(whole)}
         scope = question.describe() + (", even on one target" if question.objective == "solved" else "")
         return Finding(NAME, evidence=self._evidence(scope, "refuted"), stats=stats)
 
