@@ -40,6 +40,10 @@ class Board {
     return {symmetries_.data(), flip ? symmetries_.size() : rotation_count_};
   }
 
+  std::span<const Matrix> symmetries(bool flip) const {
+    return {symmetries_.data(), flip ? symmetries_.size() : rotation_count_};
+  }
+
   // Every distinct position of the shape on the board, in increasing order.
   std::vector<Wide> placements(const std::vector<Point>& shape, bool flip) const;
   std::vector<Wide> placements(const Wide& shape, bool flip) const;

@@ -10,6 +10,7 @@ namespace calsynth {
 static void bind_all(nb::module_& module) {
   BIND(board);
   BIND(counting);
+  BIND(census);
   BIND(annealing);
   BIND(effort);
   BIND(shapes);

@@ -29,6 +29,8 @@ COMMANDS = {
     "export": "exporting:export_command",
     "decode": "exporting:decode_command",
     "compare": "comparison:compare_command",
+    "census": "census:census_command",
+    "check-census": "census:check_census_command",
     "shapes": "shapes:shapes_command",
     "explain": "arguments:explain_command",
 }

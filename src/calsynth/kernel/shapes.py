@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from calsynth import _native
-from calsynth.kernel.boards import board_of, open_mask
+from calsynth.kernel.boards import Mask, board_of, open_mask
 from calsynth.model.budget import UNLIMITED, Budget
 from calsynth.model.errors import InputError
 from calsynth.model.limits import MAX_CELLS, MAX_LISTED_SHAPES
@@ -36,6 +36,10 @@ class ShapeList:
                 )
             self._counts.append(count)
         return self._counts[size - 1] if 0 < size <= len(self._counts) else 0
+
+    def masks(self, size: int, budget: Budget = UNLIMITED) -> list[Mask]:
+        """The lowest placement of each shape of a size, in increasing order."""
+        return self._tree.level(size) if self.count(size, budget) else []
 
     def pieces(self, size: int, budget: Budget = UNLIMITED, best: int | None = None) -> list[Piece]:
         """The shapes of a size, or the `best` of them, most promising first.

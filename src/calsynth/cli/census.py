@@ -1,0 +1,86 @@
+"""`census` and `check-census`."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from calsynth.cli.flags import Jobs, PieceCount, QuestionFlags, TimeLimit
+from calsynth.cli.job_flags import JobFlags
+from calsynth.cli.output import Exit, Output, complain, exit_code
+from calsynth.cli.progress import live_progress
+from calsynth.model.errors import InputError, listing, quote
+from calsynth.synth.census.checking import check_census
+from calsynth.synth.census.records import Census, census_record, load_census
+from calsynth.synth.census.running import scope_of, take_census
+
+_MOST_SETS_SHOWN = 50
+
+
+def census_command(
+    pieces: PieceCount,
+    asked: QuestionFlags,
+    jobs: JobFlags,
+    output: Output,
+    largest: Annotated[str | None, Option(metavar="A-B", help="Restrict the size of the largest piece.")] = None,
+    shard: Annotated[list[int] | None, Option(metavar="N", help="Run only this shard. May be repeated.")] = None,
+    resume: Annotated[Path | None, Option(metavar="FILE", help="Go on from an unfinished census's JSON.")] = None,
+) -> Exit:
+    """List every set, by exhaustive search."""
+    with live_progress() as progress:
+        census = take_census(
+            asked.question(pieces),
+            jobs.options(),
+            largest=None if largest is None else _size_range(largest),
+            only=shard,
+            resume=load_census(resume) if resume else None,
+            progress=progress,
+        )
+    if error := census.stats.get("error"):
+        complain(error)
+    output.report(census_record(census), *census_lines(census))
+    return exit_code(census.status, census.interrupted)
+
+
+def check_census_command(
+    file: Annotated[Path, Argument(help="What `census -o` wrote.")],
+    output: Output,
+    sample: Annotated[int, Option(metavar="N", help="How many random shards to run again.")] = 20,
+    seed: Annotated[int | None, Option(metavar="N", help="Fixes the sample.")] = None,
+    jobs: Jobs = None,
+    time_limit: TimeLimit = None,
+) -> Exit:
+    """Check that a census's shards cover everything, verify its sets, and rerun a sample."""
+    census = load_census(file)
+    with live_progress() as progress:
+        verdict = check_census(census, sample, seed, jobs=jobs, time_limit=time_limit, progress=progress)
+    summary = (
+        f"All {verdict.shards:,} shards are there, and the {len(census.sets):,} sets pass the verifier. "
+        f"Run again, with the same result: {listing(map(str, verdict.rerun), most=20) or 'none'}."
+    )
+    record = {"valid": verdict.valid, "problems": verdict.problems, "shards": verdict.shards, "rerun": verdict.rerun}
+    title = f"{'valid' if verdict.valid else 'not valid'}: the census of {scope_of(census)}"
+    output.report(record, title, *(verdict.problems or [summary]))
+    return Exit.DONE if verdict.valid else Exit.NONE
+
+
+def census_lines(census: Census) -> Iterator[str]:
+    yield f"{census.status}: {scope_of(census)}"
+    if census.evidence:
+        yield f"Evidence, from {census.cpu_seconds:,.0f} CPU seconds: {census.evidence}"
+    elif census.missing:
+        total = len(census.shards) + len(census.missing)
+        yield f"{len(census.shards):,} of {total:,} shards have run, and gave {len(census.sets):,} sets."
+    else:
+        yield "It was stopped before any shard ran."
+    yield from (" ".join(map(str, pieces)) for pieces in census.sets[:_MOST_SETS_SHOWN])
+    if len(census.sets) > _MOST_SETS_SHOWN:
+        yield f"… and {len(census.sets) - _MOST_SETS_SHOWN:,} more, which --json or -o gives."
+
+
+def _size_range(text: str) -> tuple[int, int]:
+    if not (match := re.fullmatch(r"\s*(\d{1,4})\s*(?:(?:[-–:]|\.\.)\s*(\d{1,4})\s*)?", text)):
+        raise InputError(f"--largest takes a size or a range such as 9-13, not {quote(text)}")
+    return int(match[1]), int(match[2] or match[1])

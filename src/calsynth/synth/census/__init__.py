@@ -1,0 +1,1 @@
+"""The census: every set that answers a question, by exhaustive search in numbered shards."""

@@ -1,0 +1,143 @@
+"""Takes a census."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from functools import partial
+
+from calsynth import __version__
+from calsynth.jobs.runs import JobOptions, Run, run_shards
+from calsynth.model.answer_files import question_record
+from calsynth.model.answers import Evidence, Status
+from calsynth.model.budget import Budget
+from calsynth.model.errors import InputError, listing
+from calsynth.model.piece_text import parse_pieces
+from calsynth.model.progress import Progress, silent
+from calsynth.model.questions import Question
+from calsynth.model.stopping import stoppable
+from calsynth.synth.census.records import Census, Shard
+from calsynth.synth.census.shards import METHOD, Plan, checksum, forget_plans, plan_for, run_shard
+from calsynth.synth.driver import area_argument
+from calsynth.synth.judging import judge
+from calsynth.verify import set_problems
+
+
+def take_census(
+    question: Question,
+    options: JobOptions | None = None,
+    *,
+    largest: tuple[int, int] | None = None,
+    only: Iterable[int] | None = None,
+    resume: Census | None = None,
+    progress: Progress = silent,
+) -> Census:
+    """Every set that answers the question and, if `largest` is given, whose largest piece has a size in that range.
+
+    `only` runs just the shards with those numbers. `resume` spares those that an earlier census has. A time limit or
+    Ctrl-C gives what is finished.
+    """
+    options = options or JobOptions()
+    if largest and not 1 <= largest[0] <= largest[1]:
+        raise InputError(f"{largest[0]}-{largest[1]} is not a range of sizes")
+    if resume and question_record(resume.question) != question_record(question):
+        raise InputError(f"the census to resume is of another question: {resume.question.describe()}")
+    budget = Budget(options.time_limit)
+    # Until the earlier shards have been checked they are only carried along, so that being stopped loses none.
+    census = Census(question, "unknown", largest=largest, version=__version__)
+    census = _with_shards(census, resume.shards if resume else {})
+    try:
+        with stoppable() as stop:
+            plan = plan_for(question)
+            numbers = plan.numbers(plan.leader_sizes(largest), budget)
+            census = _searched(census, plan, numbers, only, options, budget, progress)
+    finally:
+        forget_plans()
+    return replace(census, seconds=budget.elapsed, interrupted=census.interrupted or stop.interrupted)
+
+
+def scope_of(census: Census) -> str:
+    restriction = " whose largest piece has {} to {} cells".format(*census.largest) if census.largest else ""
+    return census.question.describe() + (f", among sets{restriction}" if restriction else "")
+
+
+def run_numbers(
+    question: Question, numbers: Iterable[int], options: JobOptions, budget: Budget, progress: Progress
+) -> tuple[dict[int, Shard], Run]:
+    identity = {"work": METHOD, "question": question_record(question)}
+    run = run_shards(partial(run_shard, question), numbers, identity, options, budget=budget, progress=progress)
+    shards = {
+        number: Shard(
+            done.result["leaders"],
+            done.result["checksum"],
+            tuple(parse_pieces(drawings, question.puzzle.grid) for drawings in done.result["sets"]),
+            round(done.cpu_seconds * 1000),
+            tuple(done.result["branches"]),
+        )
+        for number, done in run.finished.items()
+    }
+    return shards, run
+
+
+def shard_problem(plan: Plan, number: int, shard: Shard) -> str | None:
+    """Whether a stored shard searched the shapes that its number stands for."""
+    leaders = plan.leaders(number)
+    if (shard.leaders, shard.checksum) != (len(leaders), checksum(leaders)):
+        return f"shard {number} searched other shapes than the {len(leaders):,} that belong to it"
+    return None
+
+
+def set_problem(question: Question, number: int, shard: Shard, budget: Budget) -> str | None:
+    """Whether each set of a stored shard passes the verifier."""
+    for pieces in shard.sets:
+        if any(set_problems(question, pieces)) or judge(question, pieces, METHOD, budget=budget).status != "found":
+            return f"shard {number} lists a set that does not answer the question: {' '.join(map(str, pieces))}"
+    return None
+
+
+def _searched(
+    census: Census,
+    plan: Plan,
+    numbers: list[int],
+    only: Iterable[int] | None,
+    options: JobOptions,
+    budget: Budget,
+    progress: Progress,
+) -> Census:
+    question = census.question
+    chosen = numbers if only is None else list(only)
+    if strangers := set(chosen).difference(numbers):
+        raise InputError(f"this census has no shard {listing(map(str, sorted(strangers)))}")
+    if outside := set(census.shards).difference(numbers):
+        raise InputError(f"the census to resume has the shard {min(outside)}, which lies outside this one")
+    for number, shard in census.shards.items():
+        if problem := set_problem(question, number, shard, budget):
+            raise InputError(f"the census to resume is damaged: {problem}")
+    todo = [number for number in chosen if number not in census.shards]
+    fresh, run = run_numbers(question, todo, options, budget, progress)
+    census = _with_shards(census, {**census.shards, **fresh})
+    missing = tuple(sorted(set(numbers).difference(census.shards)))
+    census = replace(
+        census, missing=missing, interrupted=run.interrupted, stats={"error": run.error} if run.error else {}
+    )
+    if missing:
+        return census
+    for number, shard in census.shards.items():
+        if problem := shard_problem(plan, number, shard):
+            raise InputError(f"the ledger or the census to resume is damaged: {problem}")
+    status: Status = "found" if census.sets else "none"
+    return replace(census, status=status, evidence=area_argument(question) or _evidence(census))
+
+
+def _with_shards(census: Census, shards: Mapping[int, Shard]) -> Census:
+    shards = dict(sorted(shards.items()))
+    sets = tuple(pieces for shard in shards.values() for pieces in shard.sets)
+    return replace(census, shards=shards, sets=sets, found_by=(METHOD,) * len(sets))
+
+
+def _evidence(census: Census) -> Evidence:
+    leaders = sum(shard.leaders for shard in census.shards.values())
+    outcome = f"{len(census.sets):,} and no other" if census.sets else "no set"
+    detail = (
+        f"each of the {leaders:,} shapes that could be the largest piece was tried, in {len(census.shards):,} shards, "
+        f"and gave {outcome}"
+    )
+    return Evidence("exhaustive search", scope_of(census), detail)

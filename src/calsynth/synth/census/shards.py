@@ -1,0 +1,106 @@
+"""How a census is cut into shards, and what one shard does.
+
+The shapes of one size that fit on every required target, in the kernel's order, are cut into at most 200 runs. Shard
+12034 searches the sets led by a shape of run 34 of size 12.
+"""
+
+import threading
+import zlib
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import Any
+
+from calsynth.kernel.boards import Mask
+from calsynth.kernel.census import Exhauster
+from calsynth.kernel.shapes import ShapeList
+from calsynth.model.budget import UNLIMITED, Budget
+from calsynth.model.errors import CalsynthError, InputError
+from calsynth.model.questions import Question
+from calsynth.model.shapes import Pieces
+from calsynth.synth.judging import judge, score
+from calsynth.verify import set_problems
+
+METHOD = "census"
+NUMBERS_PER_SIZE = 1000
+_RUNS_PER_SIZE = 200
+
+
+class Plan:
+    def __init__(self, question: Question) -> None:
+        unsupported = {
+            "--fit": question.fit,
+            "--maximize": question.maximize,
+            "--relabel": question.relabel,
+            "a piece marked ~": any(piece.two_sided for piece in question.keep) and not question.puzzle.flip,
+        }
+        for feature, asked in unsupported.items():
+            if asked:
+                raise InputError(f"a census cannot express {feature}")
+        self._question = question
+        self._shapes = ShapeList(question.puzzle, question.required)
+        self._level: list[Mask] = []
+        self._level_size = 0
+        self._exhauster = Exhauster(question) if question.sizes else None
+
+    def leader_sizes(self, largest: tuple[int, int] | None = None) -> range:
+        """The sizes that the area allows the largest piece, within the given range."""
+        question = self._question
+        low, high = largest or (1, question.puzzle.area)
+        return range(max(low, -(-question.puzzle.area // question.pieces)), min(high + 1, question.sizes.stop))
+
+    def numbers(self, sizes: Iterable[int], budget: Budget = UNLIMITED) -> list[int]:
+        """The shards that together cover every set whose largest piece has one of the sizes, larger pieces first."""
+        return [
+            size * NUMBERS_PER_SIZE + run
+            for size in sorted(sizes, reverse=True)
+            for run in range(min(_RUNS_PER_SIZE, self._shapes.count(size, budget)))
+        ]
+
+    def leaders(self, number: int, budget: Budget = UNLIMITED) -> list[Mask]:
+        size, run = divmod(number, NUMBERS_PER_SIZE)
+        if size != self._level_size:
+            self._level, self._level_size = self._shapes.masks(size, budget), size
+        count = len(self._level)
+        runs = max(1, min(_RUNS_PER_SIZE, count))
+        return self._level[count * run // runs : count * (run + 1) // runs]
+
+    def run(self, number: int, budget: Budget = UNLIMITED) -> dict[str, Any]:
+        """A shard's result as a JSON value. Its sets have passed the verifier."""
+        leaders = self.leaders(number, budget)
+        assert self._exhauster
+        tiling_sets, branches = self._exhauster.sets(leaders, budget)
+        sets = [list(map(str, pieces)) for pieces in tiling_sets if self._answers(pieces, budget)]
+        return {"leaders": len(leaders), "checksum": checksum(leaders), "sets": sets, "branches": branches}
+
+    def _answers(self, pieces: Pieces, budget: Budget) -> bool:
+        """Applies the rules that the kernel's search does not know."""
+        question = self._question
+        if any(set_problems(question, pieces)):
+            return False
+        if question.forbidden and score(question, pieces, budget=budget).refused < len(question.forbidden):
+            return False
+        if unsolved := judge(question, pieces, METHOD, budget=budget).unsolved:
+            raise CalsynthError(f"the census gave a set that fails {unsolved[0]}: {' '.join(map(str, pieces))}")
+        return True
+
+
+def checksum(leaders: Iterable[Mask]) -> int:
+    """Ties a stored shard to the shapes that it searched."""
+    return zlib.crc32(" ".join(map(str, leaders)).encode())
+
+
+def plan_for(question: Question) -> Plan:
+    """Kept between shards, since listing the shapes takes seconds. A cluster's threads each get their own."""
+    return _plan(question, threading.get_ident())
+
+
+def run_shard(question: Question, number: int, budget: Budget) -> dict[str, Any]:
+    return plan_for(question).run(number, budget)
+
+
+@lru_cache(maxsize=8)
+def _plan(question: Question, thread: int) -> Plan:
+    return Plan(question)
+
+
+forget_plans = _plan.cache_clear

@@ -1,0 +1,67 @@
+"""The kernel's search loses no set and invents none."""
+
+import random
+from dataclasses import replace
+
+import pytest
+from brute_force import answering_sets, random_puzzle
+
+from calsynth import Question
+from calsynth.kernel.census import Exhauster
+from calsynth.kernel.shapes import ShapeList
+from calsynth.model.grids import CUBE, HEX, SQUARE
+from calsynth.model.piece_text import parse_piece
+from calsynth.model.puzzles import Group
+from calsynth.model.shapes import has_hole
+
+
+def all_sets(question, portable=False):
+    shapes = ShapeList(question.puzzle, question.required)
+    leaders = [mask for size in question.sizes for mask in shapes.masks(size)]
+    return Exhauster(question, portable).sets(leaders)
+
+
+def random_question(seed):
+    generator = random.Random(seed)
+    grid = generator.choice([SQUARE, SQUARE, SQUARE, HEX, CUBE])
+    groups = generator.choice([(), (3,), (2, 2), (2, 3), (3, 4)])
+    cells = generator.randint(8, 12 if grid == SQUARE else 9)
+    puzzle = random_puzzle(seed, cells, groups, grid, flip=generator.random() < 0.5)
+    required = generator.sample(puzzle.targets, generator.randint(1, len(puzzle.targets)))
+    least, most = generator.choice([(1, None), (1, None), (2, None), (1, 4)])
+    return Question(puzzle, generator.randint(1, 4), least, most, required=tuple(required))
+
+
+def test_it_equals_brute_force_on_random_boards():
+    with_sets = 0
+    for question in filter(lambda question: question.sizes, map(random_question, range(120))):
+        expected = sorted(answering_sets(question))
+        assert all_sets(question) == all_sets(question, portable=True)
+        assert all_sets(question)[0] == expected, question
+        with_sets += bool(expected)
+    assert with_sets > 50
+
+
+@pytest.mark.parametrize("gap", [15, 30])
+def test_boards_of_several_words(gap):
+    """Two islands far apart need a box of more than 64, then more than 128, bits."""
+    cells = [(row, column + shift) for row in range(4) for column in range(2) for shift in (0, gap)][:13]
+    puzzle = replace(random_puzzle(0), cells=tuple(cells), groups=(Group("a", ("a0", "a1"), (cells[0], cells[4])),))
+    question = Question(puzzle, 4)
+    assert all_sets(question)[0] == sorted(answering_sets(question)) != []
+
+
+def test_a_piece_with_a_hole_and_a_piece_inside_it():
+    square = tuple((row, column) for row in range(3) for column in range(4))
+    question = Question(replace(random_puzzle(0), cells=square, groups=()), 3)
+    sets, _ = all_sets(question)
+    assert sets == sorted(answering_sets(question))
+    assert any(has_hole(piece, SQUARE) for pieces in sets for piece in pieces)
+
+
+def test_more_size_profiles_than_bits():
+    """Nineteen cells can be shared among six pieces in 71 ways."""
+    snake = parse_piece("#####/#...#/#.###/#.#../#.###/##...").cells
+    ends = (snake[-1], snake[-3], snake[0])
+    question = Question(replace(random_puzzle(0), cells=snake, groups=(Group("a", ("a0", "a1", "a2"), ends),)), 6)
+    assert all_sets(question)[0] == sorted(answering_sets(question)) != []
