@@ -26,11 +26,12 @@ class Shapes {
     });
   }
 
-  // The lowest placement of each shape of a size.
-  std::vector<Wide> level(std::size_t size) const {
+  // The lowest placement of each shape of a size, from place `start` to just before `stop`.
+  std::vector<Wide> level(std::size_t size, std::size_t start, std::size_t stop) const {
     std::vector<Wide> masks;
     std::visit([&](const auto& tree) {
-      for (const auto& shape : tree.levels().at(size - 1)) masks.push_back(Wide::from(shape.mask));
+      const auto& shapes = tree.levels().at(size - 1);
+      for (std::size_t i = start; i < std::min(stop, shapes.size()); ++i) masks.push_back(Wide::from(shapes[i].mask));
     }, tree_);
     return masks;
   }
@@ -63,7 +64,7 @@ void bind_shapes(nb::module_& module) {
       .def(nb::init<const Board&, bool, const std::vector<Wide>&>(), "board"_a, "flip"_a, "targets"_a,
            nb::keep_alive<1, 2>())
       .def("grow", &Shapes::grow, "most"_a, "check"_a)
-      .def("level", &Shapes::level, "size"_a)
+      .def("level", &Shapes::level, "size"_a, "start"_a, "stop"_a)
       .def("traits", &Shapes::traits, "size"_a, "check"_a);
 }
 

@@ -1,6 +1,7 @@
 """The public interface: what `import calsynth` offers, and what later releases keep working."""
 
 from calsynth.bounds.arguments import Argument, explain
+from calsynth.bounds.fewest import Fewest, fewest_pieces
 from calsynth.encodings.builder import Builder
 from calsynth.encodings.choices import Choices
 from calsynth.encodings.encoding import Encoding, register_encoding
@@ -29,6 +30,9 @@ from calsynth.studies.difficulty import Difficulty, measure_difficulty
 from calsynth.studies.extremes import find_extreme
 from calsynth.studies.generating import Runs, generate
 from calsynth.studies.ranking import Ranking, rank_sets
+from calsynth.synth.census.checking import check_census
+from calsynth.synth.census.records import Census, load_census, save_census
+from calsynth.synth.census.running import take_census
 from calsynth.synth.collecting import collect, verify_collection
 from calsynth.synth.decoding import decode, other_unsolved
 from calsynth.synth.driver import synthesize
@@ -44,6 +48,7 @@ __all__ = [
     "Budget",
     "Builder",
     "CalsynthError",
+    "Census",
     "Choices",
     "Collection",
     "Comparison",
@@ -52,6 +57,7 @@ __all__ = [
     "Encoding",
     "Evidence",
     "Export",
+    "Fewest",
     "InputError",
     "JobOptions",
     "Options",
@@ -62,6 +68,7 @@ __all__ = [
     "Ranking",
     "Runs",
     "Verdict",
+    "check_census",
     "collect",
     "compare",
     "count_shapes",
@@ -73,10 +80,12 @@ __all__ = [
     "draw_tiling",
     "explain",
     "export",
+    "fewest_pieces",
     "find_extreme",
     "generate",
     "hint",
     "load_answer",
+    "load_census",
     "load_collection",
     "load_puzzle",
     "load_set",
@@ -89,10 +98,12 @@ __all__ = [
     "rank_sets",
     "register_encoding",
     "save_answer",
+    "save_census",
     "save_collection",
     "solve",
     "survey",
     "synthesize",
+    "take_census",
     "verify_collection",
     "verify_set",
 ]

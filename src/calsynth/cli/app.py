@@ -29,6 +29,7 @@ COMMANDS = {
     "export": "exporting:export_command",
     "decode": "exporting:decode_command",
     "compare": "comparison:compare_command",
+    "bound fewest-pieces": "fewest:fewest_pieces_command",
     "census": "census:census_command",
     "check-census": "census:check_census_command",
     "shapes": "shapes:shapes_command",
@@ -37,6 +38,7 @@ COMMANDS = {
 """Where in this package each command's function is. A name of two words is a command within a group."""
 
 GROUPS = {
+    "bound": "Settle how large a piece can be, or how few pieces will do.",
     "draw": "Draw a set, a tiling, a heat map of the year or a cut sheet, as SVG.",
 }
 """The help for each group."""

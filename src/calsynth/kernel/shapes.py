@@ -37,9 +37,10 @@ class ShapeList:
             self._counts.append(count)
         return self._counts[size - 1] if 0 < size <= len(self._counts) else 0
 
-    def masks(self, size: int, budget: Budget = UNLIMITED) -> list[Mask]:
-        """The lowest placement of each shape of a size, in increasing order."""
-        return self._tree.level(size) if self.count(size, budget) else []
+    def masks(self, size: int, budget: Budget = UNLIMITED, start: int = 0, stop: int | None = None) -> list[Mask]:
+        """The lowest placement of each shape of a size, in increasing order, or a slice of that list."""
+        count = self.count(size, budget)
+        return self._tree.level(size, start, count if stop is None else stop) if count else []
 
     def pieces(self, size: int, budget: Budget = UNLIMITED, best: int | None = None) -> list[Piece]:
         """The shapes of a size, or the `best` of them, most promising first.
@@ -49,7 +50,7 @@ class ShapeList:
         if not self.count(size, budget):
             return []
         merits = [placements * 3**edges for placements, edges in self._tree.traits(size, budget.check)]
-        masks = self._tree.level(size)
+        masks = self.masks(size)
         pieces = []
         for index in sorted(range(len(masks)), key=merits.__getitem__, reverse=True)[:best]:
             budget.check()

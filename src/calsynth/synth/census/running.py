@@ -112,6 +112,8 @@ def _searched(
         if problem := set_problem(question, number, shard, budget):
             raise InputError(f"the census to resume is damaged: {problem}")
     todo = [number for number in chosen if number not in census.shards]
+    # Costs differ a thousandfold between shards. Mixed, those that have run predict the time left.
+    todo.sort(key=lambda number: checksum([number]))
     fresh, run = run_numbers(question, todo, options, budget, progress)
     census = _with_shards(census, {**census.shards, **fresh})
     missing = tuple(sorted(set(numbers).difference(census.shards)))

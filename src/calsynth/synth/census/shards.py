@@ -25,21 +25,23 @@ NUMBERS_PER_SIZE = 1000
 _RUNS_PER_SIZE = 200
 
 
+def refuse_inexpressible(question: Question) -> None:
+    unsupported = {
+        "--fit": question.fit,
+        "--maximize": question.maximize,
+        "--relabel": question.relabel,
+        "a piece marked ~": any(piece.two_sided for piece in question.keep) and not question.puzzle.flip,
+    }
+    for feature, asked in unsupported.items():
+        if asked:
+            raise InputError(f"a census cannot express {feature}")
+
+
 class Plan:
     def __init__(self, question: Question) -> None:
-        unsupported = {
-            "--fit": question.fit,
-            "--maximize": question.maximize,
-            "--relabel": question.relabel,
-            "a piece marked ~": any(piece.two_sided for piece in question.keep) and not question.puzzle.flip,
-        }
-        for feature, asked in unsupported.items():
-            if asked:
-                raise InputError(f"a census cannot express {feature}")
+        refuse_inexpressible(question)
         self._question = question
         self._shapes = ShapeList(question.puzzle, question.required)
-        self._level: list[Mask] = []
-        self._level_size = 0
         self._exhauster = Exhauster(question) if question.sizes else None
 
     def leader_sizes(self, largest: tuple[int, int] | None = None) -> range:
@@ -49,20 +51,18 @@ class Plan:
         return range(max(low, -(-question.puzzle.area // question.pieces)), min(high + 1, question.sizes.stop))
 
     def numbers(self, sizes: Iterable[int], budget: Budget = UNLIMITED) -> list[int]:
-        """The shards that together cover every set whose largest piece has one of the sizes, larger pieces first."""
+        """The shards that together cover every set whose largest piece has one of the sizes."""
         return [
             size * NUMBERS_PER_SIZE + run
-            for size in sorted(sizes, reverse=True)
+            for size in sizes
             for run in range(min(_RUNS_PER_SIZE, self._shapes.count(size, budget)))
         ]
 
     def leaders(self, number: int, budget: Budget = UNLIMITED) -> list[Mask]:
         size, run = divmod(number, NUMBERS_PER_SIZE)
-        if size != self._level_size:
-            self._level, self._level_size = self._shapes.masks(size, budget), size
-        count = len(self._level)
+        count = self._shapes.count(size, budget)
         runs = max(1, min(_RUNS_PER_SIZE, count))
-        return self._level[count * run // runs : count * (run + 1) // runs]
+        return self._shapes.masks(size, budget, count * run // runs, count * (run + 1) // runs)
 
     def run(self, number: int, budget: Budget = UNLIMITED) -> dict[str, Any]:
         """A shard's result as a JSON value. Its sets have passed the verifier."""

@@ -1,0 +1,44 @@
+"""`bound fewest-pieces`."""
+
+from dataclasses import asdict
+
+from calsynth.bounds.fewest import fewest_pieces
+from calsynth.cli.flags import QuestionFlags, Seed
+from calsynth.cli.job_flags import JobFlags
+from calsynth.cli.output import Exit, Output, console, exit_code
+from calsynth.cli.progress import live_progress
+from calsynth.model.answer_files import answer_record
+from calsynth.model.limits import MAX_CELLS
+from calsynth.render.terminal import set_text
+
+
+def fewest_pieces_command(asked: QuestionFlags, jobs: JobFlags, output: Output, seed: Seed = 0) -> Exit:
+    """Find the least number of pieces: a verified set, and an exhaustive search for one piece fewer."""
+    question = asked.question(MAX_CELLS)
+    with live_progress() as progress:
+        fewest = fewest_pieces(question, jobs.options(), seed=seed, progress=progress)
+    witness = fewest.witness
+    at_most = witness and len(witness.pieces)
+    headlines = {
+        "found": f"the minimum is {at_most}",
+        "none": "no number of pieces will do",
+        "unknown": f"the minimum is at least {fewest.at_least}" + (f" and at most {at_most}" if witness else ""),
+    }
+    lines = [f"{fewest.status}: {headlines[fewest.status]}", *filter(None, [fewest.note])]
+    for evidence in fewest.evidence.values():
+        lines.append(f"No {evidence.scope}. By {evidence}.")
+    record = {
+        "status": fewest.status,
+        "at_least": fewest.at_least,
+        "at_most": at_most,
+        "pieces": [str(piece) for piece in witness.pieces] if witness else [],
+        "evidence": {count: asdict(evidence) for count, evidence in fewest.evidence.items()},
+        "note": fewest.note,
+        "seconds": round(fewest.seconds, 3),
+        "witness": witness and answer_record(witness),
+    }
+    if witness:
+        lines += [f"Verified, from {witness.found_by}: {witness.question.describe()}.", ""]
+    drawing = [set_text(witness.pieces, question.puzzle.grid, console().width)] if witness else []
+    output.report(record, *lines, *drawing)
+    return exit_code(fewest.status, fewest.interrupted)
