@@ -56,11 +56,11 @@ class Counter {
   static constexpr double kCostWorthOrdering = 100'000;
   // About how much each free cell multiplies the work left. It only steers the sampling.
   static constexpr double kGrowthPerCell = 1.5;
-  static constexpr int kLeadSize = 8, kMostCopiesWithLeads = 3;
-  static constexpr std::size_t kMostStarts = 1 << 15, kCellsPerPlace = 3;
+  static constexpr int kMostCopiesWithLeads = 3;
+  static constexpr std::size_t kMostStarts = 1 << 15;
 
-  // A piece that is large or has few places is better put in all of them first than offered again at every cell. So is
-  // any one piece if symmetry spares most of its places. But leads keep states from merging, which many copies need.
+  // A lead is a piece put in all its places first, rather than offered again at every cell. That keeps states from
+  // merging, so it pays only for a very large piece, one with few places, or one whose places symmetry thins out.
   void choose_leads() {
     std::vector<std::pair<std::size_t, int>> singles;
     for (int kind = 0; const auto& [placements, copies] : problem_.kinds) {
@@ -70,8 +70,8 @@ class Counter {
     }
     std::sort(singles.begin(), singles.end());
     for (std::size_t starts = 1; const auto& [places, kind] : singles) {
-      const bool large = problem_.kinds[kind].placements->front().count() >= kLeadSize;
-      const bool confined = kCellsPerPlace * places <= std::size_t(problem_.region.count());
+      const bool large = 3 * problem_.kinds[kind].placements->front().count() >= problem_.region.count();
+      const bool confined = 3 * std::ssize(*problem_.kinds[kind].placements) <= problem_.region.count();
       if ((large || confined || (leads_.empty() && symmetries_.size() > 1)) && (starts *= places) <= kMostStarts)
         leads_.push_back(kind);
     }

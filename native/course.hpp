@@ -41,7 +41,8 @@ class Course {
       kinds.push_back({&own, copies});
     }
     moves_.build(kinds, problem.board.size());
-    dead_ends_ = {Adjacency<Words>(problem.board, [&](int cell) { return numbering[cell]; }).shifts(), {}, 0, 0};
+    dead_ends_ = {Adjacency<Words>(problem.board, [&](int cell) { return numbering[cell]; }).shifts(), {}, 0, 0, {}};
+    dead_ends_.overdue.resize(problem.board.size());
     index_stock();
     full_stock_ = moves_.full_stock();
     flag_at_.assign(problem.board.size(), 0);
@@ -85,6 +86,9 @@ class Course {
       costs_.resize(field.end_slot, field.one);
       if (field.size == 1) dead_ends_.monominoes |= field.all;
       if (field.size <= 3) dead_ends_.small_pieces |= field.all;
+      int last_start = 0;
+      for (const Mask& mask : placements_[kind]) last_start = std::max(last_start, mask.first());
+      for (Word& overdue : std::span(dead_ends_.overdue).subspan(last_start)) overdue |= field.all;
       Word* entry = in_stock_.data();
       for (int word = 0; word < moves_.words(); ++word)
         for (std::size_t chunk = 0; chunk < chunks_; ++chunk)

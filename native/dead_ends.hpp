@@ -43,8 +43,10 @@ struct DeadEnds {
   std::vector<Group<Words>> groups;
   // The bits of the stock that count pieces of one cell, and of at most three.
   Word monominoes, small_pieces;
+  // For each cell, the bits of the stock that count pieces with no placement wholly after it.
+  std::vector<Word> overdue;
 
-  // No cell before `first` is free in any state.
+  // No cell up to `first` is free in any state.
   void mark(Batch<Words>& batch, int first, bool avx2) const {
     avx2 ? mark_with_avx2(batch, first) : mark_portably(batch, first);
   }
@@ -76,12 +78,14 @@ struct DeadEnds {
     auto& roomy = two;
     for_each_pair(three, size, first, [&](int w, int i, Word below, Word above) { roomy[w][i] |= below | above; });
 
+    // One monomino can fill one lone cell. With more of them, lone cells are not looked for.
+    const Word monomino = monominoes & -monominoes;
     auto& stranded = one;
     for (int w = 0; w < Words; ++w)
       for (int i = 0; i < size; ++i)
-        stranded[w][i] = batch.free[w][i] & ((~one[w][i] & all_if_zero(batch.stock[i] & monominoes)) |
+        stranded[w][i] = batch.free[w][i] & ((~one[w][i] & all_if_zero(batch.stock[i] & (monominoes - monomino))) |
                                              (~roomy[w][i] & all_if_zero(batch.stock[i] & small_pieces)));
-    for (int i = 0; i < size; ++i) batch.dead[i] = 0;
+    for (int i = 0; i < size; ++i) batch.dead[i] = batch.stock[i] & overdue[first];
     for (const auto [cells, flag] : groups)
       for (int i = 0; i < size; ++i) {
         const Word waiting = -(batch.stock[i] >> flag & 1);
@@ -94,7 +98,8 @@ struct DeadEnds {
         batch.dead[i] |= waiting & all_if_zero(choice);
       }
     for (int w = 0; w < Words; ++w)
-      for (int i = 0; i < size; ++i) batch.dead[i] |= stranded[w][i];
+      for (int i = 0; i < size; ++i)
+        batch.dead[i] |= stranded[w][i] & (stranded[w][i] - 1 - all_if_zero(batch.stock[i] & monomino));
   }
 
   static Word all_if_zero(Word word) { return -((~word & (word - 1)) >> 63); }

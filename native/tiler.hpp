@@ -106,8 +106,10 @@ class Tiler {
     return false;
   }
 
+  // Whether more cells are cut off than there are monominoes to fill them.
   bool strands_a_cell(const Mask& free, Word stock) const {
-    return !(stock & monominoes_) && !free.within(adjacency_.around(free));
+    const Mask lone = free - adjacency_.around(free);
+    return lone && (!monominoes_ || Word(lone.count()) > (stock & monominoes_) >> std::countr_zero(monominoes_));
   }
 
   // Records a step, works out the slots that are alive after it, and returns the stock after it.

@@ -13,7 +13,7 @@ from calsynth import _native
 from calsynth.kernel import tiling
 from calsynth.kernel.boards import board_of, open_masks
 from calsynth.kernel.tiling import Stock, count_tilings, find_tilings, list_tilings, solved_targets
-from calsynth.model.budget import UNLIMITED
+from calsynth.model.budget import UNLIMITED, Budget
 from calsynth.model.grids import CUBE, HEX, SQUARE, translate
 from calsynth.model.piece_text import parse_piece
 from calsynth.model.puzzles import Group, Puzzle
@@ -166,3 +166,11 @@ def test_fitting_leaves_the_other_cells_open(grid):
         found = find_tilings(puzzle, pieces, puzzle.all_targets, fit=True)
         assert list(found) == [target for target, sets in by_target.items() if pieces in sets]
         assert all("".join(written).count(".") == 9 - pieces[0].size for written in found.values())
+
+
+def test_dominoes_on_a_large_mutilated_board_are_refuted():
+    """Depth-first search alone would not finish."""
+    cells = tuple(itertools.product(range(16), repeat=2))
+    puzzle = Puzzle("chess", SQUARE, True, cells, (Group("a", ("a",), cells[:1]), Group("b", ("b0", "b1"), cells[-2:])))
+    dominoes, budget = [parse_piece("##", SQUARE)] * 127, Budget(120)
+    assert list(find_tilings(puzzle, dominoes, puzzle.targets, budget=budget)) == ["a b0"]

@@ -1,8 +1,9 @@
 """Finding, listing and counting the tilings of a given set. Results here are not yet verified."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from functools import cached_property, reduce
-from itertools import compress
+from itertools import chain, compress
 from operator import or_
 
 from calsynth import _native
@@ -17,8 +18,30 @@ from calsynth.model.tilings import LETTERS, OPEN, Tiling, write_tiling
 
 _NO_LIMIT = 2**63
 _FEWEST_TARGETS_FOR_A_SWEEP = 8
-_SWEEP_NODES_PER_SEARCH_NODE = 8
+_SWEEP_NODES_PER_SEARCH_NODE = 12
 """The counter passes over about this many nodes in the time that the depth-first search takes for one."""
+_MANY_COPIES = 4
+_FIRST_TURN_SECONDS = 0.1
+
+Layout = list[Mask]
+"""A placement for each piece, in the order of the search."""
+
+
+class _TurnOver(Exception):
+    pass
+
+
+class _Turn(Budget):
+    """A part of another budget."""
+
+    def __init__(self, whole: Budget, seconds: float) -> None:
+        super().__init__(seconds)
+        self._whole = whole
+
+    def check(self) -> None:
+        self._whole.check()
+        if not self.remaining:
+            raise _TurnOver
 
 
 class Stock:
@@ -41,12 +64,16 @@ class Stock:
             members.setdefault((tuple(self._board.placements(piece, puzzle.flip)), two_sided), []).append(index)
         self._bits = sum(len(indices).bit_length() for indices in members.values())
         check_limit(self._bits, MAX_STOCK_BITS, "different pieces")
-        self._owners = [index for indices in members.values() for index in indices]
         self._positions: dict[Mask, list[int]] = {}
         self.kinds = [(list(placements), len(indices)) for (placements, _), indices in members.items()]
+        # A first tiling comes sooner if the pieces that are easy to place are left for last.
+        ranks = [(-pieces[indices[0]].size, len(placements)) for (placements, _), indices in members.items()]
+        ranked = sorted(zip(ranks, members.values(), self.kinds, strict=True))
+        self._owners = [index for _, indices, _ in ranked for index in indices]
+        self._awkward_first = [kind for _, _, kind in ranked]
+        self.has_many_copies = any(copies >= _MANY_COPIES for _, copies in self.kinds)
 
-    def tiling(self, layout: Sequence[Mask]) -> Tiling:
-        """The written form of the kernel's placements, which come kind by kind."""
+    def tiling(self, layout: Layout) -> Tiling:
         marks = list(self._blank)
         for owner, mask in zip(self._owners, layout, strict=True):
             if owner < self._shown:
@@ -58,10 +85,10 @@ class Stock:
 
     def layouts(
         self, opens: Sequence[Mask], limit: int, budget: Budget, patience: float | None = None
-    ) -> list[list[list[Mask]]]:
+    ) -> list[list[Layout]]:
         """Up to `limit` layouts for each set of open cells; with `patience`, perhaps for the first few sets only."""
         regions = [self._board.full - cells for cells in opens]
-        return _native.list_tilings(self._board.native, self.kinds, regions, limit, budget.check, patience)
+        return _native.list_tilings(self._board.native, self._awkward_first, regions, limit, budget.check, patience)
 
     def counts(self, opens: Sequence[Mask], budget: Budget) -> list[int]:
         """The number of tilings for each target's open cells, or 2^128 - 1 if that is less."""
@@ -70,18 +97,31 @@ class Stock:
         counts = dict(_native.count_tilings(self._board.native, self.kinds, self._board.full, groups, budget.check))
         return [counts[cells] for cells in opens]
 
-    def decide(self, opens: Sequence[Mask], budget: Budget) -> tuple[list[list[list[Mask]]], list[bool]]:
-        """Searches target by target while that seems quicker than counting them all, and counts the rest.
+    def decide(self, opens: Sequence[Mask], budget: Budget) -> tuple[list[list[Layout]], list[bool]]:
+        """A layout or none for each of the first few targets, and for each of the rest whether it has a tiling."""
+        if self._bits + len(self._puzzle.groups) > MAX_STOCK_BITS:
+            return self.layouts(opens, 1, budget), []
+        if not self.has_many_copies:
+            return self._search_then_count(opens, budget)
+        # Now either way can be exponentially slower than the other, and nothing tells which. So they take turns.
+        seconds = _FIRST_TURN_SECONDS
+        while True:
+            with suppress(_TurnOver):
+                return self._search_then_count(opens, _Turn(budget, seconds))
+            with suppress(_TurnOver):
+                return [], list(map(bool, self.counts(opens, _Turn(budget, seconds))))
+            seconds *= 3
 
-        Returns a layout or none for each target searched, and for each of the rest whether it has a tiling.
-        """
-        groups, patience = self._groups(opens), None
-        if len(opens) >= _FEWEST_TARGETS_FOR_A_SWEEP and self._bits + len(groups) <= MAX_STOCK_BITS:
+    def _search_then_count(self, opens: Sequence[Mask], budget: Budget) -> tuple[list[list[Layout]], list[bool]]:
+        """Searches target by target while that seems quicker than counting them all, and counts the rest."""
+        patience = None
+        if len(opens) >= _FEWEST_TARGETS_FOR_A_SWEEP:
+            groups = self._groups(opens)
             cost = _native.counting_cost(self._board.native, self.kinds, self._board.full, groups, budget.check)
             patience = cost / _SWEEP_NODES_PER_SEARCH_NODE
         found = self.layouts(opens, 1, budget, patience)
         rest = opens[len(found) :]
-        return found, [count != 0 for count in self.counts(rest, budget)] if rest else []
+        return found, list(map(bool, self.counts(rest, budget))) if rest else []
 
     def _groups(self, opens: Sequence[Mask]) -> list[Mask]:
         used = reduce(or_, opens, 0)
@@ -116,15 +156,17 @@ def solved_targets(
     """Those of the targets that have a tiling, in the order given."""
     targets = list(targets)
     found, solved = Stock(puzzle, pieces, fit).decide(open_masks(puzzle, targets), budget)
-    return list(compress(targets, [*found, *solved]))
+    return list(compress(targets, chain(found, solved)))
 
 
 def list_tilings(
     puzzle: Puzzle, pieces: Sequence[Piece], target: Target, *, limit: int | None = None, budget: Budget = UNLIMITED
 ) -> list[Tiling]:
     """The tilings of one target, or the first `limit` of them."""
-    stock = Stock(puzzle, pieces)
-    (layouts,) = stock.layouts(open_masks(puzzle, [target]), _NO_LIMIT if limit is None else limit, budget)
+    stock, opens = Stock(puzzle, pieces), open_masks(puzzle, [target])
+    if stock.has_many_copies and not any(chain(*stock.decide(opens, budget))):
+        return []
+    (layouts,) = stock.layouts(opens, _NO_LIMIT if limit is None else limit, budget)
     return [stock.tiling(layout) for layout in layouts]
 
 
