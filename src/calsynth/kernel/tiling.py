@@ -24,7 +24,7 @@ _MANY_COPIES = 4
 _FIRST_TURN_SECONDS = 0.1
 
 Layout = list[Mask]
-"""A placement for each piece, in the order of the search."""
+"""A placement for each piece, kind by kind."""
 
 
 class _TurnOver(Exception):
@@ -69,7 +69,9 @@ class Stock:
         # A first tiling comes sooner if the pieces that are easy to place are left for last.
         ranks = [(-pieces[indices[0]].size, len(placements)) for (placements, _), indices in members.items()]
         ranked = sorted(zip(ranks, members.values(), self.kinds, strict=True))
-        self._owners = [index for _, indices, _ in ranked for index in indices]
+        self._owners = [index for indices in members.values() for index in indices]
+        searched = [index for _, indices, _ in ranked for index in indices]
+        self._places_in_search = list(map(searched.index, self._owners))
         self._awkward_first = [kind for _, _, kind in ranked]
         self.has_many_copies = any(copies >= _MANY_COPIES for _, copies in self.kinds)
 
@@ -88,7 +90,8 @@ class Stock:
     ) -> list[list[Layout]]:
         """Up to `limit` layouts for each set of open cells; with `patience`, perhaps for the first few sets only."""
         regions = [self._board.full - cells for cells in opens]
-        return _native.list_tilings(self._board.native, self._awkward_first, regions, limit, budget.check, patience)
+        found = _native.list_tilings(self._board.native, self._awkward_first, regions, limit, budget.check, patience)
+        return [[[layout[place] for place in self._places_in_search] for layout in own] for own in found]
 
     def counts(self, opens: Sequence[Mask], budget: Budget) -> list[int]:
         """The number of tilings for each target's open cells, or 2^128 - 1 if that is less."""
