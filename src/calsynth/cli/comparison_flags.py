@@ -38,7 +38,7 @@ class CaseFlags(QuestionFlags):
             drawn = dates is not None and dates.strip().isdecimal()
             name = ", ".join(
                 [f"size ≤ {size}"] * (size is not None)
-                + [f"{dates} dates" if drawn else dates or "all dates"]
+                + [f"{dates} date{'s' * (dates != '1')}" if drawn else dates or "all dates"]
                 + [f"draw {seed}"] * (drawn and len(seeds) > 1)
             )
             chosen: dict[str, Any] = {"max_size": size, "dates": dates, "date_seed": seed}

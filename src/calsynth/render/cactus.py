@@ -26,7 +26,7 @@ def save_cactus(path: FilePath, seconds: Mapping[str, Sequence[float]], runs: in
     check_plottable(path)
     from matplotlib import rc_context
     from matplotlib.figure import Figure
-    from matplotlib.ticker import MaxNLocator, NullFormatter
+    from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter
 
     with rc_context({"text.parse_math": False}):  # Names are text, whatever dollar signs they have.
         figure = Figure(figsize=(7, 4.5))
@@ -42,6 +42,7 @@ def save_cactus(path: FilePath, seconds: Mapping[str, Sequence[float]], runs: in
         shortest = min([limit / 10, *itertools.chain(*seconds.values())])
         axes.set_ylim(max(shortest, _SHORTEST_SECONDS) / 2, limit * 1.5)
         axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+        axes.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
         axes.yaxis.set_major_formatter("{x:g}")
         axes.yaxis.set_minor_formatter(NullFormatter())
         axes.grid(alpha=0.3)
