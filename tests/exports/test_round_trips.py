@@ -146,3 +146,14 @@ def test_the_command_line_on_the_real_board(calsynth, tmp_path):
     assert "Aug 17" not in decoded.json["other_unsolved"]
     assert calsynth("verify", "set.json", "--json").json["valid"]
     assert calsynth("decode", "f.cnf", "-", input="s UNSATISFIABLE\n").returncode == 3
+
+
+def test_qdimacs(tmp_path):
+    statuses = set()
+    for required in PUZZLE.targets[-1:], PUZZLE.targets[-2:]:
+        question = Question(PUZZLE, 2, required=required, forbidden=PUZZLE.targets[:1])
+        answer = solved("depqbf", tmp_path / "f.qdimacs", question, None, "--qdo")
+        sets = answering_sets(question)
+        assert answer.pieces in sets if sets else answer.status == "none"
+        statuses.add(answer.status)
+    assert statuses == {"found", "none"}
