@@ -13,7 +13,7 @@ constexpr int kBatchSize = 256;
 template <class Test>
 [[gnu::always_inline]] inline Word flags(int count, Test&& holds) {
   Word result = 0;
-  for (Word i = 0; i < Word(count); ++i) result |= Word(holds(i)) << i;
+  for (int i = count; i-- > 0;) result = 2 * result + holds(i);
   return result;
 }
 

@@ -40,11 +40,17 @@ class Merger {
     for (std::uint32_t first = 0; const auto page : pages) {
       watch.tick(page.size());
       std::uint32_t hashes[kBatchSize], earlier[kBatchSize];
-      for (std::uint32_t i = 0; i < page.size(); ++i) hashes[i] = page[i].hash() >> (64 - bits);
-      for (std::uint32_t i = 0; i < page.size(); ++i) __builtin_prefetch(&latest_[hashes[i]]);
-      for (std::uint32_t i = 0; i < page.size(); ++i) earlier[i] = std::exchange(latest_[hashes[i]], first + i);
+      for (std::uint32_t i = 0; i < page.size(); ++i) {
+        hashes[i] = page[i].hash() >> (64 - bits);
+        __builtin_prefetch(&latest_[hashes[i]]);
+      }
+      for (std::uint32_t i = 0; i < page.size(); ++i) {
+        earlier[i] = std::exchange(latest_[hashes[i]], first + i);
+        __builtin_prefetch(&state_at(earlier[i]));
+      }
+      // A state with no earlier one is compared with the very first, which must not absorb itself.
       for_each_where(
-          page.size(), [&](int i) { return page[i].equals(state_at(earlier[i])) & (first + i != 0); },
+          page.size(), [&](int i) { return bool(page[i].equals(state_at(earlier[i])) & (first + i != 0)); },
           [&](int i) {
             page[i].tag = history.join(page[i].tag, state_at(earlier[i]).tag);
             absorbed_[earlier[i] / 64] |= Word{1} << earlier[i] % 64;
@@ -52,12 +58,13 @@ class Merger {
       first += kBatchSize;
     }
     for (std::size_t first = 0; auto& page : pages) {
-      std::size_t kept = 0;
-      for (std::size_t i = 0; i < page.size(); ++i) {
-        page[kept] = page[i];
-        kept += ~absorbed_[(first + i) / 64] >> i % 64 & 1;
+      State* kept = page.data();
+      for (std::size_t i = 0; i < page.size(); i += 64) {
+        const Word present = ~Word{0} >> (64 - std::min<std::size_t>(64, page.size() - i));
+        for (Word rest = present & ~absorbed_[(first + i) / 64]; rest; rest &= rest - 1)
+          *kept++ = page[i + std::countr_zero(rest)];
       }
-      page = page.first(kept);
+      page = {page.data(), kept};
       first += kBatchSize;
     }
   }

@@ -32,7 +32,7 @@ class Sweep {
   void run(std::size_t memory) {
     const std::size_t history_before = history_.bytes(), limit = bytes() + memory;
     for (int cell = 0; cell < kEnd; ++cell) {
-      std::vector<Page> pages = take(cell);
+      std::vector<Page> pages = take_merged(cell);
       for (auto page = pages.begin(); page != pages.end(); ++page) {
         expand(*page, cell);
         if (bytes() <= limit) continue;
@@ -40,19 +40,15 @@ class Sweep {
         break;
       }
     }
-    for (const Page& page : take(kEnd)) {
+    for (const Page& page : take_merged(kEnd)) {
       for (const State& state : page) history_.harvest(state.tag, watch_);
       buckets_.release(page);
     }
     history_.rewind(history_before);
   }
 
-  // Empties a cell's bucket, and returns its states with nearly all the equal ones merged.
-  std::vector<Page> take(int cell) {
-    std::vector<Page> pages = buckets_.take(cell);
-    if (!pages.empty()) merger_.merge(pages, history_, watch_);
-    return pages;
-  }
+  // Empties a cell's bucket, for a caller who runs the sweep step by step.
+  std::vector<Page> take(int cell) { return buckets_.take(cell); }
 
   // Puts the children of a page of states, whose first free cell is `cell`, in their buckets, and releases the page.
   void expand(Page states, int cell) {
@@ -67,6 +63,12 @@ class Sweep {
   static constexpr std::size_t kLeastMemory = 2 << 20;
 
   std::size_t bytes() const { return buckets_.bytes() + history_.bytes(); }
+
+  std::vector<Page> take_merged(int cell) {
+    std::vector<Page> pages = take(cell);
+    if (!pages.empty()) merger_.merge(pages, history_, watch_);
+    return pages;
+  }
 
   // Finishes the waiting states a few at a time. Counts add up, so all that is lost is merges between the parts.
   void run_in_parts(std::vector<Page> pages, std::size_t memory) {

@@ -10,9 +10,9 @@ import pytest
 from brute_force import random_puzzle, tilings_by_set
 
 from calsynth import _native
-from calsynth.kernel import tiling
 from calsynth.kernel.boards import board_of, open_masks
-from calsynth.kernel.tiling import Stock, count_tilings, find_tilings, list_tilings, solved_targets
+from calsynth.kernel.stock import Stock
+from calsynth.kernel.tiling import count_tilings, find_tilings, list_tilings, solved_targets
 from calsynth.model.budget import UNLIMITED, Budget
 from calsynth.model.grids import CUBE, HEX, SQUARE, translate
 from calsynth.model.piece_text import parse_piece
@@ -143,7 +143,7 @@ def test_symmetric_boards_count_each_tiling(seed):
 
 @pytest.mark.parametrize("ratio", [1e-9, 1, 1e9])
 def test_answers_do_not_depend_on_when_the_search_gives_way_to_the_sweep(monkeypatch, ratio):
-    monkeypatch.setattr(tiling, "_SWEEP_NODES_PER_SEARCH_NODE", ratio)
+    monkeypatch.setattr("calsynth.kernel.stock._SWEEP_NODES_PER_SEARCH_NODE", ratio)
     puzzle = random_puzzle(5, 18, (4, 5))
     pieces = cut(puzzle, 5, (5, 6))
     expected = plain_counts(puzzle, pieces)

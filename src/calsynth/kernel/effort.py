@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from calsynth import _native
 from calsynth.kernel.boards import board_of, open_mask
-from calsynth.kernel.tiling import Stock
+from calsynth.kernel.stock import Stock
 from calsynth.model.budget import UNLIMITED, Budget
 from calsynth.model.puzzles import Puzzle, Target
 from calsynth.model.shapes import Piece, canonical_set
