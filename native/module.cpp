@@ -11,8 +11,10 @@ static void bind_all(nb::module_& module) {
   BIND(board);
   BIND(counting);
   BIND(census);
+  BIND(cuts);
   BIND(annealing);
   BIND(effort);
+  BIND(magnified);
   BIND(shapes);
   BIND(tiling);
 }
