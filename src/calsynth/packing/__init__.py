@@ -1,0 +1,1 @@
+"""Fixed pieces in any region: the packer, and the studies that are built on it."""

@@ -1,0 +1,83 @@
+"""A packing problem as DIMACS for an outside solver, and that solver's output as a verified packing."""
+
+import io
+import os
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from calsynth.encodings.cnf import CnfBuilder
+from calsynth.encodings.dimacs import ClauseWriter
+from calsynth.encodings.exports.formats import compressing
+from calsynth.model.errors import CalsynthError, InputError
+from calsynth.model.files import FilePath, located, read_text, replacing
+from calsynth.model.limits import MAX_SOLVER_OUTPUT_BYTES
+from calsynth.model.puzzles import Puzzle
+from calsynth.model.shapes import Cells, Piece
+from calsynth.packing.formula import ExactCover
+from calsynth.packing.problem import Problem
+from calsynth.packing.results import Packings
+
+PACKING_EXPORT_FORMAT = 1
+
+_FOREIGN = "it belongs to another formula; give the same region, set and rules as for --export"
+
+
+def export_packing(
+    region: Puzzle, pieces: Sequence[Piece], path: FilePath, *, placed: Sequence[Cells] = ()
+) -> tuple[int, int]:
+    """Writes `.cnf`, `.cnf.gz` or `.cnf.xz`, and returns the numbers of variables and clauses."""
+    if not re.search(r"\.cnf(\.gz|\.xz)?$", os.fspath(path).lower()):
+        raise InputError(f"a packing is exported as DIMACS, so the name {path} must end in .cnf, .cnf.gz or .cnf.xz")
+    problem, body = Problem(region, pieces, placed), io.BytesIO()
+    formula, variables, clauses = _written(problem, body)
+    comments = [
+        f"Written by calsynth pack, format {PACKING_EXPORT_FORMAT}: an exact cover.",
+        f"Question: is there a way of {ascii(problem.describe())[1:-1]}?",
+        f"Region, on the {region.grid.name} grid: {Piece(region.cells)}",
+        f"Pieces: {' '.join(map(str, pieces))}",
+        *(f"Placed beforehand: {_spelled(cells)}" for cells in problem.placed),
+        "Packings and models, projected on the variables named below, correspond one to one.",
+        *(f"variable {variable}: a piece covers {_spelled(cells)}" for variable, cells in formula.legend()),
+    ]
+    header = "".join(f"c {comment}\n" for comment in comments) + f"p cnf {variables} {clauses}\n"
+    with replacing(path) as scratch, open(scratch, "wb") as file, compressing(file, path) as packed:
+        packed.write(header.encode() + body.getvalue())
+    return variables, clauses
+
+
+def decode_packing(
+    region: Puzzle, pieces: Sequence[Piece], solver_output: FilePath, *, placed: Sequence[Cells] = ()
+) -> Packings:
+    """Reads what a solver made of the formula that `export_packing` writes for the same problem."""
+    from calsynth.encodings.solver_output import parse_solver_output  # It needs numpy.
+
+    problem = Problem(region, pieces, placed)
+    result = Packings(problem.region, problem.pieces, tuple(placed))
+    formula, variables, clauses = _written(problem, io.BytesIO())
+    text = read_text(solver_output, MAX_SOLVER_OUTPUT_BYTES)
+    with located(solver_output):
+        output = parse_solver_output(text, variables)
+        if output.counts not in (None, (variables, clauses)):
+            raise InputError(_FOREIGN)
+        if output.claim == "unsat":
+            return result.refuted(problem, "solver's word", "an outside solver calls the exact cover unsatisfiable")
+        if output.assignment is None:
+            return result
+        if len(layout := formula.decode(output.true_variables(variables))) != len(problem.loose):
+            raise InputError(f"it places {len(layout)} pieces of {len(problem.loose)}, so {_FOREIGN}")
+        try:
+            return replace(result, status="found", tilings=(problem.tiling(layout),), found_by="outside solver")
+        except CalsynthError as error:
+            raise InputError(f"{error}, so {_FOREIGN}") from error
+
+
+def _written(problem: Problem, file: io.BytesIO) -> tuple[ExactCover, int, int]:
+    builder = CnfBuilder(writer := ClauseWriter(file))
+    formula = ExactCover(problem, builder)
+    writer.flush()
+    return formula, builder.variables, writer.clauses
+
+
+def _spelled(cells: Cells) -> str:
+    return " ".join(",".join(map(str, cell)) for cell in cells)
