@@ -21,6 +21,13 @@ from calsynth.model.piece_text import parse_piece
 from calsynth.model.puzzles import Puzzle
 from calsynth.model.questions import Question
 from calsynth.model.shapes import Piece
+from calsynth.packing.exchange import decode_packing, export_packing
+from calsynth.packing.packer import pack
+from calsynth.packing.region_search import RegionSearch, search_regions
+from calsynth.packing.regions import load_placed, load_region
+from calsynth.packing.results import Packings
+from calsynth.packing.strips import StripStudy, decompose_strip
+from calsynth.packing.sweep import Sweep, sweep_magnified
 from calsynth.render.cut_sheet import draw_cut_sheet
 from calsynth.render.heat_map import draw_heat_map
 from calsynth.render.pictures import draw_sets, draw_tiling
@@ -62,11 +69,15 @@ __all__ = [
     "JobOptions",
     "Options",
     "OutOfTime",
+    "Packings",
     "Piece",
     "Puzzle",
     "Question",
     "Ranking",
+    "RegionSearch",
     "Runs",
+    "StripStudy",
+    "Sweep",
     "Verdict",
     "check_census",
     "collect",
@@ -74,12 +85,15 @@ __all__ = [
     "count_shapes",
     "count_tilings",
     "decode",
+    "decode_packing",
+    "decompose_strip",
     "draw_cut_sheet",
     "draw_heat_map",
     "draw_sets",
     "draw_tiling",
     "explain",
     "export",
+    "export_packing",
     "fewest_pieces",
     "find_extreme",
     "generate",
@@ -87,10 +101,13 @@ __all__ = [
     "load_answer",
     "load_census",
     "load_collection",
+    "load_placed",
     "load_puzzle",
+    "load_region",
     "load_set",
     "measure_difficulty",
     "other_unsolved",
+    "pack",
     "parse_piece",
     "parse_target",
     "parse_targets",
@@ -100,8 +117,10 @@ __all__ = [
     "save_answer",
     "save_census",
     "save_collection",
+    "search_regions",
     "solve",
     "survey",
+    "sweep_magnified",
     "synthesize",
     "take_census",
     "verify_collection",

@@ -34,6 +34,10 @@ COMMANDS = {
     "check-census": "census:check_census_command",
     "shapes": "shapes:shapes_command",
     "explain": "arguments:explain_command",
+    "pack": "packing:pack_command",
+    "strips": "packing_studies:strips_command",
+    "sweep": "packing_studies:sweep_command",
+    "best-region": "packing_studies:best_region_command",
 }
 """Where in this package each command's function is. A name of two words is a command within a group."""
 

@@ -1,0 +1,101 @@
+"""`pack`."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated
+
+from rich.text import Text
+from typer import Argument, Option
+
+from calsynth.cli.flags import Seed, TimeLimit
+from calsynth.cli.output import Exit, Output, check_writable, console, exit_code
+from calsynth.model.errors import InputError
+from calsynth.packing.exchange import decode_packing, export_packing
+from calsynth.packing.packer import BACKENDS, pack
+from calsynth.packing.regions import load_placed, load_region_and_set
+from calsynth.packing.results import Packings
+from calsynth.render.terminal import tiling_text
+
+PackedSet = Annotated[
+    str, Option("--set", metavar="NAME|FILE", help="tetrominoes, pentominoes, hexominoes, soma, or your own pieces.")
+]
+DEFAULT_SET = "pentominoes"
+
+
+@dataclass(frozen=True)
+class SearchFlags:
+    count: Annotated[bool, Option("--count", help="Count the packings, in all and up to symmetry.")] = False
+    limit: Annotated[int, Option("--list", metavar="N", help="Show up to N packings.")] = 1
+    up_to_symmetry: Annotated[bool, Option("--up-to-symmetry", help="Show no two that are symmetric.")] = False
+    backend: Annotated[str, Option(metavar="|".join(BACKENDS), help="What searches.")] = "kernel"
+    solver: Annotated[str | None, Option(metavar="NAME", help="The SAT solver of --backend cnf.")] = None
+    no_arguments: Annotated[bool, Option("--no-arguments", help="Search even if an argument says none.")] = False
+
+
+def pack_command(
+    region: Annotated[str, Argument(metavar="REGION", help="6x10, 3x4x5, or a drawing in a file.")],
+    search: SearchFlags,
+    output: Output,
+    piece_set: PackedSet = DEFAULT_SET,
+    grid: Annotated[str | None, Option(metavar="square|hex|cube", help="[default: square; with layers, cube]")] = None,
+    flip: Annotated[
+        bool | None, Option("--flip/--no-flip", help="Allow mirror images.  [default: except for cubes]")
+    ] = None,
+    placed: Annotated[str | None, Option(metavar="DRAWING|FILE", help="Pieces put in first, drawn in letters.")] = None,
+    export: Annotated[Path | None, Option(metavar="FILE.cnf", help="Write the problem as DIMACS, and stop.")] = None,
+    decode: Annotated[Path | None, Option(metavar="FILE", help="Check a solver's output on that formula.")] = None,
+    seed: Seed = 0,
+    time_limit: TimeLimit = None,
+) -> Exit:
+    """Find, list or count the packings of a region with a set of pieces."""
+    board, pieces = load_region_and_set(region, piece_set, grid, flip)
+    fixed = () if placed is None else load_placed(placed, board)
+    if (export or decode) and (search != SearchFlags() or (export and decode)):
+        raise InputError("--export and --decode go neither with each other nor with the flags of a search")
+    if export:
+        check_writable(export)
+        variables, clauses = export_packing(board, pieces, export, placed=fixed)
+        record = {"file": str(export), "variables": variables, "clauses": clauses}
+        output.report(record, f"Wrote {export}: {variables:,} variables, {clauses:,} clauses.")
+        return Exit.DONE
+    if decode:
+        result = decode_packing(board, pieces, decode, placed=fixed)
+    else:
+        result = pack(
+            board,
+            pieces,
+            placed=fixed,
+            count=search.count,
+            limit=search.limit,
+            up_to_symmetry=search.up_to_symmetry,
+            backend=search.backend,
+            solver=search.solver,
+            seed=seed,
+            arguments=not search.no_arguments,
+            time_limit=time_limit,
+        )
+    output.report(result.record(), *(() if output.json else _lines(result)))
+    return exit_code(result.status, result.interrupted)
+
+
+def _lines(result: Packings) -> list[str | Text]:
+    if result.evidence:
+        verdict = f"None: there is no way of {result.evidence.scope}."
+        return [verdict, f"By {result.evidence}", *(["", result.picture] if result.picture else [])]
+    lines: list[str | Text] = []
+    for tiling in result.tilings:
+        lines += [tiling_text(result.region, tiling, width=console().width), ""]
+    if result.total is None:
+        summary = f"{counted(len(result.tilings), 'packing')} shown"
+    elif result.up_to_symmetry is None:
+        summary = counted(result.total, "packing")
+    else:
+        group = f"{result.symmetries} symmetries" if result.symmetries != 1 else "there is none but the identity"
+        summary = f"{counted(result.total, 'packing')}, {result.up_to_symmetry:,} up to symmetry ({group})"
+    if result.status == "unknown":
+        return [*lines, f"Unknown: stopped after {result.seconds:.1f} s, with {summary}."]
+    return [*lines, f"{summary}; found by {result.found_by} in {result.seconds:.2f} s; {result.region.flip_rule}."]
+
+
+def counted(amount: int, noun: str) -> str:
+    return f"{amount:,} {noun}{'s' * (amount != 1)}"

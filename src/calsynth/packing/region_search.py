@@ -1,0 +1,116 @@
+"""A local search for the region of the square grid that a set packs in the most ways."""
+
+import contextlib
+import random
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache, partial
+from typing import Any
+
+from calsynth.jobs.children import Ended
+from calsynth.jobs.race import race, usable_cores
+from calsynth.kernel.tiling import count_tilings
+from calsynth.model.answers import Status
+from calsynth.model.budget import Budget, OutOfTime
+from calsynth.model.errors import InputError
+from calsynth.model.grids import SQUARE
+from calsynth.model.limits import MAX_CELLS, check_limit
+from calsynth.model.progress import Progress, silent
+from calsynth.model.puzzles import WHOLE_BOARD, Puzzle
+from calsynth.model.shapes import Cells, Piece, Pieces
+from calsynth.packing.climbing import climb
+from calsynth.packing.problem import check_pieces
+from calsynth.packing.rankings import RankedRegion, check_top, ranked_region
+
+SEARCH_FORMAT = 1
+
+
+@dataclass(frozen=True)
+class RegionSearch:
+    """The counts are exact, but nothing here shows that no region has more."""
+
+    pieces: Pieces
+    flip: bool
+    best: tuple[RankedRegion, ...]
+    climbs: tuple[int, ...]
+    """The most packings that each climb saw."""
+    regions_counted: int
+    """Turned and, if pieces may be flipped, mirrored regions count once."""
+    seconds: float
+    interrupted: bool
+
+    @property
+    def status(self) -> Status:
+        return "found" if self.best else "unknown"
+
+    def record(self) -> dict[str, Any]:
+        return {
+            "format": SEARCH_FORMAT,
+            "status": self.status,
+            "pieces": list(map(str, self.pieces)),
+            "flip": self.flip,
+            "regions_counted": self.regions_counted,
+            "climbs": list(self.climbs),
+            "seconds": round(self.seconds, 1),
+            "interrupted": self.interrupted,
+            "best": [region.record() for region in self.best],
+        }
+
+
+def search_regions(
+    pieces: Sequence[Piece],
+    *,
+    flip: bool = True,
+    restarts: int = 8,
+    patience: int = 30,
+    top: int = 10,
+    seed: int = 0,
+    jobs: int | None = None,
+    time_limit: float | None = None,
+    progress: Progress = silent,
+) -> RegionSearch:
+    """Climbs from `restarts` random regions. A climb ends when `patience` counts in a row bring no gain."""
+    pieces = tuple(pieces)
+    check_pieces(pieces, SQUARE)
+    check_limit(sum(piece.size for piece in pieces), MAX_CELLS, "cells in the pieces")
+    check_top(top)
+    jobs = usable_cores() if jobs is None else jobs
+    for name, value in {"restarts": restarts, "patience": patience, "jobs": jobs}.items():
+        if value < 1:
+            raise InputError(f"--{name} must be at least 1, not {value}")
+    budget = Budget(time_limit)
+    runners = [
+        partial(_climbs, pieces, flip, range(first, restarts, jobs), patience, seed)
+        for first in range(min(jobs, restarts))
+    ]
+    totals: dict[Cells, int] = {}
+    climbs: dict[int, int] = {}
+    interrupted = False
+    try:
+        with contextlib.closing(race(runners, budget)) as messages:
+            for message in messages:
+                if isinstance(message, Ended) and message.error:
+                    raise message.error
+                if isinstance(message, tuple):
+                    number, region, total = message
+                    totals[region], climbs[number] = total, max(total, climbs.get(number, 0))
+                progress({"climbs": len(climbs), "regions": len(totals), "best": max(climbs.values(), default=0)})
+    except OutOfTime:
+        pass
+    except KeyboardInterrupt:
+        interrupted = True
+    leaders = sorted(filter(totals.get, totals), key=lambda region: (-totals[region], region))[:top]
+    best = tuple(ranked_region(region, pieces, flip, totals[region]) for region in leaders)
+    reached = tuple(total for _, total in sorted(climbs.items()))
+    return RegionSearch(pieces, flip, best, reached, len(totals), budget.elapsed, interrupted)
+
+
+def _climbs(pieces: Pieces, flip: bool, numbers: range, patience: int, seed: int) -> Iterator[tuple[int, Cells, int]]:
+    @cache
+    def count(cells: Cells) -> int:
+        return count_tilings(Puzzle("the region", SQUARE, flip, cells), pieces)[WHOLE_BOARD]
+
+    area = sum(piece.size for piece in pieces)
+    for number in numbers:
+        for region, total in climb(area, flip, count, random.Random(f"{seed} {number}"), patience):
+            yield number, region, total

@@ -1,0 +1,64 @@
+import json
+import os
+import shutil
+import subprocess
+
+import pytest
+
+from calsynth import InputError, decode_packing, export_packing, load_region, load_set, pack
+
+
+@pytest.fixture
+def cadical():
+    if not shutil.which("cadical") and not os.environ.get("CI"):
+        pytest.skip("cadical is not installed")
+    return lambda path: subprocess.run(["cadical", path], capture_output=True, text=True, timeout=120).stdout
+
+
+def test_a_counted_region_from_a_file_is_an_answer_that_verify_accepts(calsynth, tmp_path):
+    (tmp_path / "strip.txt").write_text(("#" * 20 + "\r\n") * 3)
+    result = calsynth("pack", "strip.txt", "--set", "pentominoes", "--count", "--list", 5, "--json", "-o", "out.json")
+    assert (result.returncode, result.json["status"]) == (0, "found")
+    assert (result.json["total"], result.json["up_to_symmetry"], len(result.json["packings"])) == (8, 2, 5)
+    assert calsynth("verify", "out.json").returncode == 0
+
+
+def test_exit_codes_tell_none_from_unknown_and_bad_input(calsynth):
+    refused = calsynth("pack", "14x15", "--set", "hexominoes")
+    assert refused.returncode == 1
+    assert "checkerboard" in refused.stdout
+    stopped = calsynth("pack", "3x4x5", "--count", "--time-limit", 0, "--json")
+    assert (stopped.returncode, stopped.json["status"], stopped.json["total"]) == (3, "unknown", None)
+    assert calsynth("pack", "6x10", "--export", "a.cnf", "--count").returncode == 2
+
+
+def test_the_studies_save_their_records(calsynth, tmp_path):
+    assert calsynth("strips", 3, "--json").json["block_lengths"] == [20]
+    assert calsynth("sweep", "--set", "LPPY", "--csv", "all.csv", "-o", "sweep.json").returncode == 0
+    rows = (tmp_path / "all.csv").read_text().splitlines()
+    assert len(rows) - 1 == json.loads((tmp_path / "sweep.json").read_text())["packable"] == 4
+    assert "2 of 2 climbs" in calsynth("best-region", "--set", "## ##", "--restarts", 2).stdout
+
+
+def test_an_outside_solver_packs_an_export(cadical, tmp_path):
+    region, pieces = load_region("4x5"), load_set("L L P P")
+    export_packing(region, pieces, tmp_path / "a.cnf")
+    (output := tmp_path / "a.out").write_text(cadical(tmp_path / "a.cnf"))
+    result = decode_packing(region, pieces, output)
+    assert result.tilings[0] in pack(region, pieces, limit=1000).tilings
+    with pytest.raises(InputError, match="another formula"):
+        decode_packing(load_region("2x10"), pieces, output)
+
+
+def test_an_outside_solvers_unsat_is_only_its_word(cadical, tmp_path):
+    region, pieces = load_region("4x5"), load_set("tetrominoes")
+    export_packing(region, pieces, tmp_path / "a.cnf.gz")
+    (output := tmp_path / "a.out").write_text(cadical(tmp_path / "a.cnf.gz"))
+    assert decode_packing(region, pieces, output).evidence.kind == "solver's word"
+
+
+@pytest.mark.parametrize("model", ["1 2 0", "1 0"])
+def test_a_model_that_is_no_packing_is_refused(tmp_path, model):
+    (output := tmp_path / "a.out").write_text(f"s SATISFIABLE\nv {model}\n")
+    with pytest.raises(InputError, match="another formula"):
+        decode_packing(load_region("2x2"), load_set("## ##"), output)
