@@ -150,8 +150,8 @@ def test_the_command_line_on_the_real_board(calsynth, tmp_path):
 
 def test_qdimacs(tmp_path):
     statuses = set()
-    for required in PUZZLE.targets[-1:], PUZZLE.targets[-2:]:
-        question = Question(PUZZLE, 2, required=required, forbidden=PUZZLE.targets[:1])
+    for required in PUZZLE.targets[1:]:
+        question = Question(PUZZLE, 2, required=(required,), forbidden=PUZZLE.targets[:1])
         answer = solved("depqbf", tmp_path / "f.qdimacs", question, None, "--qdo")
         sets = answering_sets(question)
         assert answer.pieces in sets if sets else answer.status == "none"
