@@ -15,6 +15,7 @@ static void bind_all(nb::module_& module) {
   BIND(annealing);
   BIND(effort);
   BIND(magnified);
+  BIND(proofs);
   BIND(shapes);
   BIND(tiling);
 }

@@ -1,7 +1,10 @@
 """The public interface: what `import calsynth` offers, and what later releases keep working."""
 
 from calsynth.bounds.arguments import Argument, explain
+from calsynth.bounds.checking import ProofVerdict, check_proof
 from calsynth.bounds.fewest import Fewest, fewest_pieces
+from calsynth.bounds.largest import LargestPiece, largest_piece
+from calsynth.bounds.proving import prove
 from calsynth.encodings.builder import Builder
 from calsynth.encodings.choices import Choices
 from calsynth.encodings.encoding import Encoding, register_encoding
@@ -67,10 +70,12 @@ __all__ = [
     "Fewest",
     "InputError",
     "JobOptions",
+    "LargestPiece",
     "Options",
     "OutOfTime",
     "Packings",
     "Piece",
+    "ProofVerdict",
     "Puzzle",
     "Question",
     "Ranking",
@@ -80,6 +85,7 @@ __all__ = [
     "Sweep",
     "Verdict",
     "check_census",
+    "check_proof",
     "collect",
     "compare",
     "count_shapes",
@@ -98,6 +104,7 @@ __all__ = [
     "find_extreme",
     "generate",
     "hint",
+    "largest_piece",
     "load_answer",
     "load_census",
     "load_collection",
@@ -112,6 +119,7 @@ __all__ = [
     "parse_target",
     "parse_targets",
     "playable_page",
+    "prove",
     "rank_sets",
     "register_encoding",
     "save_answer",

@@ -38,6 +38,8 @@ COMMANDS = {
     "strips": "packing_studies:strips_command",
     "sweep": "packing_studies:sweep_command",
     "best-region": "packing_studies:best_region_command",
+    "bound largest-piece": "bounds:largest_piece_command",
+    "check": "proofs:check_command",
 }
 """Where in this package each command's function is. A name of two words is a command within a group."""
 

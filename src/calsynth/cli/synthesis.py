@@ -11,6 +11,7 @@ from calsynth.cli.flags import Jobs, PieceCount, QuestionFlags, Seed, TimeLimit
 from calsynth.cli.method_flags import MethodFlags
 from calsynth.cli.output import Exit, Output, exit_code
 from calsynth.cli.progress import live_progress
+from calsynth.cli.proofs import ProofFlag
 from calsynth.model.answer_files import question_record
 from calsynth.model.collections import size_profiles
 from calsynth.model.errors import InputError, quote
@@ -31,17 +32,20 @@ def synth_command(
     asked: QuestionFlags,
     how: MethodFlags,
     output: Output,
+    proof: ProofFlag,
     count: Annotated[int | None, Option(metavar="N", help="Collect this many distinct sets.")] = None,
 ) -> Exit:
     """Design a set of pieces, or many, and have each verified."""
     question, options = asked.question(pieces), how.options()
     if count is not None:
+        if proof.proof:
+            raise InputError("--proof is about one answer, so it cannot go with --count")
         with live_progress() as progress:
             collection = collect(question, count, options, progress=progress)
         return report_collection(collection, output)
     with live_progress() as progress:
         answer = synthesize(question, options, progress=progress)
-    return report_answer(answer, output)
+    return report_answer(proof.proved(answer, options, answer.seconds), output)
 
 
 def survey_command(

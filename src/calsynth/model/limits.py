@@ -5,6 +5,7 @@ from calsynth.model.errors import InputError
 MAX_TEXT_BYTES = 1 << 20
 MAX_ANSWER_BYTES = 64 << 20
 MAX_SOLVER_OUTPUT_BYTES = 512 << 20
+MAX_PROOF_BYTES = 2 << 30
 MAX_CUBES = 100_000
 MAX_CELLS = 256
 MAX_BOARD_BOX = 4096

@@ -1,0 +1,91 @@
+"""Refutations, and the ZIP archive that holds them: `claims.json`, and `1.drat`, `2.drat` and so on."""
+
+import lzma
+import zipfile
+import zlib
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field, fields
+
+from calsynth import __version__
+from calsynth.encodings.choices import Choices
+from calsynth.model.answer_files import question_from_record, question_record
+from calsynth.model.errors import InputError
+from calsynth.model.files import FilePath, located, replacing
+from calsynth.model.limits import MAX_ANSWER_BYTES, MAX_PROOF_BYTES, check_limit
+from calsynth.model.puzzles import Target
+from calsynth.model.questions import Question
+from calsynth.model.records import (
+    Record,
+    check_format,
+    format_json,
+    needed,
+    optional,
+    parse_json,
+    refuse_unknown_keys,
+    texts,
+)
+
+PROOF_FORMAT = 1
+_CLAIMS = "claims.json"
+_CHOICE_TYPES = {"encoding": str, "connectivity": str, "at_most_one": str, "symmetry_breaking": bool}
+_DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, KeyError, OSError, RuntimeError, ValueError)
+
+
+@dataclass(frozen=True)
+class Refutation:
+    """The claim that the question has no answer, even on some of its targets, with an unchecked proof."""
+
+    question: Question
+    choices: Choices
+    targets: tuple[Target, ...]
+    formula_digest: str
+    """Never trusted. It only tells a damaged proof from a proof of another formula."""
+    proof: bytes = field(repr=False)
+
+
+def save_refutations(refutations: Sequence[Refutation], path: FilePath) -> None:
+    claims = [
+        {
+            "question": question_record(refutation.question),
+            "choices": asdict(refutation.choices),
+            "targets": list(refutation.targets),
+            "formula_sha256": refutation.formula_digest,
+        }
+        for refutation in refutations
+    ]
+    members = {_CLAIMS: format_json({"format": PROOF_FORMAT, "calsynth": __version__, "claims": claims}).encode()}
+    members |= {f"{number}.drat": refutation.proof for number, refutation in enumerate(refutations, 1)}
+    with replacing(path) as scratch, zipfile.ZipFile(scratch, "w") as archive:
+        for name, data in members.items():
+            archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED)  # Undated, so that files repeat.
+
+
+def load_refutations(path: FilePath) -> list[Refutation]:
+    with located(path):
+        try:
+            with zipfile.ZipFile(path) as archive:
+                check_limit(sum(member.file_size for member in archive.infolist()), MAX_PROOF_BYTES, "bytes of proof")
+                check_limit(archive.getinfo(_CLAIMS).file_size, MAX_ANSWER_BYTES, "bytes of claims")
+                record = parse_json(archive.read(_CLAIMS).decode("utf-8-sig"))
+                check_format(record, PROOF_FORMAT)
+                claims = needed(record, "claims", list)
+                if not claims or not all(isinstance(claim, dict) for claim in claims):
+                    raise InputError("'claims' must list one or more tables")
+                return [_refutation(claim, archive.read(f"{number}.drat")) for number, claim in enumerate(claims, 1)]
+        except InputError:
+            raise
+        except _DAMAGE as error:
+            raise InputError(getattr(error, "strerror", None) or f"not a whole proof file ({error})") from error
+
+
+def _refutation(claim: Record, proof: bytes) -> Refutation:
+    chosen = needed(claim, "choices", dict)
+    refuse_unknown_keys(chosen, [choice.name for choice in fields(Choices)])
+    given = [name for name in chosen if optional(chosen, name, _CHOICE_TYPES.get(name, int)) is not None]
+    return Refutation(
+        question_from_record(needed(claim, "question", dict)),
+        Choices(**{name: chosen[name] for name in given}),
+        texts(claim, "targets"),
+        needed(claim, "formula_sha256", str),
+        proof,
+    )

@@ -1,0 +1,77 @@
+"""Turns a solver's word, or the verifier's, into checked refutations."""
+
+from dataclasses import replace
+from functools import partial
+
+from calsynth.bounds.checking import Cnf, check_refutation
+from calsynth.bounds.isolation import in_child
+from calsynth.bounds.proof_files import Refutation, save_refutations
+from calsynth.encodings.choices import Choices
+from calsynth.model.answers import Answer, Evidence
+from calsynth.model.budget import UNLIMITED, Budget
+from calsynth.model.errors import CalsynthError
+from calsynth.model.files import FilePath
+from calsynth.model.puzzles import Target
+from calsynth.model.questions import Question
+from calsynth.synth.driver import synthesize
+from calsynth.synth.options import Options
+
+_Claim = tuple[Question, Choices, tuple[Target, ...]]
+
+
+def prove(answer: Answer, path: FilePath, options: Options | None = None, *, budget: Budget = UNLIMITED) -> Answer:
+    """Saves a checked refutation of a `none`, whose evidence it upgrades, or one for each target that a set refuses.
+
+    `options` serve if the formula has to be searched for again. Raises `CalsynthError` if there is nothing to prove.
+    """
+    if answer.status == "none":
+        claims = [_refuted_formula(answer, options or Options(), budget)]
+    elif answer.status == "found" and answer.rejected:
+        given = partial(Question, answer.puzzle, len(answer.pieces), keep=answer.pieces, fit=answer.question.fit)
+        claims = [(given(required=(target,)), Choices(), (target,)) for target in answer.rejected]
+    else:
+        raise CalsynthError("only a `none`, or a found set that refuses some target, has a refutation")
+    proved = [in_child(partial(_refute, *claim), budget) for claim in claims]
+    save_refutations([refutation for refutation, _ in proved], path)
+    return replace(answer, evidence=proved[0][1]) if answer.status == "none" else answer
+
+
+def _refuted_formula(answer: Answer, options: Options, budget: Budget) -> _Claim:
+    """A plain formula that is unsatisfiable. A search that learnt cuts, or used no formula, has not left one."""
+    question, stats = answer.question, answer.stats
+    if answer.evidence and answer.evidence.kind == "argument":
+        return question, Choices(encoding="motions"), question.required[:1]
+    if "positions" not in stats:
+        plain = replace(question, forbidden=(), maximize=question.objective == "solved")
+        how = replace(options, method="cegar", refine="dates", palette=None, time_limit=budget.remaining)
+        again = synthesize(plain, how)
+        if again.interrupted:
+            raise KeyboardInterrupt
+        if again.status == "found":
+            raise CalsynthError("this `none` rests on the forbidden targets, which no CNF formula can state")
+        if "positions" not in (stats := again.stats):
+            budget.check()
+            raise CalsynthError(stats.get("error") or "no formula over all shapes was refuted; try --encoding motions")
+    choices = Choices(**stats["choices"])
+    whole = replace(choices, connectivity=None) if choices.connectivity == "cuts" else choices
+    return question, whole, tuple(stats["positions"])
+
+
+def _refute(question: Question, choices: Choices, targets: tuple[Target, ...]) -> tuple[Refutation, Evidence]:
+    """Solves the formula afresh, since an incremental run proves nothing about its last formula alone."""
+    from pysat.solvers import Solver
+
+    from calsynth.encodings.pysat_solver import DEFAULT_SOLVER
+
+    formula = Cnf(question, choices, targets)
+    with Solver(name=DEFAULT_SOLVER, with_proof=True) as solver:
+        for line in formula.lines.splitlines():
+            solver.add_clause([int(literal) for literal in line.split()[:-1]])
+        if solver.solve():
+            raise CalsynthError(f"contradiction: the formula of {question.describe()} has a model")
+        proof = "\n".join([*solver.get_proof(), "0\n"]).encode()
+    refutation = Refutation(question, choices, targets, formula.digest, proof)
+    verdict = check_refutation(refutation)
+    if not verdict.evidence:
+        raise CalsynthError(f"the solver's proof is refused: {verdict.problem}")
+    return refutation, verdict.evidence

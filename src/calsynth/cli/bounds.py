@@ -1,0 +1,64 @@
+"""`bound largest-piece`."""
+
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass, replace
+from typing import Annotated
+
+from rich.text import Text
+from typer import Option
+
+from calsynth.bounds.largest import ENUMERATE, WAYS, LargestPiece, largest_piece
+from calsynth.cli.flags import DateFlags, PuzzleFlags
+from calsynth.cli.method_flags import MethodFlags
+from calsynth.cli.output import Exit, Output, console, exit_code
+from calsynth.cli.progress import live_progress
+from calsynth.cli.proofs import ProofFlag
+from calsynth.model.answer_files import answer_record
+from calsynth.render.terminal import set_text
+
+_FORMAT = 1
+_MOST_DRAWN = 12
+
+
+@dataclass(frozen=True)
+class LargestFlags(MethodFlags):
+    method: Annotated[str, Option(metavar="|".join(WAYS), help="How to search.")] = ENUMERATE
+    encoding: Annotated[str, Option(metavar="NAME", help="For cegar: motions, grid or a plug-in.")] = "motions"
+
+
+def largest_piece_command(
+    board: PuzzleFlags, dates: DateFlags, how: LargestFlags, proof: ProofFlag, output: Output
+) -> Exit:
+    """Find the largest connected piece that fits on every date."""
+    puzzle, options = board.load(), how.options()
+    with live_progress() as progress:
+        result = largest_piece(puzzle, dates.targets(puzzle), options, progress=progress)
+    if result.refuted and not result.interrupted:
+        refuted = proof.proved(result.refuted, options, result.seconds)
+        result = replace(result, refuted=refuted, interrupted=refuted.interrupted)
+    evidence = result.refuted.evidence if result.refuted else None
+    record = {
+        "format": _FORMAT,
+        "status": result.status,
+        "size": result.size,
+        "upper_bound": result.upper_bound,
+        "pieces": list(map(str, result.pieces)),
+        "evidence": evidence and asdict(evidence),
+        "seconds": round(result.seconds, 3),
+        "interrupted": result.interrupted,
+        "witness": result.fitting and answer_record(result.fitting),
+    }
+    output.report(record, *_lines(result))
+    return exit_code(result.status, result.interrupted)
+
+
+def _lines(result: LargestPiece) -> Iterator[str | Text]:
+    at_least = "" if result.status == "found" else "at least "
+    yield f"{result.status}: the largest piece has {at_least}{result.size} cells, after {result.seconds:.1f} s."
+    if result.fitting:
+        yield f"By {result.fitting.found_by}, and verified: {result.fitting.question.describe()}."
+    if result.refuted:
+        yield f"None has {result.refuted.question.min_size} or more, by {result.refuted.evidence}."
+    if result.fitting:
+        yield from ("", set_text(result.pieces[:_MOST_DRAWN], result.fitting.puzzle.grid, console().width))
+        yield from ("", " ".join(map(str, result.pieces)))

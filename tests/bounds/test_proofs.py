@@ -1,0 +1,148 @@
+import json
+import os
+import random
+import zipfile
+from dataclasses import replace
+
+import pytest
+from brute_force import answering_sets, random_puzzle
+
+from calsynth import CalsynthError, InputError, Options, Question, check_proof, prove, synthesize
+from calsynth.bounds.checking import check_refutation
+from calsynth.bounds.proof_files import load_refutations, save_refutations
+from calsynth.bounds.proving import _refute
+from calsynth.encodings.choices import Choices
+
+ALONE = Options(encoding="motions", fallback=False, jobs=1)
+BOARD = "Jan Feb Mar *\n* * * *\n1 2 3 4\n"
+
+
+def impossible_question():
+    questions = (Question(random_puzzle(seed, cells=12, groups=(3, 3)), 2) for seed in range(50))
+    return next(question for question in questions if not answering_sets(question))
+
+
+@pytest.fixture(scope="module")
+def saved(tmp_path_factory):
+    path = tmp_path_factory.mktemp("proof") / "none.zip"
+    prove(synthesize(impossible_question(), ALONE), path)
+    return path
+
+
+@pytest.mark.parametrize(
+    "how",
+    [
+        {"encoding": "catalogue"},
+        {"encoding": "catalogue", "refine": "cuts"},
+        {"encoding": "grid"},
+        {"connectivity": "cuts"},
+        {"backend": "cpsat"},
+    ],
+    ids=str,
+)
+def test_any_none_becomes_a_checked_proof(tmp_path, how):
+    question, options = impossible_question(), replace(ALONE, **how)
+    answer = prove(synthesize(question, options), tmp_path / "p", options)
+    (verdict,) = check_proof(tmp_path / "p")
+    assert answer.evidence.kind == "checked proof"
+    assert (verdict.question, verdict.evidence) == (question, answer.evidence)
+
+
+@pytest.mark.parametrize("sizes", [{"min_size": 6}, {"max_size": 4}])
+def test_a_none_by_area_can_be_proved_too(tmp_path, sizes):
+    answer = synthesize(replace(impossible_question(), **sizes), ALONE)
+    assert prove(answer, tmp_path / "p").evidence.kind == "checked proof"
+
+
+def test_a_corrupted_proof_is_refused(saved):
+    (refutation,) = load_refutations(saved)
+    assert check_refutation(replace(refutation, proof=b"0\n")).problem == "step 1: its clause does not follow"
+    start = b"".join(refutation.proof.splitlines(keepends=True)[:3])
+    assert "without a contradiction" in check_refutation(replace(refutation, proof=start)).problem
+
+
+def test_a_proof_of_another_formula_is_refused(saved):
+    (refutation,) = load_refutations(saved)
+    for other in {"question": replace(refutation.question, pieces=9)}, {"targets": refutation.targets[:1]}:
+        verdict = check_refutation(replace(refutation, **other))
+        assert not verdict.evidence
+        assert "made for another formula" in verdict.problem
+
+
+def test_a_sound_proof_over_a_palette_is_refused():
+    question = impossible_question()
+    with pytest.raises(CalsynthError, match="covers only sets with the best 1 shapes"):
+        _refute(question, Choices(palette=1), question.required)
+
+
+def test_a_target_that_the_question_does_not_require_is_refused(saved):
+    (refutation,) = load_refutations(saved)
+    question = replace(refutation.question, required=refutation.targets[:1])
+    with pytest.raises(InputError, match="not required"):
+        check_refutation(replace(refutation, question=question))
+
+
+def test_a_none_that_rests_on_forbidden_targets_has_no_proof(tmp_path):
+    puzzle = random_puzzle(0, cells=7)
+    answer = synthesize(Question(puzzle, puzzle.area, forbidden=puzzle.targets[:1]), ALONE)
+    with pytest.raises(CalsynthError, match="rests on the forbidden"):
+        prove(answer, tmp_path / "p", ALONE)
+    assert not os.listdir(tmp_path)
+
+
+def test_damaged_files_are_bad_input(saved, tmp_path):
+    dice, whole, path = random.Random(0), saved.read_bytes(), tmp_path / "p"
+    for _ in range(300):
+        data = bytearray(whole)
+        data[dice.choice([dice.randrange(60), dice.randrange(len(data)), -dice.randrange(1, 140)])] ^= dice.randint(
+            1, 255
+        )
+        path.write_bytes(data)
+        try:
+            assert load_refutations(path) == load_refutations(saved)
+        except InputError:
+            continue
+    for claims, complaint in ({"format": 2}, "version 2"), ({"format": 1, "claims": []}, "one or more"):
+        with zipfile.ZipFile(path, "w") as archive:
+            archive.writestr("claims.json", json.dumps(claims))
+        with pytest.raises(InputError, match=complaint):
+            load_refutations(path)
+
+
+@pytest.mark.parametrize(
+    ("trim_says", "cake_says", "outcome"),
+    [
+        (r"c\rs VERIFIED", None, "calsynth's checker and drat-trim accepted"),
+        ("s VERIFIED", "s VERIFIED UNSAT", "and drat-trim and cake_lpr accepted"),
+        ("s NOT VERIFIED", None, "drat-trim refuses"),
+        ("s VERIFIED", "c failed", "cake_lpr refuses"),
+    ],
+)
+def test_outside_checkers_must_agree(saved, tmp_path, monkeypatch, trim_says, cake_says, outcome):
+    """With mocks: neither program is packaged."""
+    scripts = {"drat-trim": f'[ -s "$2" ] || exit; [ "$3" = -L ] && echo 1 > "$4"; printf "{trim_says}\\n"; exit 1'}
+    if cake_says:
+        scripts["cake_lpr"] = f'[ -s "$2" ] && echo {cake_says}'
+    for name, script in scripts.items():
+        (tmp_path / name).write_text(f'#!/bin/sh\nread p cnf rest < "$1"; [ $cnf = cnf ] || exit\n{script}\n')
+        (tmp_path / name).chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    (verdict,) = check_proof(saved)
+    assert outcome in str(verdict.evidence or verdict.problem)
+
+
+def test_commands(calsynth, tmp_path):
+    (tmp_path / "board.txt").write_text(BOARD)
+    synth = ("synth", "--puzzle", "board.txt", "--jobs", 1, "--json", "--proof", "p.zip")
+    result = calsynth(*synth, "--pieces", 2)
+    assert (result.returncode, result.json["evidence"]["kind"]) == (1, "checked proof")
+    assert calsynth("check", "p.zip").returncode == 0
+    (refutation,) = load_refutations(tmp_path / "p.zip")
+    save_refutations([refutation, replace(refutation, proof=b"")], tmp_path / "p.zip")
+    result = calsynth("check", "p.zip", "--json")
+    assert (result.returncode, result.json["valid"]) == (1, False)
+
+    result = calsynth(*synth, "--pieces", 2, "--dates", "Jan 1", "--forbid", "Feb 2, Mar 3")
+    verdicts = check_proof(tmp_path / "p.zip")
+    assert [verdict.question.required for verdict in verdicts if verdict.evidence] == [("Feb 2",), ("Mar 3",)]
+    assert list(map(str, verdicts[0].question.keep)) == result.json["pieces"]
