@@ -13,7 +13,7 @@ from calsynth import Question, count_shapes, count_tilings, load_puzzle
 from calsynth.kernel.annealing import Penalties, Walk
 
 SEEDS = range(1, 11)
-CENSUS = "census --pieces 5 --largest 14-22"
+CENSUS = "census --pieces 5 --largest 9-10"
 
 
 def command(line):
