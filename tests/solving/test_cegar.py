@@ -97,6 +97,10 @@ def test_bad_options(options, message):
 
 @pytest.mark.parametrize("encoding", ["catalogue", "motions", "grid"])
 def test_the_estimate_is_near_the_count(encoding):
-    question, choices, builder = Question(random_puzzle(2, cells=14), 3), Choices(encoding=encoding), CnfBuilder()
+    question, choices, builder = (
+        Question(random_puzzle(2, cells=14, groups=(3, 4)), 3),
+        Choices(encoding=encoding),
+        CnfBuilder(),
+    )
     build_formula(builder, question, choices)
     assert estimate_size(question, choices).clauses == pytest.approx(builder.clauses, rel=0.3)

@@ -1,5 +1,6 @@
 """Every encoding, on every back end, against brute force. Installed plug-ins are included: select one with -k NAME."""
 
+import contextlib
 import itertools
 from dataclasses import replace
 
@@ -7,7 +8,9 @@ import pytest
 from brute_force import answering_sets, random_puzzle, targets_by_set
 
 from calsynth import Budget, Choices, InputError, Options, Question, parse_piece
+from calsynth.encodings.backends import open_solver
 from calsynth.encodings.encoding import encoding_names
+from calsynth.encodings.formula import build_formula
 from calsynth.model.grids import CUBE, HEX, SQUARE
 from calsynth.model.shapes import canonical_set
 from calsynth.synth.cegar import search
@@ -53,13 +56,19 @@ QUESTIONS = {
 }
 
 
-def findings(question, encoding, **options):
+@contextlib.contextmanager
+def plug_ins_may_refuse(encoding):
     try:
-        return list(search(question, Options(encoding=encoding, jobs=1, **options), Budget(120)))
+        yield
     except InputError as refusal:
         if encoding in BUILT_IN:
             raise
         pytest.skip(f"the encoding refuses the question: {refusal}")
+
+
+def findings(question, encoding, **options):
+    with plug_ins_may_refuse(encoding):
+        return list(search(question, Options(encoding=encoding, jobs=1, **options), Budget()))
 
 
 def assert_finds_exactly_the_sets(question, encoding, **options):
@@ -112,6 +121,7 @@ def optimum(question):
 def test_the_questions_have_answers_and_lack_them():
     without = {name for name, question in QUESTIONS.items() if not expected_sets(question)}
     assert without == {"too few pieces", "forbid all but one"}
+    assert expected_sets(QUESTIONS["distinct"]) < expected_sets(replace(QUESTIONS["distinct"], distinct=False))
 
 
 @every_encoding
@@ -197,12 +207,10 @@ def test_relabelling(encoding, backend, question):
 @every_encoding
 @pytest.mark.parametrize("name", ["distinct", "keep two-sided", "holes"])
 def test_whole_formulas_leave_no_rule_for_later(encoding, name):
-    from calsynth.encodings.backends import open_solver
-    from calsynth.encodings.formula import build_formula
-
     question = QUESTIONS.get(name) or Question(NINE, 1, min_size=7, fit=True, no_holes=True)
     solver, found = open_solver("cnf", None, Choices()), set()
-    formula = build_formula(solver.builder, question, Choices(encoding=encoding))
+    with plug_ins_may_refuse(encoding):
+        formula = build_formula(solver.builder, question, Choices(encoding=encoding))
     while (result := solver.solve()).status == "sat":
         found.add(canonical_set(formula.decode(result.model)[0], SQUARE, question.puzzle.flip))
         formula.exclude(result.model)

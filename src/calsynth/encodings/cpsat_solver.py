@@ -13,7 +13,7 @@ _CONFLICTS_PER_SECOND = 10_000
 
 
 class CpSatSolver:
-    """Starts afresh at every call, so after giving up it takes twice the effort."""
+    """Starts afresh at every call, so after giving up it takes four times the effort."""
 
     name = "CP-SAT"
 
@@ -47,7 +47,7 @@ class CpSatSolver:
         if status == cp_model.INFEASIBLE:
             return Result("unsat", work=work)
         if status != cp_model.OPTIMAL:
-            self._patience *= 2
+            self._patience *= 4
         if status == cp_model.UNKNOWN:
             return Result("unknown", work=work)
         true = frozenset(variable for variable, value in enumerate(solver.response_proto.solution, 1) if value)

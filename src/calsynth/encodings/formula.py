@@ -1,5 +1,6 @@
 """The formula of a question: an encoding's constraints, joined to soft targets, forbidden targets and moving labels."""
 
+import random
 from collections.abc import Iterable, Sequence
 
 from calsynth.encodings.builder import Builder, Model
@@ -13,6 +14,7 @@ from calsynth.model.questions import Question
 from calsynth.model.shapes import Cells, Pieces
 
 _CEILINGS = 10
+_RAISED = 0.3
 
 
 class Formula:
@@ -61,9 +63,14 @@ class Formula:
         for position in positions:
             self.builder.clause([*self.excuses(position, forbidden=False), *differs])
 
-    def ceilings(self) -> list[int]:
-        """Literals to assume, one after another: each allows the encoding's penalties a greater sum."""
-        return [-above for above in unary_sum(self.builder, self.encoding.penalties(), _CEILINGS).values()]
+    def ceilings(self, seed: int) -> list[int]:
+        """Literals to assume, one after another: each allows the encoding's penalties a greater sum.
+
+        Any seed but 0 raises some penalties by one, so that different seeds meet different sets first.
+        """
+        noise = random.Random(seed)
+        terms = [(cost + (seed != 0 and noise.random() < _RAISED), x) for cost, x in self.encoding.penalties()]
+        return [-above for above in unary_sum(self.builder, terms, _CEILINGS).values()]
 
     def decode(self, model: Model) -> tuple[Pieces, Puzzle | None]:
         """The set, and the board if labels may move. Not verified."""

@@ -38,7 +38,8 @@ class Attempt:
             self.formula = formula = Formula(self._solver.builder, question, choices, lazy=True)
             if maximizer:
                 maximizer.prefer(list(formula.soft.values()))
-            self._ceilings = formula.ceilings() if options.guidance and not (maximizer or question.fit) else []
+            guided = options.guidance and not (maximizer or question.fit)
+            self._ceilings = formula.ceilings(options.seed) if guided else []
             for position in formula.all_positions() if options.eager else ():
                 formula.require(position)
 
