@@ -76,6 +76,13 @@ def test_the_shops_set():
     assert (figures, difficulty.hardest) == (pytest.approx((47.9, 108.9, 303.6), abs=0.05), "Mar 18")
 
 
+def test_the_posts_figures_are_those_of_the_set_with_w_for_z():
+    pieces = load_set("###/### L N P U V Y W")
+    difficulty = measure_difficulty(SHOP, pieces)
+    assert (round(difficulty.mean, 1), difficulty.maximum) == (176.3, 1478)
+    assert defined_effort(SHOP, pieces, difficulty.hardest) == difficulty.efforts[difficulty.hardest]
+
+
 def test_neither_order_nor_drawing_of_the_pieces_counts():
     redrawn = [Piece(tuple((c, r) for r, c in piece.cells)) for piece in reversed(SHOP.pieces)]
     assert measure_difficulty(SHOP, redrawn, ["Jan 1"]) == measure_difficulty(SHOP, SHOP.pieces, ["Jan 1"])

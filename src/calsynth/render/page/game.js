@@ -26,7 +26,8 @@ class Game {
   leaveOpen(cells) {
     this.open = cells;
     this.plan = null;
-    for (const piece of this.placed.filter(({ covers }) => covers.some((cell) => cells.includes(cell)))) this.lift(piece);
+    for (const piece of this.placed.filter(({ covers }) => covers.some((cell) => cells.includes(cell))))
+      this.lift(piece);
   }
 
   freeCells(placed = this.placed) {
@@ -72,9 +73,15 @@ class Game {
     }
     for (let count = this.placed.length; count >= 0; count--) {
       const kept = this.placed.slice(0, count);
-      const rest = yield* completion(this.pieces.filter((piece) => !kept.includes(piece)), this.freeCells(kept));
+      const rest = yield* completion(
+        this.pieces.filter((piece) => !kept.includes(piece)),
+        this.freeCells(kept),
+      );
       if (!rest) continue;
-      this.plan = new Map([...rest, ...kept.map((piece) => [piece, { pose: piece.pose, at: piece.at, cells: piece.covers }])]);
+      this.plan = new Map([
+        ...rest,
+        ...kept.map((piece) => [piece, { pose: piece.pose, at: piece.at, cells: piece.covers }]),
+      ]);
       return { kept, rest };
     }
     return null;

@@ -6,7 +6,9 @@ const LEAST_TRAY_SCALE = 0.45;
 
 // The side of a square in which the piece can turn.
 function slotSide(piece, sides) {
-  const turned = [...Array(sides).keys()].flatMap((turns) => piece.cells.flatMap((point) => posed(point, { turns }, sides)));
+  const turned = [...Array(sides).keys()].flatMap((turns) =>
+    piece.cells.flatMap((point) => posed(point, { turns }, sides)),
+  );
   return 2 * Math.max(...turned.map(Math.abs)) + 1.3;
 }
 
@@ -60,11 +62,21 @@ function layoutOf(game, pixelsWide, pixelsHigh) {
     tray = [left + (width - trayWidth) / 2, top + height + TRAY_GAP, trayWidth, trayHeight];
     view = [tray[0], top, trayWidth, height + TRAY_GAP + trayHeight];
   } else {
-    tray = [left + width + TRAY_GAP, top, Math.max(1, Math.min(pixelsWide / zoom - width - TRAY_GAP, 1.5 * width)), height];
+    tray = [
+      left + width + TRAY_GAP,
+      top,
+      Math.max(1, Math.min(pixelsWide / zoom - width - TRAY_GAP, 1.5 * width)),
+      height,
+    ];
     view = [left, top, width + TRAY_GAP + tray[2], height];
   }
   const [viewWidth, viewHeight] = [pixelsWide / zoom, pixelsHigh / zoom];
   view = [view[0] - (viewWidth - view[2]) / 2, view[1] - (viewHeight - view[3]) / 2, viewWidth, viewHeight];
-  const inner = [tray[0] + TRAY_PADDING, tray[1] + TRAY_PADDING, tray[2] - 2 * TRAY_PADDING, tray[3] - 2 * TRAY_PADDING];
+  const inner = [
+    tray[0] + TRAY_PADDING,
+    tray[1] + TRAY_PADDING,
+    tray[2] - 2 * TRAY_PADDING,
+    tray[3] - 2 * TRAY_PADDING,
+  ];
   return { view, tray, slots, ...shelved(slots, inner) };
 }

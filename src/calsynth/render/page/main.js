@@ -18,10 +18,18 @@ function listSets() {
   const entries = data.sets.map((set, index) => ({ ...set, index }));
   const ranked = entries.filter((set) => set.difficulty !== null).sort((a, b) => a.difficulty - b.difficulty);
   const differ = ranked.length > 1 && ranked[0].difficulty < ranked.at(-1).difficulty;
-  const marks = new Map(differ ? [[ranked[0], "Easiest"], [ranked.at(-1), "Hardest"]] : []);
+  const marks = new Map(
+    differ
+      ? [
+          [ranked[0], "Easiest"],
+          [ranked.at(-1), "Hardest"],
+        ]
+      : [],
+  );
   for (const set of new Set([...marks.keys(), ...ranked, ...entries])) {
     const name = marks.has(set) ? `${marks.get(set)}: ${set.name}` : set.name;
-    const figure = set.difficulty === null ? "" : ` · difficulty ${set.difficulty.toFixed(set.difficulty < 10 ? 1 : 0)}`;
+    const figure =
+      set.difficulty === null ? "" : ` · difficulty ${set.difficulty.toFixed(set.difficulty < 10 ? 1 : 0)}`;
     byId("set").add(new Option(name + figure, set.index));
   }
   byId("set").hidden = entries.length < 2;
@@ -86,7 +94,8 @@ function situation() {
     const time = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
     return `Solved${name && ` ${name}`} in ${time}, with ${round.hints ? plural(round.hints, "hint") : "no hints"}!`;
   }
-  if (stage.selected?.at && !stage.selected.covers && !stage.grip) return "It does not fit here. Rotate it, flip it or move it.";
+  if (stage.selected?.at && !stage.selected.covers && !stage.grip)
+    return "It does not fit here. Rotate it, flip it or move it.";
   if (game.placed.length) return `${plural(game.pieces.length - game.placed.length, "piece")} to go.`;
   if (game.board.impossible.includes(name)) return `No year has ${name}, but you may try it.`;
   return `Drag the pieces to cover ${name ? `all but ${name}` : "the board"}.`;

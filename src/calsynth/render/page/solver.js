@@ -28,7 +28,10 @@ function* completion(pieces, free) {
       for (const cell of cells) covered[cell] = 1;
       const stillFitting = fitting.filter((other) => other.twins.length && other.cells.every(clear));
       if (yield* search(stillFitting, uncovered.filter(clear))) {
-        chosen.set(piece, piece.placements.find((placement) => placement.cells.join() === cells.join()));
+        chosen.set(
+          piece,
+          piece.placements.find((placement) => placement.cells.join() === cells.join()),
+        );
         return true;
       }
       for (const cell of cells) covered[cell] = 0;

@@ -3,7 +3,8 @@
 const TAP_PIXELS = 6;
 const byId = (id) => document.getElementById(id);
 
-const svgElement = (tag, attributes) => withAttributes(document.createElementNS(byId("stage").namespaceURI, tag), attributes);
+const svgElement = (tag, attributes) =>
+  withAttributes(document.createElementNS(byId("stage").namespaceURI, tag), attributes);
 
 function withAttributes(element, attributes) {
   for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
@@ -31,11 +32,20 @@ class Stage {
 
   pieceElement(piece, index) {
     const name = `Piece ${index + 1}, ${piece.cells.length} cells`;
-    const element = svgElement("g", { id: `piece-${index}`, class: "piece", tabindex: 0, role: "button", "aria-label": name });
+    const element = svgElement("g", {
+      id: `piece-${index}`,
+      class: "piece",
+      tabindex: 0,
+      role: "button",
+      "aria-label": name,
+    });
     const side = slotSide(piece, this.game.board.sides) * this.cell;
     const turned = svgElement("g", { class: "turned" });
     turned.innerHTML = piece.svg;
-    element.append(svgElement("rect", { class: "reach", x: -side / 2, y: -side / 2, width: side, height: side }), turned);
+    element.append(
+      svgElement("rect", { class: "reach", x: -side / 2, y: -side / 2, width: side, height: side }),
+      turned,
+    );
     element.addEventListener("pointerdown", (event) => this.grab(piece, event));
     element.addEventListener("focus", () => this.select(piece));
     return element;
@@ -57,7 +67,9 @@ class Stage {
 
   draw() {
     const { game, grip } = this;
-    byId("board").querySelectorAll(".cell").forEach((cell, number) => cell.classList.toggle("lit", game.open.includes(number)));
+    byId("board")
+      .querySelectorAll(".cell")
+      .forEach((cell, number) => cell.classList.toggle("lit", game.open.includes(number)));
     game.pieces.forEach((piece, index) => {
       const element = this.elements.get(piece);
       this.put(element, piece.at ?? this.layout.centres[index], piece.at ? 1 : this.layout.scale);
@@ -181,9 +193,16 @@ class Stage {
     if (matchMedia("(prefers-reduced-motion: reduce)").matches) return;
     const colours = [...byId("pieces").querySelectorAll(".body")].map((body) => body.getAttribute("fill"));
     const [left, top, width, height] = this.game.board.box.map((length) => length * this.cell);
-    const at = (x, y, turns) => `translate(${left + width * (0.5 + x)}px, ${top + height * (0.5 + y)}px) rotate(${turns}turn)`;
+    const at = (x, y, turns) =>
+      `translate(${left + width * (0.5 + x)}px, ${top + height * (0.5 + y)}px) rotate(${turns}turn)`;
     for (let count = 0; count < 70; count++) {
-      const scrap = svgElement("rect", { width: 9, height: 5, rx: 1, opacity: 0, fill: colours[count % colours.length] });
+      const scrap = svgElement("rect", {
+        width: 9,
+        height: 5,
+        rx: 1,
+        opacity: 0,
+        fill: colours[count % colours.length],
+      });
       const [x, y] = posed([0.3 + Math.random() * 0.5, 0], { turns: Math.random() }, 1);
       const frames = [
         { transform: at(0, 0, 0), opacity: 1, easing: "ease-out" },
