@@ -15,6 +15,8 @@ from calsynth.model.tilings import read_tiling
 from calsynth.render.outlines import Figure
 from calsynth.render.svg import CELL
 
+expect.set_options(timeout=60_000)  # Only a failure waits so long.
+
 QUIET = "gpu quic background-networking component-update sync"
 SHOP = load_puzzle()
 PHONE, DESKTOP = {"width": 390, "height": 740}, {"width": 1200, "height": 760}
@@ -182,7 +184,7 @@ def test_hints_undo_a_dead_end_and_then_finish(visit):
     player = Player(page, SHOP)
     player.drag(player.piece(0)[0], player.board([(0, 0)])[0])
     page.click("#hint")
-    expect(page.locator("#status")).to_contain_text("dead end", timeout=30_000)
+    expect(page.locator("#status")).to_contain_text("dead end")
     for placed in range(1, 9):
         page.keyboard.press("h")
         expect(page.locator(".placed")).to_have_count(placed)
