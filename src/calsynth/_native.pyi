@@ -39,6 +39,7 @@ class Annealer:
 def search_effort(board: Board, stock: Sequence[tuple[Sequence[int], int]], regions: Sequence[int], order: Sequence[int], check: Callable[[], None]) -> list[tuple[int, int]]: ...
 
 def sweep_shard(stock: Sequence[tuple[Sequence[Sequence[tuple[int, int]]], int]], size: int, factor: int, flip: bool, shard: int, shards: int, check: Callable[[], None]) -> tuple[int, list[tuple[list[int], int]]]: ...
+
 def proof_flaw(clauses: bytes, proof: bytes, check: Callable[[], None]) -> str | None:
     """
     None if the DRAT proof refutes the clauses, which are DIMACS lines without a header.
