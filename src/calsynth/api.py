@@ -40,6 +40,7 @@ from calsynth.studies.difficulty import Difficulty, measure_difficulty
 from calsynth.studies.extremes import find_extreme
 from calsynth.studies.generating import Runs, generate
 from calsynth.studies.ranking import Ranking, rank_sets
+from calsynth.studies.suite import write_suite
 from calsynth.synth.census.checking import check_census
 from calsynth.synth.census.records import Census, load_census, save_census
 from calsynth.synth.census.running import take_census
@@ -133,4 +134,5 @@ __all__ = [
     "take_census",
     "verify_collection",
     "verify_set",
+    "write_suite",
 ]

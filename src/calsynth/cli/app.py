@@ -28,6 +28,7 @@ COMMANDS = {
     "play": "drawing:play_command",
     "export": "exporting:export_command",
     "decode": "exporting:decode_command",
+    "suite": "suite:suite_command",
     "compare": "comparison:compare_command",
     "bound fewest-pieces": "fewest:fewest_pieces_command",
     "census": "census:census_command",

@@ -1,0 +1,33 @@
+"""`suite`."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from calsynth.cli.output import Exit, Output
+from calsynth.cli.progress import live_progress
+from calsynth.render.tables import table_lines
+from calsynth.studies.suite import suite_instances, write_suite
+
+
+def suite_command(
+    names: Annotated[
+        list[str] | None,
+        Argument(metavar="[NAME|GRADE]...", help="Which instances.  [default: all]"),
+    ] = None,
+    folder: Annotated[Path | None, Option("-o", "--output", metavar="DIRECTORY", help="Write the files here.")] = None,
+    compress: Annotated[str | None, Option(metavar="gz|xz", help="Compress the files.")] = None,
+    json: Annotated[bool, Option("--json", help="Print one JSON object.")] = False,
+) -> Exit:
+    """List the benchmark suite for outside solvers, or write its files."""
+    instances = suite_instances(names or ())
+    rows = [(each.file, each.status, each.grade, each.variables, each.clauses) for each in instances]
+    lines, paths = table_lines(("file", "status", "grade", "variables", "clauses"), rows), []
+    if folder:
+        with live_progress() as progress:
+            paths = write_suite(folder, names or (), compress=compress, progress=progress)
+        lines += ["", f"These are now in {folder}, and match their checksums."]
+    Output(json).report({"instances": list(map(asdict, instances)), "files": list(map(str, paths))}, *lines)
+    return Exit.DONE

@@ -1,0 +1,64 @@
+import subprocess
+
+import pytest
+from programs import require
+
+from calsynth import CalsynthError, InputError, decode, load_set, write_suite
+from calsynth.encodings.palette import palette_for
+from calsynth.model.shapes import canonical_set
+from calsynth.studies import suite
+from calsynth.studies.suite import GRADES, MANIFEST, checksum, suite_instances
+from calsynth.synth.judging import judge
+
+INSTANCES = suite_instances()
+CHECKED_IN = [instance for instance in INSTANCES if MANIFEST.with_name(f"{instance.file}.xz").exists()]
+
+
+def each(instances):
+    return pytest.mark.parametrize("instance", instances, ids=lambda instance: instance.name)
+
+
+def test_the_manifest_is_complete():
+    assert len({instance.sha256 for instance in INSTANCES}) == len(INSTANCES) >= 20
+    assert {instance.grade for instance in INSTANCES} == set(GRADES)
+    assert {instance.status for instance in CHECKED_IN} == {"sat", "unsat"}
+    for instance in INSTANCES:
+        assert instance.asked() and instance.known and instance.clauses
+        assert (instance.status == "open") == (instance.grade == "open")
+        assert instance.grade == "seconds" or "solver's word" not in instance.known
+
+
+@each([instance for instance in INSTANCES if instance.status == "sat"])
+def test_witnesses(instance):
+    question, puzzle = instance.asked(), instance.asked().puzzle
+    pieces = canonical_set(load_set(instance.witness, puzzle.grid), puzzle.grid, puzzle.flip)
+    assert judge(question, pieces, "manifest").status == "found"
+    if instance.encoded().palette:
+        assert set(pieces) <= set(palette_for(question, instance.encoded()).copies)
+
+
+@each(CHECKED_IN)
+def test_checked_in_files_have_their_checksum_and_status(instance, tmp_path):
+    path = MANIFEST.with_name(f"{instance.file}.xz")
+    assert checksum(path) == instance.sha256
+    (tmp_path / "out").write_bytes(subprocess.run([require("cadical"), "-q", path], capture_output=True).stdout)
+    assert decode(path, tmp_path / "out").status == {"sat": "found", "unsat": "none"}[instance.status]
+
+
+def test_the_encodings_still_give_the_checksums(tmp_path):
+    """If this fails after a deliberate change, run benchmarks/grade_suite.py."""
+    names = [instance.name for instance in CHECKED_IN]
+    paths = write_suite(tmp_path / "new", names, compress="gz")
+    assert [checksum(path) for path in paths] == [instance.sha256 for instance in CHECKED_IN]
+    written = [path.stat().st_ino for path in paths]
+    assert [path.stat().st_ino for path in write_suite(tmp_path / "new", names, compress="gz")] == written
+
+
+def test_a_wrong_checksum_or_name_is_an_error(tmp_path, monkeypatch):
+    smallest = min(INSTANCES, key=lambda instance: instance.clauses)
+    (tmp_path / "manifest.json").write_text(MANIFEST.read_text().replace(smallest.sha256, "0" * 64))
+    monkeypatch.setattr(suite, "MANIFEST", tmp_path / "manifest.json")
+    with pytest.raises(CalsynthError, match="checksum"):
+        write_suite(tmp_path, [smallest.name])
+    with pytest.raises(InputError, match="did you mean 'seconds'"):
+        write_suite(tmp_path, ["second"])
