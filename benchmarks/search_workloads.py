@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 from figures import ratio, seconds, timed
 
 from calsynth import Question, count_shapes, count_tilings, load_puzzle
-from calsynth.kernel.annealing import Penalties, Walk
+from calsynth.kernel.annealing import Walk
 
 SEEDS = range(1, 11)
 CENSUS = "census --pieces 5 --largest 9-10"
@@ -44,7 +44,7 @@ def scoring():
     for pieces in (6, 7, 8):
         walk, took = Walk(Question(load_puzzle("dragonfjord"), pieces), seed=1), 0
         while took < 1:
-            took += timed(walk.run, 200, 10, Penalties())[0]
+            took += timed(walk.run, 200, 10)[0]
         yield f"{pieces} pieces", "annealing", "", "", f"{walk.scored / took:,.0f} sets a second"
 
 

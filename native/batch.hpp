@@ -23,7 +23,7 @@ class Batch {
   std::size_t carve(const Stencil<Words>& stencil, Regions regions, Watch& watch) {
     regions = regions.first(std::min<std::size_t>(kMostRegionsCarved, regions.size()));
     carved_end_ = sieve_.carve(stencil, regions, carved_.data());
-    watch.tick(20);
+    watch.tick(20 + (carved_end_ - carved_.data()) / 4);
     return regions.size();
   }
   void carve(const Lookout<Words>& lookout, typename Lookout<Words>::Spots spots, Word turns, Word run) {

@@ -24,8 +24,8 @@ class AnyCensus {
   }
 
   std::pair<std::vector<std::vector<Wide>>, std::vector<long>> search(const std::vector<Wide>& first_pieces,
-                                                                      const Check& check) const {
-    CensusResult result = watched(check, [&](Watch& watch) { return search_(first_pieces, watch); });
+                                                                      long patience, const Check& check) const {
+    CensusResult result = watched(check, [&](Watch& watch) { return search_(first_pieces, patience, watch); });
     return {std::move(result.sets), std::move(result.branches)};
   }
 
@@ -35,7 +35,7 @@ class AnyCensus {
     search_ = std::bind_front(&Search::search, std::make_shared<Search>(board, task));
   }
 
-  std::function<CensusResult(const std::vector<Wide>&, Watch&)> search_;
+  std::function<CensusResult(const std::vector<Wide>&, long, Watch&)> search_;
 };
 
 }  // namespace
@@ -44,7 +44,7 @@ void bind_census(nb::module_& module) {
   nb::class_<AnyCensus>(module, "Census")
       .def(nb::init<const Board&, bool, const std::vector<Wide>&, int, int, int, bool>(), "board"_a, "flip"_a,
            "targets"_a, "pieces"_a, "min_size"_a, "max_size"_a, "portable"_a, nb::keep_alive<1, 2>())
-      .def("search", &AnyCensus::search, "first_pieces"_a, "check"_a);
+      .def("search", &AnyCensus::search, "first_pieces"_a, "patience"_a, "check"_a);
 }
 
 }  // namespace calsynth

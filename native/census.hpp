@@ -39,18 +39,16 @@ class Census {
   }
 
   // The sets whose first piece, in the order of size and then key, is one of these. It depends on no earlier call.
-  CensusResult search(const std::vector<Wide>& first_pieces, Watch& watch) {
+  // It gives up, and may miss sets, once the watch has seen `patience` units of work.
+  CensusResult search(const std::vector<Wide>& first_pieces, long patience, Watch& watch) {
     watch_ = &watch;
+    patience_ = patience;
     result_ = {{}, std::vector<long>(task_.pieces)};
     levels_[0].order.resize(regions_.size());
     std::iota(levels_[0].order.begin(), levels_[0].order.end(), 0);
-    for (const Wide& piece : first_pieces) {
-      first_piece_ = piece;
-      const std::vector<Mask> poses = plane_.poses(plane_.board().points(piece));
-      const Stencil<Words> stencil(poses, piece.count());
-      if (stencil.size > task_.max_size) continue;
-      levels_[1].key = shape_key(poses);
-      if (const ProfileSet rests = profiles_.rests(profiles_.all(), stencil.size)) try_piece(0, stencil, rests, 0);
+    try {
+      for (const Wide& piece : first_pieces) try_first(piece);
+    } catch (const GivingUp&) {
     }
     return std::move(result_);
   }
@@ -58,6 +56,7 @@ class Census {
  private:
   using Regions = std::span<const Mask>;
   using Spots = typename Lookout<Words>::Spots;
+  struct GivingUp {};
 
   // How many targets get what attention when so many pieces are placed. Any figures give the same sets.
   struct Effort {
@@ -104,8 +103,10 @@ class Census {
     Level& level = levels_[depth];
     const Regions before = remainders(depth - 1, target);
     batch_.clear();
-    for (std::size_t done = 0; done < before.size(); batch_.sift(*level.space, level.allowed))
+    for (std::size_t done = 0; done < before.size(); batch_.sift(*level.space, level.allowed)) {
+      mind_patience();
       done += batch_.carve(*level.stencil, before.subspan(done), *watch_);
+    }
     const std::size_t begin = level.pool.size();
     std::size_t end = begin;
     level.pool.resize(begin + batch_.size());
@@ -120,10 +121,24 @@ class Census {
     level.lists[target] = {level.stamp, begin, end};
   }
 
+  void mind_patience() const {
+    if (watch_->work() > patience_) throw GivingUp{};
+  }
+
+  void try_first(const Wide& piece) {
+    first_piece_ = piece;
+    const std::vector<Mask> poses = plane_.poses(plane_.board().points(piece));
+    const Stencil<Words> stencil(poses, piece.count());
+    if (stencil.size > task_.max_size) return;
+    levels_[1].key = shape_key(poses);
+    if (const ProfileSet rests = profiles_.rests(profiles_.all(), stencil.size)) try_piece(0, stencil, rests, 0);
+  }
+
   // Offers each descendant of a shape, and the shape itself, as the next piece.
   void walk(int depth, int shape, int size, Spots spots, ProfileSet alive) {
     Level& level = levels_[depth];
     watch_->tick(10);
+    mind_patience();
     if (const ProfileSet rests = level.space->rests(alive, size))
       if (size < level.stencil->size || tree_.node(shape).key <= level.key) try_shape(depth, shape, size, spots, rests);
     if (!(alive &= level.space->largest_above(size))) return;
@@ -248,6 +263,7 @@ class Census {
   Wide first_piece_;
   CensusResult result_;
   Watch* watch_ = nullptr;
+  long patience_ = 0;
   // For the piece being tried: how much room each target left it, and what its best placements leave of the board.
   std::vector<std::pair<std::size_t, int>> rooms_;
   std::array<Mask, kMostRoomy + kLanes> roomy_;

@@ -21,8 +21,11 @@ class Cutter {
     if (parts.size() > count || static_cast<std::size_t>(region.count()) < count) return false;
     for (const Mask& seed : parts) region -= seed;
     while (parts.size() < count) region -= parts.emplace_back(dice_.cell_of(region));
+    // Good sets have uneven sizes, so one part may grow up to four times as fast as the others.
+    const std::size_t extra_turns = dice_.below(4);
     while (region) {
-      Mask& part = parts[dice_.below(count)];
+      const std::size_t turn = dice_.below(count + extra_turns);
+      Mask& part = parts[turn < count ? turn : 0];
       if (!(adjacency_.around(part) & region)) continue;
       const Mask cell = next_cell(part, region);
       part |= cell;

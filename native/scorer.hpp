@@ -20,24 +20,19 @@ class Scorer {
   struct Slice {
     Mask region, holes;
     std::vector<int> targets, target_at;
+    // Counting a target's tilings stops here.
+    int cap;
   };
 
-  // A target is its open cells, of which just one is among the `varying`. Counting stops at `caps[target]`.
-  Scorer(const Board& board, const std::vector<Mask>& targets, const Mask& varying, std::vector<int> caps)
-      : adjacency_(board), cells_(board.size()), caps_(std::move(caps)) {
-    std::map<Mask, Slice> slices;
-    for (int target = 0; const Mask& open : targets) {
-      Slice& slice = slices[open - varying];
-      slice.region = Mask::from(board.cells()) - (open - varying);
-      slice.holes |= open & varying;
-      slice.target_at.resize(cells_);
-      (open & varying).for_each([&](int cell) { slice.target_at[cell] = target; });
-      slice.targets.push_back(target++);
-    }
-    for (auto& entry : slices) slices_.push_back(std::move(entry.second));
-  }
+  explicit Scorer(const Board& board) : adjacency_(board), board_(Mask::from(board.cells())) {}
 
-  const std::vector<Slice>& slices() const { return slices_; }
+  // The fewest slices for some targets, each given as its open cells. They are numbered from `first`.
+  std::vector<Slice> slices(const std::vector<Mask>& targets, int first, const std::vector<Mask>& groups, int cap) const {
+    std::vector<Slice> best = slices(targets, first, Mask{}, cap);
+    for (const Mask& group : groups)
+      if (auto other = slices(targets, first, group, cap); other.size() < best.size()) best = std::move(other);
+    return best;
+  }
 
   struct Tally {
     std::vector<int> counts;
@@ -49,7 +44,7 @@ class Scorer {
   };
 
   // Sets the pieces, larger kinds first, and clears the tally that the scans will fill.
-  void load(const std::vector<Kind<Words>>& kinds, Tally& tally) {
+  void load(const std::vector<Kind<Words>>& kinds, std::size_t targets, Tally& tally) {
     leads_.clear();
     rest_.clear();
     tally_ = &tally;
@@ -59,13 +54,13 @@ class Scorer {
       (leads ? leads_ : rest_).push_back(kind);
       tally.pieces += kind.copies;
     }
-    moves_.build(rest_, cells_);
+    moves_.build(rest_, board_.count());
     monominoes_ = 0;
     for (const auto& field : moves_.fields()) monominoes_ |= field.size == 1 ? field.all : 0;
     alive_.assign(static_cast<std::size_t>(tally.pieces + 1) * moves_.words(), ~Word{0});
     path_.resize(tally.pieces);
-    tally.counts.assign(caps_.size(), 0);
-    tally.tilings.resize(caps_.size() * tally.pieces);
+    tally.counts.assign(targets, 0);
+    tally.tilings.resize(targets * tally.pieces);
     tally.partial = false;
   }
 
@@ -83,6 +78,20 @@ class Scorer {
   static constexpr std::size_t kMaxLeads = 2;
   // A set of many small pieces can take for ever to refute, and a local search can do without it.
   static constexpr long kNodesPerSlice = 3'000'000;
+
+  std::vector<Slice> slices(const std::vector<Mask>& targets, int number, const Mask& varying, int cap) const {
+    std::map<Mask, std::size_t> places;
+    std::vector<Slice> result;
+    for (const Mask& open : targets) {
+      const auto [place, is_new] = places.try_emplace(open - varying, result.size());
+      if (is_new) result.push_back({board_ - (open - varying), {}, {}, std::vector<int>(varying ? board_.count() : 0), cap});
+      Slice& slice = result[place->second];
+      slice.holes |= open & varying;
+      (open & varying).for_each([&](int cell) { slice.target_at[cell] = number; });
+      slice.targets.push_back(number++);
+    }
+    return result;
+  }
 
   // Each of these returns true when nothing more is wanted below the choice of `target`.
   bool lead(std::size_t depth, const Mask& free, int target) {
@@ -139,13 +148,11 @@ class Scorer {
 
   bool record(int target) {
     if (!tally_->counts[target]++) std::copy(path_.begin(), path_.end(), &tally_->tilings[target * path_.size()]);
-    return tally_->counts[target] == caps_[target];
+    return tally_->counts[target] == slice_->cap;
   }
 
   Adjacency<Words> adjacency_;
-  int cells_;
-  std::vector<int> caps_;
-  std::vector<Slice> slices_;
+  Mask board_;
   std::vector<Kind<Words>> leads_, rest_;
   Moves<Words> moves_;
   Word monominoes_ = 0;

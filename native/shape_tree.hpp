@@ -13,12 +13,6 @@ class ShapeTree {
  public:
   using Mask = Bits<Words>;
 
-  struct Shape {
-    Mask mask;
-    // Its place in the level before.
-    int parent;
-  };
-
   // Each of `targets` is a set of cells left open. With none, every shape that lies on the board is kept.
   ShapeTree(const Board& board, bool flip, const std::vector<Mask>& targets)
       : board_(board), flip_(flip), children_(board, flip, targets),
@@ -26,25 +20,24 @@ class ShapeTree {
                                [&](const Mask& open) { return Mask::from(board.cells()).within(open); })) {}
 
   // `levels()[n]` holds the shapes of n + 1 cells, in increasing order.
-  const std::vector<std::vector<Shape>>& levels() const { return levels_; }
+  const std::vector<std::vector<Mask>>& levels() const { return levels_; }
 
   // Adds the next level, unless it would be empty. Stops early and says so if it holds more than `most` shapes.
   enum class Growth { kGrown, kComplete, kTooMany };
   Growth grow(std::size_t most, Watch& watch) {
-    std::vector<Shape> next;
+    std::vector<Mask> next;
     if (levels_.empty()) {
-      if (any_fits_) next.push_back({Mask::single(0), -1});
+      if (any_fits_) next.push_back(Mask::single(0));
     } else {
       std::size_t room = most;
-      for (int parent = 0; const Shape& shape : levels_.back()) {
+      for (const Mask& shape : levels_.back()) {
         watch.tick(100);
-        children_.for_each(shape.mask, watch, [&](const Mask& child) { next.push_back({child, parent}); });
+        children_.for_each(shape, watch, [&](const Mask& child) { next.push_back(child); });
         if (next.size() > room) {
           sort_without_repeats(next, watch);
           if (next.size() > most) return Growth::kTooMany;
           room = std::max(most, next.size() + next.size() / 2);
         }
-        ++parent;
       }
     }
     sort_without_repeats(next, watch);
@@ -55,25 +48,27 @@ class ShapeTree {
     return Growth::kGrown;
   }
 
+  // Replaces the last level by some of its shapes, so that later levels hold only their descendants.
+  void thin(const std::vector<Wide>& shapes) { levels_.at(levels_.size() - 1) = narrow<Words>(shapes); }
+
   std::vector<Mask> placements(const Mask& shape) const {
     return narrow<Words>(board_.placements(Wide::from(shape), flip_));
   }
 
  private:
-  static void sort_without_repeats(std::vector<Shape>& shapes, Watch& watch) {
-    std::sort(shapes.begin(), shapes.end(), [&](const Shape& a, const Shape& b) {
+  static void sort_without_repeats(std::vector<Mask>& shapes, Watch& watch) {
+    std::sort(shapes.begin(), shapes.end(), [&](const Mask& a, const Mask& b) {
       watch.tick();
-      return a.mask == b.mask ? a.parent < b.parent : a.mask < b.mask;
+      return a < b;
     });
-    const auto same = [](const Shape& a, const Shape& b) { return a.mask == b.mask; };
-    shapes.erase(std::unique(shapes.begin(), shapes.end(), same), shapes.end());
+    shapes.erase(std::unique(shapes.begin(), shapes.end()), shapes.end());
   }
 
   const Board& board_;
   bool flip_;
   ShapeChildren<Words> children_;
   bool any_fits_;
-  std::vector<std::vector<Shape>> levels_;
+  std::vector<std::vector<Mask>> levels_;
 };
 
 }  // namespace calsynth

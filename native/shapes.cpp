@@ -26,12 +26,16 @@ class Shapes {
     });
   }
 
+  void thin(const std::vector<Wide>& shapes) {
+    std::visit([&](auto& tree) { tree.thin(shapes); }, tree_);
+  }
+
   // The lowest placement of each shape of a size, from place `start` to just before `stop`.
   std::vector<Wide> level(std::size_t size, std::size_t start, std::size_t stop) const {
     std::vector<Wide> masks;
     std::visit([&](const auto& tree) {
       const auto& shapes = tree.levels().at(size - 1);
-      for (std::size_t i = start; i < std::min(stop, shapes.size()); ++i) masks.push_back(Wide::from(shapes[i].mask));
+      for (std::size_t i = start; i < std::min(stop, shapes.size()); ++i) masks.push_back(Wide::from(shapes[i]));
     }, tree_);
     return masks;
   }
@@ -44,7 +48,7 @@ class Shapes {
         const Adjacency<Words> adjacency(board_);
         for (const auto& shape : tree.levels().at(size - 1)) {
           watch.tick(1000);
-          result.emplace_back(tree.placements(shape.mask).size(), adjacency.inner_edges(shape.mask));
+          result.emplace_back(tree.placements(shape).size(), adjacency.inner_edges(shape));
         }
       }, tree_);
       return result;
@@ -64,6 +68,7 @@ void bind_shapes(nb::module_& module) {
       .def(nb::init<const Board&, bool, const std::vector<Wide>&>(), "board"_a, "flip"_a, "targets"_a,
            nb::keep_alive<1, 2>())
       .def("grow", &Shapes::grow, "most"_a, "check"_a)
+      .def("thin", &Shapes::thin, "shapes"_a)
       .def("level", &Shapes::level, "size"_a, "start"_a, "stop"_a)
       .def("traits", &Shapes::traits, "size"_a, "check"_a);
 }

@@ -15,6 +15,7 @@ class Watch {
     if ((until_clock_ -= work) < 0) [[unlikely]]
       look_at_clock();
   }
+  long work() const { return work_until_last_look_ + kWorkBetweenLooks - until_clock_; }
 
  private:
   using Clock = std::chrono::steady_clock;
@@ -22,6 +23,7 @@ class Watch {
   static constexpr std::chrono::milliseconds kPollInterval{50};
 
   [[gnu::noinline]] void look_at_clock() {
+    work_until_last_look_ = work();
     until_clock_ = kWorkBetweenLooks;
     if (Clock::now() - last_poll_ < kPollInterval) return;
     poll_();
@@ -29,7 +31,7 @@ class Watch {
   }
 
   std::function<void()> poll_;
-  long until_clock_ = kWorkBetweenLooks;
+  long until_clock_ = kWorkBetweenLooks, work_until_last_look_ = 0;
   Clock::time_point last_poll_ = Clock::now();
 };
 

@@ -1,78 +1,74 @@
-"""A random walk over sets, whose temperature and penalties the caller steers."""
+"""A random walk over sets, whose temperature and aim the caller steers."""
 
-from typing import NamedTuple
+from collections.abc import Mapping
 
 from calsynth import _native
-from calsynth.kernel.boards import board_of, open_mask
+from calsynth.kernel.boards import Mask, board_of, open_masks
 from calsynth.model.budget import UNLIMITED, Budget
 from calsynth.model.limits import MAX_STOCK_BITS, check_limit
-from calsynth.model.puzzles import Puzzle
+from calsynth.model.puzzles import Puzzle, Target
 from calsynth.model.questions import Question
 from calsynth.model.shapes import Pieces
 
 
-class Penalties(NamedTuple):
-    """The parts of a set's energy, in units of one unsolved required target."""
-
-    tiled: float = 1
-    """For each forbidden target that has a tiling."""
-    per_doubling: float = 0
-    """For each doubling of that target's tilings, up to the walk's `count_cap`."""
-    per_moved_label: float = 0
-
-
 class Walk:
-    """For a question about tiling in which at least one piece is free to change."""
+    """For a question about tiling in which at least one piece is free to change.
 
-    def __init__(self, question: Question, seed: int, count_cap: int = 1) -> None:
+    A set's energy is the number of required targets that it fails, plus what `aim` charges for forbidden ones.
+    """
+
+    def __init__(self, question: Question, seed: int) -> None:
         check_limit(question.pieces, MAX_STOCK_BITS, "pieces for annealing")
         puzzle = question.puzzle
         self._question, self._board = question, board_of(puzzle)
-        self._kept = [self._board.placements(piece, puzzle.flip) for piece in question.keep]
-        constrained = {*question.required, *question.forbidden}
-        others = [target for target in puzzle.all_targets if question.relabel and target not in constrained]
-        task = _native.AnnealingTask(
+        rules = _native.PieceRules(
             flip=puzzle.flip,
             distinct=question.distinct,
             no_holes=question.no_holes,
             free_pieces=question.pieces - len(question.keep),
             min_size=question.sizes.start,
             max_size=question.sizes.stop - 1,
-            most_moved=question.movable_labels,
-            count_cap=count_cap,
-            kept=self._kept,
-            groups=[self._board.mask(group.cells) for group in puzzle.groups],
-            required=[open_mask(puzzle, target) for target in question.required],
-            forbidden=[open_mask(puzzle, target) for target in question.forbidden],
-            unconstrained=[open_mask(puzzle, target) for target in others],
+            kept=[self._board.placements(piece, puzzle.flip) for piece in question.keep],
         )
-        self._walk = _native.Annealer(self._board.native, task, seed % 2**64)
+        groups = [self._board.mask(group.cells) for group in puzzle.groups]
+        self._walk = _native.Annealer(self._board.native, groups, rules, seed % 2**64)
+        self.aim(puzzle, dict.fromkeys(question.forbidden, 1))
+
+    def aim(
+        self,
+        board: Puzzle,
+        weights: Mapping[Target, float],
+        per_doubling: float = 0,
+        count_cap: int = 1,
+        budget: Budget = UNLIMITED,
+    ) -> None:
+        """Plays on `board`, a relabelling of the puzzle, where each forbidden target with n > 0 tilings costs
+        its weight × (1 + per_doubling × log2 min(n, count_cap))."""
+        forbidden = self._question.forbidden
+        required, unwanted = open_masks(board, self._question.required), open_masks(board, forbidden)
+        costs = [weights[target] for target in forbidden]
+        self._walk.aim(_native.Aim(required, unwanted, costs, per_doubling, count_cap), budget.check)
+
+    def run(self, moves: int, temperature: float, budget: Budget = UNLIMITED) -> list[Pieces]:
+        """The sets met that no earlier one matches, and the new ones that do everything."""
+        return [self._set(parts) for parts in self._walk.run(moves, temperature, budget.check)]
+
+    def restart(self) -> None:
+        self._walk.restart()
 
     @property
-    def scored(self) -> int:
-        """How many sets have been scored so far."""
-        return self._walk.scored()
+    def pieces(self) -> Pieces:
+        """Where the walk stands; empty until it has found a set that obeys the rules for pieces."""
+        return self._set(parts) if (parts := self._walk.parts()) else ()
 
     @property
     def energy(self) -> float:
         return self._walk.energy()
 
-    def restart(self) -> None:
-        self._walk.restart()
+    @property
+    def scored(self) -> int:
+        """How many sets have been scored so far, most of them only in part."""
+        return self._walk.scored()
 
-    def run(
-        self, moves: int, temperature: float, penalties: Penalties, budget: Budget = UNLIMITED
-    ) -> list[tuple[Pieces, Puzzle | None]]:
-        """The sets met that no earlier one beats, and the new ones that do everything, each with its relabelling."""
-        sightings = self._walk.run(moves, temperature, _native.Penalties(*penalties), budget.check)
-        return [
-            ((*self._question.keep, *map(self._board.piece, parts)), self._relabelled(layout))
-            for parts, layout in sightings
-        ]
-
-    def _relabelled(self, layout: list[int]) -> Puzzle | None:
-        if not self._question.relabel:
-            return None
-        puzzle, cells = self._question.puzzle, self._board.cells
-        moved_to = {cell: cells[number] for cell, number in zip(cells, layout, strict=True)}
-        return puzzle.relabelled({label: moved_to[cell] for cell, label in puzzle.labels.items()})
+    def _set(self, parts: list[Mask]) -> Pieces:
+        return (*self._question.keep, *map(self._board.piece, parts))

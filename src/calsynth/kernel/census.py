@@ -11,6 +11,8 @@ from calsynth.model.limits import MAX_CELLS, MAX_SIZE_PROFILES, check_limit
 from calsynth.model.questions import Question
 from calsynth.model.shapes import Pieces, canonical_set
 
+_ENDLESS = 2**62
+
 
 class Exhauster:
     """Heeds a question's puzzle, number of pieces, sizes and required targets, and nothing else.
@@ -33,12 +35,15 @@ class Exhauster:
                 f"a census needs a board whose box, with a blank after each row, has at most {MAX_CELLS} positions"
             ) from error
 
-    def sets(self, leaders: Sequence[Mask], budget: Budget = UNLIMITED) -> tuple[list[Pieces], list[int]]:
+    def sets(
+        self, leaders: Sequence[Mask], budget: Budget = UNLIMITED, patience: int = _ENDLESS
+    ) -> tuple[list[Pieces], list[int]]:
         """The canonical sets led by one of these shapes, and how many branches had one piece, two, and so on.
 
         Every set has one leader: its largest piece or, among several, the one that comes first in a fixed order.
+        After `patience` units of work, of which a second holds some 30 million, it returns what it has.
         """
-        sets, branches = self._search.search(leaders, budget.check)
+        sets, branches = self._search.search(leaders, patience, budget.check)
         grid, flip = self._puzzle.grid, self._puzzle.flip
         return sorted(canonical_set(map(self._board.piece, masks), grid, flip) for masks in sets), branches
 

@@ -43,19 +43,28 @@ class ShapeList:
         return self._tree.level(size, start, count if stop is None else stop) if count else []
 
     def pieces(self, size: int, budget: Budget = UNLIMITED, best: int | None = None) -> list[Piece]:
-        """The shapes of a size, or the `best` of them, most promising first.
+        """The shapes of a size, or the `best` of them, most promising first."""
+        pieces = []
+        for mask in self._ranked(size, budget)[:best]:
+            budget.check()
+            pieces.append(canonical(self._board.piece(mask), self._puzzle.grid, self._puzzle.flip))
+        return pieces
 
-        A shape ranks by its placements × 3^(pairs of touching cells): good sets are made of compact, mobile pieces.
-        """
+    def thin(self, size: int, best: int, budget: Budget = UNLIMITED) -> list[Mask]:
+        """The best shapes of a size, most promising first. Larger shapes will grow from these alone."""
+        assert size >= len(self._counts)
+        if kept := self._ranked(size, budget)[:best]:
+            self._tree.thin(sorted(kept))
+            self._counts[-1] = len(kept)
+        return kept
+
+    def _ranked(self, size: int, budget: Budget) -> list[Mask]:
+        """By placements × 3^(pairs of touching cells): good sets are made of compact, mobile pieces."""
         if not self.count(size, budget):
             return []
         merits = [placements * 3**edges for placements, edges in self._tree.traits(size, budget.check)]
         masks = self.masks(size)
-        pieces = []
-        for index in sorted(range(len(masks)), key=merits.__getitem__, reverse=True)[:best]:
-            budget.check()
-            pieces.append(canonical(self._board.piece(masks[index]), self._puzzle.grid, self._puzzle.flip))
-        return pieces
+        return [masks[index] for index in sorted(range(len(masks)), key=merits.__getitem__, reverse=True)]
 
 
 def count_shapes(

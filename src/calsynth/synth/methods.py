@@ -7,7 +7,7 @@ from typing import Any
 
 from calsynth.model.answers import Evidence
 from calsynth.model.budget import Budget
-from calsynth.model.errors import unknown_name
+from calsynth.model.errors import InputError, unknown_name
 from calsynth.model.puzzles import Puzzle
 from calsynth.model.questions import Question
 from calsynth.model.shapes import Pieces
@@ -53,14 +53,27 @@ class Method:
 METHODS = {
     "cegar": Method("calsynth.synth.cegar:search", local=False),
     "anneal": Method("calsynth.synth.anneal:search", local=True),
+    "complete": Method("calsynth.synth.completing:search", local=False),
     "grow": Method("calsynth.synth.generators.restarts:search", local=True),
     "shrink": Method("calsynth.synth.generators.restarts:search", local=True),
     "merge": Method("calsynth.synth.generators.restarts:search", local=True),
 }
-FALLBACK = METHODS["anneal"]
 
 
 def method_named(name: str) -> Method:
     if name not in METHODS:
         raise unknown_name("method", name, METHODS)
     return METHODS[name]
+
+
+def refuse_all_but_tiling(name: str, question: Question) -> None:
+    """For a method that knows only whether all required targets are solved."""
+    features = {
+        "--reject-impossible or --forbid": question.forbidden,
+        "--maximize": question.maximize,
+        "--relabel": question.relabel,
+        "--fit": question.fit,
+    }
+    for feature, asked in features.items():
+        if asked:
+            raise InputError(f"{name} cannot express {feature}; synth can, with --method cegar or anneal")

@@ -17,8 +17,9 @@ from calsynth.model.questions import Question
 from calsynth.model.shapes import Pieces, canonical_set
 from calsynth.model.stopping import stoppable
 from calsynth.synth.collecting import no_others
-from calsynth.synth.generators.workbench import Workbench, refuse_all_but_tiling
+from calsynth.synth.generators.workbench import Workbench
 from calsynth.synth.judging import judge
+from calsynth.synth.methods import refuse_all_but_tiling
 
 NAME = "survey"
 

@@ -9,7 +9,7 @@ from calsynth.model.errors import CalsynthError, InputError, listing
 from calsynth.model.progress import Progress, silent
 from calsynth.synth.census.records import Census
 from calsynth.synth.census.running import run_numbers, scope_of, set_problem, shard_problem
-from calsynth.synth.census.shards import forget_plans, plan_for
+from calsynth.synth.census.shards import forget_plans, leader_sizes, plan_for
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ def check_census(
     question, budget = census.question, Budget(time_limit)
     try:
         plan = plan_for(question)
-        numbers = plan.numbers(plan.leader_sizes(census.largest), budget)
+        numbers = plan.numbers(leader_sizes(question, census.largest), budget)
         present = [number for number in numbers if number in census.shards]
         problems = _coverage_problems(census, numbers)
         for number in present:

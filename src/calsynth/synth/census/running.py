@@ -15,7 +15,7 @@ from calsynth.model.progress import Progress, silent
 from calsynth.model.questions import Question
 from calsynth.model.stopping import stoppable
 from calsynth.synth.census.records import Census, Shard
-from calsynth.synth.census.shards import METHOD, Plan, checksum, forget_plans, plan_for, run_shard
+from calsynth.synth.census.shards import METHOD, Plan, checksum, forget_plans, leader_sizes, plan_for, run_shard
 from calsynth.synth.driver import area_argument
 from calsynth.synth.judging import judge
 from calsynth.verify import set_problems
@@ -47,7 +47,7 @@ def take_census(
     try:
         with stoppable() as stop:
             plan = plan_for(question)
-            numbers = plan.numbers(plan.leader_sizes(largest), budget)
+            numbers = plan.numbers(leader_sizes(question, largest), budget)
             census = _searched(census, plan, numbers, only, options, budget, progress)
     finally:
         forget_plans()

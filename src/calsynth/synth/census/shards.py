@@ -37,18 +37,18 @@ def refuse_inexpressible(question: Question) -> None:
             raise InputError(f"a census cannot express {feature}")
 
 
+def leader_sizes(question: Question, largest: tuple[int, int] | None = None) -> range:
+    """The sizes that the area allows the largest piece, within the given range."""
+    low, high = largest or (1, question.puzzle.area)
+    return range(max(low, -(-question.puzzle.area // question.pieces)), min(high + 1, question.sizes.stop))
+
+
 class Plan:
     def __init__(self, question: Question) -> None:
         refuse_inexpressible(question)
         self._question = question
         self._shapes = ShapeList(question.puzzle, question.required)
         self._exhauster = Exhauster(question) if question.sizes else None
-
-    def leader_sizes(self, largest: tuple[int, int] | None = None) -> range:
-        """The sizes that the area allows the largest piece, within the given range."""
-        question = self._question
-        low, high = largest or (1, question.puzzle.area)
-        return range(max(low, -(-question.puzzle.area // question.pieces)), min(high + 1, question.sizes.stop))
 
     def numbers(self, sizes: Iterable[int], budget: Budget = UNLIMITED) -> list[int]:
         """The shards that together cover every set whose largest piece has one of the sizes."""

@@ -8,8 +8,8 @@ from calsynth.model.budget import Budget
 from calsynth.model.questions import Question
 from calsynth.model.shapes import Pieces
 from calsynth.synth.generators import grow, merge, shrink
-from calsynth.synth.generators.workbench import Workbench, refuse_all_but_tiling
-from calsynth.synth.methods import Finding
+from calsynth.synth.generators.workbench import Workbench
+from calsynth.synth.methods import Finding, refuse_all_but_tiling
 from calsynth.synth.options import Options
 
 GENERATORS: dict[str, Callable[[Workbench], Pieces]] = {"grow": grow.run, "shrink": shrink.run, "merge": merge.run}

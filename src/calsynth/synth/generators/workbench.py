@@ -7,7 +7,6 @@ from typing import TypeVar
 
 from calsynth.kernel.screening import Screen
 from calsynth.model.budget import Budget
-from calsynth.model.errors import InputError
 from calsynth.model.grids import Grid
 from calsynth.model.questions import Question
 from calsynth.model.shapes import Piece, Pieces, canonical, components, has_hole
@@ -72,19 +71,6 @@ def replaced(pieces: Pieces, old: Iterable[Piece], new: Iterable[Piece]) -> Piec
     for piece in old:
         rest.remove(piece)
     return (*rest, *new)
-
-
-def refuse_all_but_tiling(name: str, question: Question) -> None:
-    """A workbench knows only whether all required targets are solved."""
-    features = {
-        "--reject-impossible or --forbid": question.forbidden,
-        "--maximize": question.maximize,
-        "--relabel": question.relabel,
-        "--fit": question.fit,
-    }
-    for feature, asked in features.items():
-        if asked:
-            raise InputError(f"{name} cannot express {feature}; synth can, with --method cegar or anneal")
 
 
 @lru_cache(_REMEMBERED)
