@@ -61,3 +61,4 @@ def test_hexominoes_in_a_strip_of_height_three():
     study = decompose_strip(3, load_set("hexominoes"))
     assert (len(study.pieces), study.length, study.status) == (22, 44, "none")
     assert (study.blocks, study.piece_sets, study.compatible_sets) == (2_297_151, 24_262, 2_015)
+    assert "every other row" in pack(study.region, study.pieces).evidence.detail

@@ -5,7 +5,7 @@ import pytest
 from calsynth import InputError, JobOptions, load_set, pack, search_regions, sweep_magnified
 from calsynth.model.grids import SQUARE
 from calsynth.model.shapes import components
-from calsynth.packing.climbing import random_region
+from calsynth.packing import climbing
 
 
 @pytest.mark.parametrize(("pieces", "flip"), [("##/#. ###/#.. ##", True), ("###/#.. ##/#. # #", False)])
@@ -29,7 +29,7 @@ def test_the_result_depends_on_the_seed_and_not_on_the_jobs():
 
 
 def test_climbs_start_from_connected_random_regions():
-    regions = {random_region(60, random.Random(seed)) for seed in range(5)}
+    regions = {climbing.random_region(60, random.Random(seed)) for seed in range(5)}
     assert len(regions) == 5
     assert all(len(set(region)) == 60 and len(components(region, SQUARE)) == 1 for region in regions)
 
@@ -44,3 +44,19 @@ def test_a_time_limit_keeps_the_best_so_far():
 def test_counts_below_one_are_refused(name):
     with pytest.raises(InputError, match=name):
         search_regions(load_set("## ##"), **{name: 0})
+
+
+def test_only_the_pentominoes_are_compared_with_the_best_known_region():
+    pentominoes = load_set("pentominoes")
+    assert search_regions(pentominoes[::-1], time_limit=0).best_known == 17_360
+    assert search_regions(pentominoes, flip=False, time_limit=0).best_known is None
+    assert search_regions(pentominoes[1:], time_limit=0).best_known is None
+
+
+def test_forgetting_the_least_promising_moves_does_not_change_a_short_climb(monkeypatch):
+    def counted():
+        return list(climbing.climb(12, True, lambda cells: sum(map(max, cells)), random.Random(0), 5))
+
+    expected = counted()
+    monkeypatch.setattr(climbing, "_KEPT_MOVES", 100)
+    assert counted() == expected

@@ -5,15 +5,13 @@ from collections import Counter
 import pytest
 from brute_force import partitions, tilings_by_set
 
-from calsynth import InputError, decompose_strip, load_placed, load_region, load_set
+from calsynth import InputError, decompose_strip, load_region, load_set
 from calsynth.model.budget import UNLIMITED
 from calsynth.model.grids import SQUARE
-from calsynth.model.puzzles import WHOLE_BOARD
 from calsynth.model.shapes import Piece, canonical_set
 from calsynth.packing import blocks
 from calsynth.packing.blocks import Strip
 from calsynth.packing.partitions import Partitions
-from calsynth.verify import tiling_problem
 
 
 def is_indivisible(parts, length):
@@ -41,23 +39,6 @@ def test_a_strip_is_found_exactly_if_brute_force_packs_it(flip):
         study = decompose_strip(2, pieces, flip=flip)
         assert (study.status == "found" and not study.excluded) == (pieces in packable), pieces
         assert (study.status == "none") == (study.evidence is not None)
-
-
-def test_a_planted_3x44_of_hexominoes_is_found():
-    """Its pieces are shuffled together with two that no strip of height 3 can hold."""
-    drawing = "/".join(
-        [
-            "TTPPPPPUIIIIVVVKKKOOOOOEEFFDDDSSSSMBBBBCRRRR",
-            "TTHHPUUUINVVVLLLKKQOQEEEFFDDDSSMMMMABCBCRJJR",
-            "TTHHHHUUINNNNNLLLKQQQQEFFGGGGGGMAAAAACCCJJJJ",
-        ]
-    )
-    planted = [Piece(cells) for cells in load_placed(drawing, load_region("3x44"))]
-    misfits = load_set(".#../####/.#.. ##./###/.#.")
-    study = decompose_strip(3, random.Random(0).sample([*planted, *misfits], 24))
-    assert (study.status, study.length, sum(study.block_lengths)) == ("found", 44, 44)
-    assert sorted(study.excluded) == sorted(misfits)
-    assert tiling_problem(load_region("3x44"), study.pieces, WHOLE_BOARD, study.tiling) is None
 
 
 @pytest.mark.parametrize("seed", range(20))

@@ -47,7 +47,7 @@ def strips_command(
     pieces, flip = given.load()
     with live_progress() as progress:
         study = decompose_strip(height, pieces, flip=flip, time_limit=time_limit, progress=progress)
-    lines: list[str | Text] = [f"{len(study.pieces)} of {len(pieces)} pieces survive the strip argument."]
+    lines: list[str | Text] = [f"Pieces that survive the strip argument: {len(study.pieces)} of {len(pieces)}."]
     if study.excluded:
         lines.append(f"In no rectangle of height {height}: {' '.join(map(str, study.excluded))}")
     if study.blocks is not None:
@@ -56,7 +56,7 @@ def strips_command(
         lines.append(f"Sets left after pruning by compatibility: {study.compatible_sets:,}.")
     if study.tiling:
         lengths = " + ".join(map(str, study.block_lengths))
-        lines.append(f"The {len(study.pieces)} fill {height}x{study.length}, in blocks of {lengths} columns:")
+        lines.append(f"A packing of {height}x{study.length}, in blocks of {lengths} columns:")
         lines.append(tiling_text(study.region, study.tiling, width=console().width))
     elif study.evidence:
         lines += [f"None: there is no way of {study.evidence.scope}.", f"By {study.evidence}."]
@@ -84,16 +84,18 @@ def sweep_command(
         sweep = sweep_magnified(
             pieces, factor, flip=flip, top=top, keep_all=bool(csv), options=jobs.options(), progress=progress
         )
-    lines = [
-        f"{counted(sweep.shapes, 'shape')} of {sweep.size} cells, magnified by {factor}: "
-        f"{sweep.packable:,} can be packed.",
-        *table_lines(["packings", "shapes"], list(sweep.histogram.items())[:_HISTOGRAM_ROWS]),
-        f"The least count that no shape has is {sweep.least_absent_count:,}.",
-        *table_lines(["packings", "best shapes"], [(best.total, str(shape)) for shape, best in sweep.best.items()]),
-        f"{sweep.cpu_seconds:,.1f} CPU seconds.",
-    ]
+    shapes = f"{counted(sweep.shapes, 'shape')} of {counted(sweep.size, 'cell')}"
+    lines = [f"{shapes}, magnified by {factor}: {sweep.packable:,} can be packed."]
+    if sweep.best:
+        lines += [
+            *table_lines(["packings", "shapes"], list(sweep.histogram.items())[:_HISTOGRAM_ROWS]),
+            f"The least count that no shape has is {sweep.least_absent_count:,}.",
+            *table_lines(["packings", "best shapes"], [(best.total, str(shape)) for shape, best in sweep.best.items()]),
+        ]
+    lines.append(f"{sweep.cpu_seconds:,.1f} CPU seconds.")
     if sweep.missing_shards:
-        lines.append(f"Unknown: these figures leave out {counted(sweep.missing_shards, 'shard')}; --ledger can resume.")
+        missing = counted(sweep.missing_shards, "shard") + (f", so {csv} is not written" if csv else "")
+        lines.append(f"Unknown: these figures leave out {missing}; --ledger can resume.")
     output.report(sweep.record(), *lines)
     if csv and sweep.counts is not None and not sweep.missing_shards:
         write_csv(csv, ["shape", "packings"], sweep.counts.items())
@@ -135,5 +137,8 @@ def best_region_command(
             *table_lines(["packings", "region"], [(each.total, str(Piece(each.region.cells))) for each in search.best]),
             f"{effort}; {search.climbs.count(best.total)} of {counted(len(search.climbs), 'climb')} reached the best.",
         ]
+        if search.best_known:
+            known = f"the best known, the 8x8 square without its corners, has {search.best_known:,}"
+            lines.append(f"The best here has {counted(best.total, 'packing')}; {known}.")
     output.report(search.record(), *lines)
     return exit_code(search.status, search.interrupted)

@@ -23,6 +23,9 @@ _WORTH_OF_A_JOIN = 0.9
 
 _DRIFT_STEPS_PER_CELL = 15
 
+_KEPT_MOVES = 100_000
+"""Each count adds about a thousand moves, so a long climb must forget the least promising."""
+
 _neighbours = cache(SQUARE.neighbours)
 
 
@@ -44,6 +47,8 @@ def climb(
         for joins, move in _moves(region):
             guess = math.log1p(total) + _WORTH_OF_A_JOIN * joins
             heapq.heappush(promising, (-guess, generator.random(), region, move))
+        if len(promising) > 2 * _KEPT_MOVES:
+            promising = sorted(promising)[:_KEPT_MOVES]
 
 
 def random_region(area: int, generator: random.Random) -> Cells:

@@ -61,7 +61,7 @@ class Problem:
     def describe(self) -> str:
         """The problem as a phrase, which is the scope of a `none`."""
         placed = f", {len(self.placed)} of them placed beforehand" if self.placed else ""
-        return f"these {len(self.pieces)} pieces packing {self.region.name}{placed} ({self.region.flip_rule})"
+        return f"{these_pieces(self.pieces)} packing {self.region.name}{placed} ({self.region.flip_rule})"
 
     def _free_cells(self) -> Cells:
         return tuple(set(self.region.cells).difference(*self._fixed.values()))
@@ -90,6 +90,10 @@ class Problem:
         cells = set(piece.cells)
         edges = sum(other in cells for cell in cells for other in self.region.grid.neighbours(cell)) // 2
         return len(self.board.placements(piece, self.region.flip)) * int(3**edges)
+
+
+def these_pieces(pieces: Sequence[Piece]) -> str:
+    return "this piece" if len(pieces) == 1 else f"these {len(pieces)} pieces"
 
 
 def verified_tiling(region: Puzzle, pieces: Sequence[Piece], placements: Sequence[Cells]) -> Tiling:

@@ -14,15 +14,19 @@ from calsynth.model.answers import Status
 from calsynth.model.budget import Budget, OutOfTime
 from calsynth.model.errors import InputError
 from calsynth.model.grids import SQUARE
+from calsynth.model.library import load_set
 from calsynth.model.limits import MAX_CELLS, check_limit
 from calsynth.model.progress import Progress, silent
 from calsynth.model.puzzles import WHOLE_BOARD, Puzzle
-from calsynth.model.shapes import Cells, Piece, Pieces
+from calsynth.model.shapes import Cells, Piece, Pieces, canonical_set
 from calsynth.packing.climbing import climb
 from calsynth.packing.problem import check_pieces
 from calsynth.packing.rankings import RankedRegion, check_top, ranked_region
+from calsynth.packing.regions import load_region
 
 SEARCH_FORMAT = 1
+
+_SQUARE_WITHOUT_CORNERS = ".######./" + "########/" * 6 + ".######."
 
 
 @dataclass(frozen=True)
@@ -36,6 +40,8 @@ class RegionSearch:
     """The most packings that each climb saw."""
     regions_counted: int
     """Turned and, if pieces may be flipped, mirrored regions count once."""
+    best_known: int | None
+    """For the pentominoes, the packings of the 8×8 square without its corners. The climbs know nothing of it."""
     seconds: float
     interrupted: bool
 
@@ -50,6 +56,7 @@ class RegionSearch:
             "pieces": list(map(str, self.pieces)),
             "flip": self.flip,
             "regions_counted": self.regions_counted,
+            "best_known": self.best_known,
             "climbs": list(self.climbs),
             "seconds": round(self.seconds, 1),
             "interrupted": self.interrupted,
@@ -102,14 +109,23 @@ def search_regions(
     leaders = sorted(filter(totals.get, totals), key=lambda region: (-totals[region], region))[:top]
     best = tuple(ranked_region(region, pieces, flip, totals[region]) for region in leaders)
     reached = tuple(total for _, total in sorted(climbs.items()))
-    return RegionSearch(pieces, flip, best, reached, len(totals), budget.elapsed, interrupted)
+    return RegionSearch(
+        pieces, flip, best, reached, len(totals), _best_known(pieces, flip), budget.elapsed, interrupted
+    )
+
+
+def _best_known(pieces: Pieces, flip: bool) -> int | None:
+    if not flip or canonical_set(pieces, SQUARE, flip) != canonical_set(load_set("pentominoes"), SQUARE, flip):
+        return None
+    return _count(pieces, flip, load_region(_SQUARE_WITHOUT_CORNERS).cells)
+
+
+def _count(pieces: Pieces, flip: bool, cells: Cells) -> int:
+    return count_tilings(Puzzle("the region", SQUARE, flip, cells), pieces)[WHOLE_BOARD]
 
 
 def _climbs(pieces: Pieces, flip: bool, numbers: range, patience: int, seed: int) -> Iterator[tuple[int, Cells, int]]:
-    @cache
-    def count(cells: Cells) -> int:
-        return count_tilings(Puzzle("the region", SQUARE, flip, cells), pieces)[WHOLE_BOARD]
-
+    count = cache(partial(_count, pieces, flip))
     area = sum(piece.size for piece in pieces)
     for number in numbers:
         for region, total in climb(area, flip, count, random.Random(f"{seed} {number}"), patience):

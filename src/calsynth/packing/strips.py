@@ -21,7 +21,7 @@ from calsynth.model.tilings import Tiling, read_tiling
 from calsynth.packing.blocks import Strip, Subset
 from calsynth.packing.cutting import misfits
 from calsynth.packing.partitions import Partitions
-from calsynth.packing.problem import any_packing, check_pieces, verified_tiling
+from calsynth.packing.problem import any_packing, check_pieces, these_pieces, verified_tiling
 
 STRIPS_FORMAT = 1
 
@@ -95,9 +95,9 @@ def _stages(study: StripStudy, budget: Budget, progress: Progress) -> Iterator[S
         survivors = tuple(piece for piece in study.pieces if piece not in out)
         yield (study := replace(study, pieces=survivors, excluded=study.excluded + excluded))
     rule = _rectangle(1, 1, study.flip).flip_rule
-    scope = f"these {len(study.pieces)} pieces filling a strip of height {study.height} ({rule})"
+    scope = f"{these_pieces(study.pieces)} filling a strip of height {study.height} ({rule})"
     if study.length is None:
-        reason = f"they cover {study.area} cells, no multiple of the height" if study.pieces else "no piece is left"
+        reason = f"{study.area} cells are no multiple of the height" if study.pieces else "no piece is left"
         yield replace(study, status="none", evidence=Evidence("argument", scope, reason))
         return
 
