@@ -5,7 +5,8 @@ from dataclasses import replace
 from functools import cached_property
 
 from calsynth.kernel.boards import Mask, board_of
-from calsynth.kernel.tiling import Stock, exact_count
+from calsynth.kernel.stock import Stock
+from calsynth.kernel.tiling import exact_count
 from calsynth.model.budget import UNLIMITED, Budget
 from calsynth.model.errors import CalsynthError, InputError
 from calsynth.model.grids import Grid
@@ -37,8 +38,7 @@ class Problem:
         self.placed = tuple(self._fixed.values())
         self.rest = replace(self.region, cells=self._free_cells())
         self.board = board_of(self.rest)
-        loose = [index for index in range(len(pieces)) if index not in self._fixed]
-        self._loose = sorted(loose, key=lambda index: self._ease(pieces[index]))
+        self._loose = [index for index in range(len(pieces)) if index not in self._fixed]
         self.loose = tuple(pieces[index] for index in self._loose)
 
     @cached_property
@@ -55,7 +55,9 @@ class Problem:
 
     def tiling(self, layout: Layout) -> Tiling:
         """The whole region with the loose pieces laid out, once the verifier has passed it."""
-        cells = self._fixed | dict(zip(self._loose, read_tiling(self.rest, self.stock.tiling(layout)), strict=False))
+        cells = self._fixed | dict(
+            zip(self._loose, read_tiling(self.rest, self.stock.tiling(list(layout))), strict=False)
+        )
         return verified_tiling(self.region, self.pieces, [cells.get(index, ()) for index in range(len(self.pieces))])
 
     def describe(self) -> str:
@@ -84,12 +86,6 @@ class Problem:
         if not (unused := [index for index in alike if index not in self._fixed]):
             raise InputError(f"the piece {shape} is placed more often than the set has it")
         return min(unused, key=lambda index: self.pieces[index].two_sided)
-
-    def _ease(self, piece: Piece) -> int:
-        """The kernel tries pieces in the order given. Keeping compact, mobile ones for last lets large sets finish."""
-        cells = set(piece.cells)
-        edges = sum(other in cells for cell in cells for other in self.region.grid.neighbours(cell)) // 2
-        return len(self.board.placements(piece, self.region.flip)) * int(3**edges)
 
 
 def these_pieces(pieces: Sequence[Piece]) -> str:
