@@ -47,7 +47,7 @@ def test_the_whole_sweep_has_the_figures_of_the_post_but_for_one_more_shape_with
         assert parse_piece(best["region"]) == Piece(magnified(parse_piece(best["shape"]), 2))
 
 
-@pytest.mark.parametrize(("name", "recounted"), [("sweep", 10)])
+@pytest.mark.parametrize(("name", "recounted"), [("sweep", 5), ("regions", 2)])
 def test_the_best_regions_have_their_packings(name, recounted):
     for rank, best in enumerate(record(name)["best"]):
         region = load_region(best["region"])
