@@ -45,10 +45,11 @@ def search(question: Question, options: Options, budget: Budget) -> Iterator[Fin
 
 def _anneal(question: Question, seed: int, budget: Budget) -> Iterator[Finding]:
     walk, board, steps = Walk(question, seed), question.puzzle, itertools.count(1)
+    coolings = itertools.cycle(_coolings(question))
     weights = dict.fromkeys(question.forbidden, 1.0)
     while True:
         walk.aim(board, weights, _COST_PER_DOUBLING, _COUNT_CAP, budget)
-        for temperature in _cooling(question).temperatures():
+        for temperature in next(coolings).temperatures():
             for pieces in walk.run(_MOVES_PER_STEP, temperature, budget):
                 yield Finding(NAME, pieces, board if question.relabel else None)
             if walk.pieces and (better := _best_board(question, board, walk.pieces, budget)) not in (None, board):
@@ -57,12 +58,14 @@ def _anneal(question: Question, seed: int, budget: Budget) -> Iterator[Finding]:
         walk.restart()
 
 
-def _cooling(question: Question) -> _Cooling:
+def _coolings(question: Question) -> list[_Cooling]:
     """Temperatures are in targets, and a move gains or loses a share of those required."""
     targets = len(question.required)
     if question.forbidden:
-        return _Cooling(max(0.6, targets / 300), max(0.2, targets / 900), 40)
-    return _Cooling(max(0.6, targets / 30), max(0.3, targets / 70), 40)
+        return [_Cooling(max(0.6, targets / 300), max(0.2, targets / 900), 40)]
+    # A warm walk ends in the widest basin. The best set often lies in a narrow one, which only quick descents meet.
+    quick = _Cooling(max(0.6, targets / 50), max(0.3, targets / 150), 5)
+    return [*[quick] * 12, _Cooling(max(0.6, targets / 30), max(0.3, targets / 70), 40)]
 
 
 def _best_board(question: Question, board: Puzzle, pieces: Pieces, budget: Budget) -> Puzzle | None:
