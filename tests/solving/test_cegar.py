@@ -12,7 +12,8 @@ from calsynth.encodings.backends import open_solver
 from calsynth.encodings.cnf import CnfBuilder
 from calsynth.encodings.estimate import estimate_size
 from calsynth.encodings.formula import build_formula
-from calsynth.synth import widening
+from calsynth.model.budget import OutOfTime
+from calsynth.synth import judging, widening
 from calsynth.synth.cegar import search
 
 RESULTS = Path(__file__).parents[2] / "results"
@@ -33,6 +34,13 @@ def test_the_stored_answers(name, pieces):
     answer = load_answer(RESULTS / name)
     assert (answer.question, answer.found_by) == (Question(CALENDAR, pieces), "cegar")
     assert verify_set(answer).valid
+
+
+def test_judging_keeps_to_its_budget_in_the_verifier(monkeypatch):
+    stored = load_answer(RESULTS / "seven-pieces.json")
+    monkeypatch.setattr(judging, "kernel_claim", lambda *_: (stored, {}))
+    with pytest.raises(OutOfTime):
+        judging.judge(stored.question, stored.pieces, "test", budget=Budget(0))
 
 
 def test_a_seed_repeats():

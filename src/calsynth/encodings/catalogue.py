@@ -64,10 +64,13 @@ class Catalogue(Encoding):
         return tuple(shape for (shape, _), used in self._use.items() if used in model)
 
     def penalties(self) -> Terms:
-        """A piece costs its shape's rank among those of its size."""
+        """A piece costs the binary digits of its shape's rank among those of its size."""
         ranks: dict[int, Iterator[int]] = defaultdict(itertools.count)
         rank = {shape: next(ranks[shape.size]) for shape in self._copies if shape not in self._kept}
-        return [(rank.get(shape, 0), used) for (shape, _), used in self._use.items()]
+        return [(rank.get(shape, 0).bit_length(), used) for (shape, _), used in self._use.items()]
+
+    def holders(self, model: Model) -> list[int]:
+        return [used for (shape, copy), used in self._use.items() if used in model and copy >= self._kept[shape]]
 
     def differs(self, model: Model) -> list[int]:
         return [-used for used in self._use.values() if used in model]

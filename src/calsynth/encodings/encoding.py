@@ -50,6 +50,10 @@ class Encoding(ABC):
         """Weighted literals that add up to how unpromising a design is. A search tries low sums first."""
         return ()
 
+    def holders(self, model: Model) -> list[int]:
+        """For each of the model's pieces that is not kept, a literal to assume if that piece is to stay."""
+        return []
+
     def repair(self, model: Model) -> bool:
         """If the model breaks a rule that was left for later, writes constraints against it and returns True."""
         return False

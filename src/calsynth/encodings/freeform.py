@@ -6,13 +6,14 @@ A piece gets from the frame to the board by a motion: a turn, then a shift.
 """
 
 import itertools
+import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from calsynth.encodings import connectivity
 from calsynth.encodings.builder import Model, Terms
-from calsynth.encodings.compactness import shortfalls
+from calsynth.encodings.compactness import flaws
 from calsynth.encodings.connectivity import Literals
 from calsynth.encodings.encoding import Encoding
 from calsynth.model.errors import InputError
@@ -40,6 +41,7 @@ class FreeForm(Encoding):
             raise InputError("--connectivity cuts adds clauses during the search, so it gives no whole formula")
 
         self._fewer: dict[tuple[Piece, int], int] = {}
+        self._drawn: dict[Cells, int] = {}
         self.begun: dict[int, Literals] = {}
         for index, has in enumerate(self.has):
             if index in self.free:
@@ -65,9 +67,20 @@ class FreeForm(Encoding):
         return tuple(Piece(self._cells(model, index), self._two_sided(index)) for index in range(len(self.has)))
 
     def penalties(self) -> Terms:
-        """A piece costs the pairs of touching cells that it lacks to be as compact as can be."""
+        """A piece costs the pairs of touching cells that it lacks to be compact, and its cells past 1½ × the mean."""
         grid, largest = self.question.puzzle.grid, max(self.question.sizes, default=0)
-        return [(1, short) for index in self.free for short in shortfalls(self.builder, grid, self.has[index], largest)]
+        usual = math.ceil(1.5 * self.question.puzzle.area / self.question.pieces)
+        return [(1, flaw) for index in self.free for flaw in flaws(self.builder, grid, self.has[index], usual, largest)]
+
+    def holders(self, model: Model) -> list[int]:
+        """Some piece, whatever its number, is drawn on the same cells."""
+        builder, drawings = self.builder, [self._cells(model, index) for index in self.free]
+        for cells in drawings:
+            if cells not in self._drawn:
+                rim = connectivity.rim(self.question.puzzle.grid, self.frame, cells)
+                alike = ([*(has[cell] for cell in cells), *(-has[cell] for cell in rim)] for has in self.has)
+                self._drawn[cells] = builder.any_of([builder.only_if(literals) for literals in alike])
+        return [self._drawn[cells] for cells in drawings]
 
     def repair(self, model: Model) -> bool:
         question, grid, before = self.question, self.question.puzzle.grid, self.builder.clauses

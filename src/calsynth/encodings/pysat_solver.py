@@ -12,6 +12,8 @@ from calsynth.encodings.solver import Result
 
 DEFAULT_SOLVER = "cadical195"
 
+_CLAUSES_PER_PRICE = 200_000
+"""A conflict takes longer in a larger formula, so it counts as more work."""
 _NOT_INCREMENTAL = (*SolverNames.kissat404, *SolverNames.lingeling)
 _NOT_BUNDLED = SolverNames.cryptosat
 
@@ -32,9 +34,9 @@ class IncrementalSolver:
         self.builder = CnfBuilder(self._solver.solver.add_clause, at_most_one)
 
     def solve(self, assumptions: Sequence[int] = (), effort: int | None = None) -> Result:
-        before = _conflicts(self._solver)
-        satisfiable = _solve(self._solver, assumptions, effort)
-        work = _conflicts(self._solver) - before
+        before, price = _conflicts(self._solver), 1 + self.builder.clauses // _CLAUSES_PER_PRICE
+        satisfiable = _solve(self._solver, assumptions, effort and max(1, effort // price))
+        work = (_conflicts(self._solver) - before) * price
         if satisfiable:
             return Result("sat", _true(self._solver.get_model()), work)
         return Result("unknown" if satisfiable is None else "unsat", work=work)

@@ -1,5 +1,6 @@
 """Enumeration of shapes."""
 
+from array import array
 from collections.abc import Iterable
 
 from calsynth import _native
@@ -25,6 +26,7 @@ class ShapeList:
         self._puzzle, self._board, self._limit = puzzle, board_of(puzzle), limit
         self._tree = _native.Shapes(self._board.native, puzzle.flip, [open_mask(puzzle, target) for target in targets])
         self._counts: list[int] = []
+        self._rankings: dict[int, array[int]] = {}
 
     def count(self, size: int, budget: Budget = UNLIMITED) -> int:
         while len(self._counts) < size and 0 not in self._counts:
@@ -45,7 +47,7 @@ class ShapeList:
     def pieces(self, size: int, budget: Budget = UNLIMITED, best: int | None = None) -> list[Piece]:
         """The shapes of a size, or the `best` of them, most promising first."""
         pieces = []
-        for mask in self._ranked(size, budget)[:best]:
+        for mask in self._ranked(size, best, budget):
             budget.check()
             pieces.append(canonical(self._board.piece(mask), self._puzzle.grid, self._puzzle.flip))
         return pieces
@@ -53,18 +55,20 @@ class ShapeList:
     def thin(self, size: int, best: int, budget: Budget = UNLIMITED) -> list[Mask]:
         """The best shapes of a size, most promising first. Larger shapes will grow from these alone."""
         assert size >= len(self._counts)
-        if kept := self._ranked(size, budget)[:best]:
+        if kept := self._ranked(size, best, budget):
             self._tree.thin(sorted(kept))
             self._counts[-1] = len(kept)
+            del self._rankings[size]
         return kept
 
-    def _ranked(self, size: int, budget: Budget) -> list[Mask]:
+    def _ranked(self, size: int, best: int | None, budget: Budget) -> list[Mask]:
         """By placements × 3^(pairs of touching cells): good sets are made of compact, mobile pieces."""
         if not self.count(size, budget):
             return []
-        merits = [placements * 3**edges for placements, edges in self._tree.traits(size, budget.check)]
-        masks = self.masks(size)
-        return [masks[index] for index in sorted(range(len(masks)), key=merits.__getitem__, reverse=True)]
+        if size not in self._rankings:
+            merits = [placements * 3**edges for placements, edges in self._tree.traits(size, budget.check)]
+            self._rankings[size] = array("I", sorted(range(len(merits)), key=merits.__getitem__, reverse=True))
+        return [self._tree.level(size, index, index + 1)[0] for index in self._rankings[size][:best]]
 
 
 def count_shapes(

@@ -1,17 +1,19 @@
 """One solver on one formula: solve, test the set in the kernel, rule out what went wrong, and again."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, replace
 
 from calsynth.encodings.backends import open_maxsat_solver, open_solver
 from calsynth.encodings.builder import Model
 from calsynth.encodings.choices import Choices
 from calsynth.encodings.formula import Formula
+from calsynth.encodings.palette import certain_targets
 from calsynth.encodings.solver import Result
 from calsynth.model.answers import Evidence
 from calsynth.model.errors import CalsynthError
 from calsynth.synth.campaign import NAME, Campaign
 from calsynth.synth.methods import Finding
+from calsynth.synth.neighbourhoods import Neighbourhoods
 from calsynth.synth.refinement import Candidate, examine
 
 # Work is counted in conflicts, so that a run does not depend on the clock.
@@ -19,6 +21,7 @@ _CALL = 10_000
 _EXAMINATION = 40
 _SCREENING = 5
 _QUIET_WORK = 1_000
+_NEARBY_SHARE = 7
 
 
 class Attempt:
@@ -30,6 +33,8 @@ class Attempt:
         self.settled = False
         """Whether the formula has nothing more to give."""
         self._cuts = 0
+        self._work_nearby = 0
+        """What neighbourhoods may spend before the next call that is free of them."""
         self._bound: int | None = None
         how = options.backend, options.solver, choices, options.seed, options.jobs or 1
         maximizer = open_maxsat_solver(*how) if question.maximize and (by_dates or question.movable_labels) else None
@@ -40,6 +45,8 @@ class Attempt:
                 maximizer.prefer(list(formula.soft.values()))
             guided = options.guidance and not (maximizer or question.fit)
             self._ceilings = formula.ceilings(options.seed) if guided else []
+            near = guided and not by_dates and certain_targets(question)
+            self._nearby = Neighbourhoods(self._ceilings) if near else None
             for position in formula.all_positions() if options.eager else ():
                 formula.require(position)
 
@@ -52,9 +59,11 @@ class Attempt:
             if self._by_dates or reported is None or campaign.work - reported >= _QUIET_WORK:
                 reported = campaign.work
                 yield campaign.progress(self.formula)
-            with campaign.timed("solving_seconds"):
-                result = self._solver.solve(self._ceilings[:1], _CALL)
-            campaign.work += result.work + _SCREENING
+            if self._nearby and self._work_nearby > 0:
+                yield from self._look_nearby(self._nearby)
+                continue
+            result = self._solve(self._ceilings[:1])
+            self._work_nearby += _NEARBY_SHARE * (result.work + _SCREENING)
             if result.status == "sat":
                 yield from self._learn(result.model)
             elif self._ceilings:
@@ -66,12 +75,34 @@ class Attempt:
             elif result.status == "unsat" or result.bound is not None:
                 yield from self._tighten(result)
 
+    def _solve(self, assumptions: Sequence[int]) -> Result:
+        with self._campaign.timed("solving_seconds"):
+            result = self._solver.solve(assumptions, _CALL)
+        self._campaign.work += result.work + _SCREENING
+        return result
+
+    def _look_nearby(self, nearby: Neighbourhoods) -> Iterator[Finding]:
+        result = self._solve(nearby.assumptions())
+        self._work_nearby -= result.work + _SCREENING
+        nearby.advance(result.status == "sat")
+        if result.status == "sat":
+            yield from self._learn(result.model)
+
+    def _dismisses(self, model: Model) -> bool:
+        campaign, encoding, nearby = self._campaign, self.formula.encoding, self._nearby
+        most = 0 if nearby is None else nearby.tolerance
+        misses = campaign.screen.misses(encoding.pieces(model), most, campaign.budget)
+        campaign.work += (most or 0) if misses is None else misses  # A failure costs about as much as a conflict.
+        if nearby is not None and misses is not None:
+            nearby.add(encoding.holders(model), misses)
+        return campaign.dismisses(misses)
+
     def _learn(self, model: Model) -> Iterator[Finding]:
         campaign, formula = self._campaign, self.formula
         with campaign.timed("encoding_seconds"):
             if formula.encoding.repair(model):
                 return
-        if not self._by_dates and campaign.dismisses(formula.encoding.pieces(model)):
+        if not self._by_dates and self._dismisses(model):
             self._exclude(model)
             return
         campaign.work += _EXAMINATION

@@ -30,16 +30,16 @@ class Campaign:
         self._turn_began = 0
         self._best: tuple[int, int] | None = None
         self._reported: set[tuple[Pieces, Puzzle | None]] = set()
-        self._screen = Screen(question.puzzle, certain_targets(question))
+        self.screen = Screen(question.puzzle, certain_targets(question))
 
     @property
     def value(self) -> int | None:
         """Under an objective, that of the best set that does all that is hard."""
         return self._best[1] if self.question.maximize and self._best and not self._best[0] else None
 
-    def dismisses(self, pieces: Pieces) -> bool:
-        """A quick test, for when it does not matter how many targets a set misses."""
-        return self._best is not None and not self._screen.passes(pieces, self.budget)
+    def dismisses(self, misses: int | None) -> bool:
+        """Whether a set of which the screen says this can be neither an answer nor the best so far."""
+        return self._best is not None and (misses is None or misses >= max(1, -self._best[0]))
 
     def is_news(self, candidate: Candidate) -> bool:
         """Whether it is the best so far, or another answer. It then counts as reported."""

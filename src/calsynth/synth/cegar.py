@@ -16,8 +16,8 @@ from calsynth.synth.options import Options
 from calsynth.synth.widening import stages
 
 _WORK_ON_DATES, _WORK_ON_CUTS = 8_000, 30_000
-_GROWTH_ON_DATES, _GROWTH_ON_CUTS = 2, 8
 _WORK_ON_DATES_ALONE = 100_000
+_GROWTH = 2
 
 
 def search(question: Question, options: Options, budget: Budget) -> Iterator[Finding]:
@@ -38,9 +38,9 @@ def search(question: Question, options: Options, budget: Budget) -> Iterator[Fin
 
 def _allowances(question: Question, options: Options, step: int) -> dict[bool, int]:
     """For an attempt by dates, one by cuts, or both: the work to spend before the palette widens."""
-    on_cuts = {False: _WORK_ON_CUTS * _GROWTH_ON_CUTS**step}
+    on_cuts = {False: _WORK_ON_CUTS * _GROWTH**step}
     if options.refine == "cuts":
         return on_cuts
     if options.refine == "dates" or options.eager or question.fit or question.movable_labels:
-        return {True: _WORK_ON_DATES_ALONE * _GROWTH_ON_DATES**step}
-    return {True: _WORK_ON_DATES * _GROWTH_ON_DATES**step} | on_cuts
+        return {True: _WORK_ON_DATES_ALONE * _GROWTH**step}
+    return {True: _WORK_ON_DATES * _GROWTH**step} | on_cuts

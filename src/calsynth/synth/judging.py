@@ -47,7 +47,7 @@ def judge(
     reached = Score(len(claim.tilings), len(set(claim.rejected).intersection(question.forbidden)))
     if reached.faults(question):
         return replace(claim, found_by=found_by, value=None)
-    verdict = verify_answer(claim, witnesses)
+    verdict = verify_answer(claim, witnesses, budget)
     if not verdict.valid:
         raise CalsynthError(f"the verifier refuses the set from {found_by}: {verdict.problems[0]}")
     return replace(claim, status="found", found_by=found_by, rejected=verdict.rejected)
