@@ -2,25 +2,13 @@
 // every set on the way has the right area and tiles at least one region.
 #pragma once
 
-#include <unordered_set>
 #include <utility>
 
 #include "proposer.hpp"
 #include "scorer.hpp"
+#include "walks.hpp"
 
 namespace calsynth {
-
-// What makes a set's energy. An unsolved required target costs one. A forbidden one with n > 0 tilings costs its
-// weight × (1 + per_doubling × log2 n), where n is counted up to `count_cap`.
-struct Aim {
-  std::vector<Wide> required, forbidden;
-  std::vector<double> weights;
-  double per_doubling = 0;
-  int count_cap = 1;
-};
-
-// A set, as one placement of each free piece.
-using Parts = std::vector<Wide>;
 
 template <int Words>
 class Annealer {
@@ -32,16 +20,15 @@ class Annealer {
 
   // The walk goes on from where it is.
   void aim(const Aim& aim, Watch& watch) {
-    if (aim.required.empty() || aim.weights.size() != aim.forbidden.size() || aim.count_cap < 1)
-      throw std::invalid_argument("an aim needs a required target, a weight for each forbidden one, and a cap");
+    aim.check();
     aim_ = aim;
+    extra_costs_ = aim.extra_costs();
     targets_ = narrow<Words>(aim.required);
     const std::vector<Mask> forbidden = narrow<Words>(aim.forbidden);
-    required_ = scorer_.slices(targets_, 0, groups_, 1);
-    forbidden_ = scorer_.slices(forbidden, static_cast<int>(targets_.size()), groups_, aim.count_cap);
+    required_ = fewest_slices(targets_, 0, groups_);
+    forbidden_ = fewest_slices(forbidden, static_cast<int>(targets_.size()), groups_);
     targets_.insert(targets_.end(), forbidden.begin(), forbidden.end());
-    fewest_unsolved_.resize(forbidden.size() + 1, aim.required.size() + 1);
-    salt_ += 0x9e3779b97f4a7c15;
+    energies_.forget();
     if (!started_) return;
     next_ = now_;
     evaluate(INFINITY, watch);
@@ -54,8 +41,7 @@ class Annealer {
   double energy() const { return started_ ? now_.energy : INFINITY; }
   Parts parts() const { return started_ ? widen(now_.set.parts) : Parts{}; }
 
-  // Tries so many moves. Returns each set that no earlier one matches on both targets solved and targets refused, and
-  // each new set that does everything.
+  // Tries so many moves, and returns the sets that are news to `Records`.
   std::vector<Parts> run(long moves, double temperature, Watch& watch) {
     for (; moves > 0 && !targets_.empty(); --moves) {
       watch.tick(100);
@@ -70,19 +56,12 @@ class Annealer {
   }
 
  private:
-  using Slice = typename Scorer<Words>::Slice;
-
   struct State {
     Proposal<Words> set;
     typename Scorer<Words>::Tally tally;
     int unsolved = 0;
     double energy = 0;
   };
-  struct Remembered {
-    Word key = 0;
-    double energy = 0;
-  };
-  static constexpr int kMemoryBits = 20;
   // How far, in rough standard deviations, the first slices may mislead about the rest.
   static constexpr double kDoubt = 1.5;
 
@@ -97,11 +76,9 @@ class Annealer {
   }
 
   bool worth_moving(double slack, Watch& watch) {
-    const Word key = next_.set.key + salt_;
-    Remembered& known = memory_[key >> (64 - kMemoryBits)];
-    if (known.key == key && known.energy > now_.energy + slack) return false;
+    if (energies_.above(next_.set.key, now_.energy + slack)) return false;
     const bool accepted = evaluate(slack, watch);
-    known = {key, next_.energy};
+    energies_.remember(next_.set.key, next_.energy);
     return accepted;
   }
 
@@ -110,18 +87,17 @@ class Annealer {
   bool evaluate(double slack, Watch& watch) {
     load();
     const double limit = std::isinf(slack) ? slack : now_.energy + slack;
+    // A move seldom mends more than half of what is unsolved.
+    const double least_unsolved = std::isinf(slack) ? 0 : now_.unsolved / 2.0;
     double penalty = 0;
-    for (const Slice& slice : forbidden_) {
-      scorer_.scan(slice, watch);
-      for (int target : slice.targets)
-        if (const int count = next_.tally.counts[target])
-          penalty += aim_.weights[target - aim_.required.size()] * (1 + aim_.per_doubling * std::log2(count));
-      if ((next_.energy = penalty + now_.unsolved / 2.0) > limit) return false;
+    for (const Slice<Words>& slice : forbidden_) {
+      penalty += scorer_.scan(slice, extra_costs_, limit - least_unsolved - penalty, watch);
+      if ((next_.energy = penalty + least_unsolved) > limit) return false;
     }
     next_.unsolved = 0;
     int unsolved_before = 0;
-    for (std::size_t done = 0; const Slice& slice : required_) {
-      scorer_.scan(slice, watch);
+    for (std::size_t done = 0; const Slice<Words>& slice : required_) {
+      scorer_.decide(slice, watch);
       for (int target : slice.targets) next_.unsolved += !next_.tally.counts[target];
       if (++done == required_.size() || std::isinf(slack)) continue;
       for (int target : slice.targets) unsolved_before += !now_.tally.counts[target];
@@ -158,10 +134,7 @@ class Annealer {
   void note() {
     const auto forbidden = std::span(next_.tally.counts).subspan(aim_.required.size());
     const std::size_t tiled = forbidden.size() - (next_.tally.partial ? 0 : std::ranges::count(forbidden, 0));
-    const bool record = next_.unsolved < fewest_unsolved_[tiled];
-    for (int& fewest : std::span(fewest_unsolved_).subspan(tiled)) fewest = std::min(fewest, next_.unsolved);
-    if (next_.unsolved || tiled ? record : told_.insert(next_.set.key).second)
-      sightings_.push_back(widen(next_.set.parts));
+    if (records_.is_news(next_.unsolved, tiled, next_.set.key)) sightings_.push_back(widen(next_.set.parts));
   }
 
   std::vector<Mask> groups_;
@@ -169,17 +142,16 @@ class Annealer {
   Proposer<Words> proposer_;
   Scorer<Words> scorer_;
   Aim aim_;
+  std::vector<double> extra_costs_;
   std::vector<Mask> targets_;
-  std::vector<Slice> required_, forbidden_;
+  std::vector<Slice<Words>> required_, forbidden_;
   std::vector<Kind<Words>> kinds_;
-  std::vector<int> tiled_, fewest_unsolved_;
+  std::vector<int> tiled_;
   State now_, next_;
   bool started_ = false;
   long scored_ = 0;
-  // Energies under an earlier aim are told apart by the salt.
-  Word salt_ = 0;
-  std::vector<Remembered> memory_ = std::vector<Remembered>(std::size_t{1} << kMemoryBits);
-  std::unordered_set<Word> told_;
+  Energies energies_;
+  Records records_;
   std::vector<Parts> sightings_;
 };
 

@@ -64,6 +64,9 @@ struct Bits {
     return mixed;
   }
 
+  // Unlike `hash`, these can be added up to give the hash of a multiset.
+  Word mixed_hash() const { return (hash() ^ hash() >> 31) * 0xd6e8feb86659fd93; }
+
   Bits& operator&=(const Bits& other) {
     for (int i = 0; i < Words; ++i) word[i] &= other.word[i];
     return *this;

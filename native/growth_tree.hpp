@@ -11,12 +11,6 @@
 
 namespace calsynth {
 
-// The same for congruent shapes and for no others. Empty if the shape cannot lie in the box.
-template <int Words>
-Bits<Words> shape_key(const std::vector<Bits<Words>>& poses) {
-  return *std::ranges::max_element(poses);
-}
-
 template <int Words>
 class GrowthTree {
  public:

@@ -16,6 +16,7 @@ static void bind_all(nb::module_& module) {
   BIND(effort);
   BIND(magnified);
   BIND(proofs);
+  BIND(rigid);
   BIND(shapes);
   BIND(tiling);
 }

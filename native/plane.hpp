@@ -54,6 +54,19 @@ class Plane {
     return result;
   }
 
+  std::vector<Point> points(const Mask& cells) const {
+    std::vector<Point> result;
+    cells.for_each([&](int bit) { result.push_back({bit / box_.stride[0], bit % box_.stride[0] / box_.stride[1], bit % box_.stride[1]}); });
+    return result;
+  }
+
+  // Undoes `spread`.
+  Wide gather(const Mask& cells) const {
+    Wide result;
+    for (const Point& point : points(cells)) result.set(board_.cell_at(point));
+    return result;
+  }
+
   // The shape under each symmetry, shifted so that its first cell is bit zero; empty where it overhangs the box.
   // Connected shapes with the same pose are the same shape.
   std::vector<Mask> poses(const std::vector<Point>& shape) const {
@@ -80,6 +93,13 @@ class Plane {
     return is_square() ? result : result | cells << third_ | cells >> third_;
   }
 
+  // The connected part that holds the first of the cells.
+  Mask component(const Mask& cells) const {
+    Mask part = cells.lowest();
+    for (Mask grown; (grown = (part | around(part)) & cells) != part;) part = grown;
+    return part;
+  }
+
  private:
   static int dot(const Point& a, const Point& b) { return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]; }
 
@@ -98,5 +118,11 @@ class Plane {
   std::vector<Point> turned_strides_;
   int down_, third_;
 };
+
+// The same for congruent shapes and for no others. Empty if the shape cannot lie in the box.
+template <int Words>
+Bits<Words> shape_key(const std::vector<Bits<Words>>& poses) {
+  return *std::ranges::max_element(poses);
+}
 
 }  // namespace calsynth

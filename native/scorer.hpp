@@ -1,13 +1,12 @@
 // Which targets a set tiles, for local search: built to be reloaded thousands of times a second, and to stop early.
 //
-// Targets that differ only in one open cell form a slice, such as a month. One first-free-cell search serves a whole
-// slice: it may leave one cell open, and stops offering a cell once that target has all the tilings wanted.
+// One first-free-cell search serves a whole slice: it may leave one cell open, and stops offering a cell once that
+// target has all the tilings wanted.
 #pragma once
-
-#include <map>
 
 #include "board.hpp"
 #include "moves.hpp"
+#include "slices.hpp"
 #include "watch.hpp"
 
 namespace calsynth {
@@ -17,22 +16,7 @@ class Scorer {
  public:
   using Mask = Bits<Words>;
 
-  struct Slice {
-    Mask region, holes;
-    std::vector<int> targets, target_at;
-    // Counting a target's tilings stops here.
-    int cap;
-  };
-
   explicit Scorer(const Board& board) : adjacency_(board), board_(Mask::from(board.cells())) {}
-
-  // The fewest slices for some targets, each given as its open cells. They are numbered from `first`.
-  std::vector<Slice> slices(const std::vector<Mask>& targets, int first, const std::vector<Mask>& groups, int cap) const {
-    std::vector<Slice> best = slices(targets, first, Mask{}, cap);
-    for (const Mask& group : groups)
-      if (auto other = slices(targets, first, group, cap); other.size() < best.size()) best = std::move(other);
-    return best;
-  }
 
   struct Tally {
     std::vector<int> counts;
@@ -64,13 +48,22 @@ class Scorer {
     tally.partial = false;
   }
 
-  void scan(const Slice& slice, Watch& watch) {
+  // Finds a tiling for each target that has one.
+  void decide(const Slice<Words>& slice, Watch& watch) { scan(slice, std::array{0.0}, 0, watch); }
+
+  // Counts each target's tilings, as far as there are costs for them, and returns their total cost. It gives up once
+  // that is above `allowance`.
+  double scan(const Slice<Words>& slice, std::span<const double> costs, double allowance, Watch& watch) {
     slice_ = &slice;
+    costs_ = costs;
+    allowance_ = allowance;
+    spent_ = 0;
     wanted_ = slice.holes;
     nodes_left_ = kNodesPerSlice;
-    lead(0, slice.region, slice.holes ? kUndecided : slice.targets[0]);
+    lead(0, board_ - slice.shared, slice.holes ? kUndecided : slice.targets[0]);
     tally_->partial |= nodes_left_ < 0;
     watch.tick(kNodesPerSlice - nodes_left_);
+    return spent_;
   }
 
  private:
@@ -78,20 +71,6 @@ class Scorer {
   static constexpr std::size_t kMaxLeads = 2;
   // A set of many small pieces can take for ever to refute, and a local search can do without it.
   static constexpr long kNodesPerSlice = 3'000'000;
-
-  std::vector<Slice> slices(const std::vector<Mask>& targets, int number, const Mask& varying, int cap) const {
-    std::map<Mask, std::size_t> places;
-    std::vector<Slice> result;
-    for (const Mask& open : targets) {
-      const auto [place, is_new] = places.try_emplace(open - varying, result.size());
-      if (is_new) result.push_back({board_ - (open - varying), {}, {}, std::vector<int>(varying ? board_.count() : 0), cap});
-      Slice& slice = result[place->second];
-      slice.holes |= open & varying;
-      (open & varying).for_each([&](int cell) { slice.target_at[cell] = number; });
-      slice.targets.push_back(number++);
-    }
-    return result;
-  }
 
   // Each of these returns true when nothing more is wanted below the choice of `target`.
   bool lead(std::size_t depth, const Mask& free, int target) {
@@ -120,7 +99,7 @@ class Scorer {
   template <class Next>
   bool leave_open(const Mask& free, int cell, Next&& next) {
     if (next(free - Mask::single(cell), slice_->target_at[cell])) wanted_ -= Mask::single(cell);
-    return !wanted_ || nodes_left_ < 0;
+    return !wanted_ || nodes_left_ < 0 || spent_ > allowance_;
   }
 
   template <int SlotWords>
@@ -147,8 +126,10 @@ class Scorer {
   }
 
   bool record(int target) {
-    if (!tally_->counts[target]++) std::copy(path_.begin(), path_.end(), &tally_->tilings[target * path_.size()]);
-    return tally_->counts[target] == slice_->cap;
+    int& count = tally_->counts[target];
+    if (!count) std::copy(path_.begin(), path_.end(), &tally_->tilings[target * path_.size()]);
+    spent_ += costs_[count++];
+    return count == std::ssize(costs_) || spent_ > allowance_;
   }
 
   Adjacency<Words> adjacency_;
@@ -158,7 +139,9 @@ class Scorer {
   Word monominoes_ = 0;
   std::vector<Word> alive_;
   std::vector<Mask> path_;
-  const Slice* slice_ = nullptr;
+  const Slice<Words>* slice_ = nullptr;
+  std::span<const double> costs_;
+  double allowance_ = 0, spent_ = 0;
   Tally* tally_ = nullptr;
   Mask wanted_;
   long nodes_left_ = 0;

@@ -15,10 +15,7 @@ struct KnownShape {
   bool has_hole;
 
   // The same for all pieces that can lie in the same ways.
-  Word key() const {
-    const Word mixed = placements.front().hash() + placements.size();
-    return (mixed ^ mixed >> 31) * 0xd6e8feb86659fd93;
-  }
+  Word key() const { return placements.front().mixed_hash() * (2 * placements.size() + 1); }
   int size() const { return placements.front().count(); }
 };
 

@@ -62,8 +62,7 @@ class PortableSieve {
       Mask cells = regions[i] & plane_.around(regions[i]);
       pockets[i] = sketches[i] & 0xff;
       for (Word found = 1; found < sketches[i] >> 8 && found <= kMostMeasuredPockets; ++found) {
-        Mask part = cells.lowest();
-        for (Mask grown; (grown = (part | plane_.around(part)) & cells) != part;) part = grown;
+        const Mask part = plane_.component(cells);
         cells -= part;
         pockets[i] |= Word(part.count()) << 8 * found;
       }

@@ -1,21 +1,34 @@
 """A random walk over sets, whose temperature and aim the caller steers."""
 
-from collections.abc import Mapping
+import math
+from typing import NamedTuple
 
 from calsynth import _native
-from calsynth.kernel.boards import Mask, board_of, open_masks
+from calsynth.kernel.boards import Mask, board_of, group_masks, open_masks
 from calsynth.model.budget import UNLIMITED, Budget
 from calsynth.model.limits import MAX_STOCK_BITS, check_limit
-from calsynth.model.puzzles import Puzzle, Target
+from calsynth.model.puzzles import Puzzle
 from calsynth.model.questions import Question
 from calsynth.model.shapes import Pieces
 
 
-class Walk:
-    """For a question about tiling in which at least one piece is free to change.
+class Costs(NamedTuple):
+    """A set's energy is one for each required target that it fails, plus `of` each forbidden target's tilings."""
 
-    A set's energy is the number of required targets that it fails, plus what `aim` charges for forbidden ones.
-    """
+    weight: float = 1
+    per_doubling: float = 0
+    count_cap: int = 1
+
+    def of(self, tilings: int) -> float:
+        return self.weight * (1 + self.per_doubling * math.log2(min(tilings, self.count_cap))) if tilings else 0
+
+    def aim(self, question: Question, board: Puzzle) -> _native.Aim:
+        """`board` is the question's puzzle, or a relabelling of it."""
+        return _native.Aim(open_masks(board, question.required), open_masks(board, question.forbidden), *self)
+
+
+class Walk:
+    """For a question about tiling in which at least one piece is free to change."""
 
     def __init__(self, question: Question, seed: int) -> None:
         check_limit(question.pieces, MAX_STOCK_BITS, "pieces for annealing")
@@ -30,24 +43,11 @@ class Walk:
             max_size=question.sizes.stop - 1,
             kept=[self._board.placements(piece, puzzle.flip) for piece in question.keep],
         )
-        groups = [self._board.mask(group.cells) for group in puzzle.groups]
-        self._walk = _native.Annealer(self._board.native, groups, rules, seed % 2**64)
-        self.aim(puzzle, dict.fromkeys(question.forbidden, 1))
+        self._walk = _native.Annealer(self._board.native, group_masks(puzzle), rules, seed % 2**64)
+        self.aim(puzzle, Costs())
 
-    def aim(
-        self,
-        board: Puzzle,
-        weights: Mapping[Target, float],
-        per_doubling: float = 0,
-        count_cap: int = 1,
-        budget: Budget = UNLIMITED,
-    ) -> None:
-        """Plays on `board`, a relabelling of the puzzle, where each forbidden target with n > 0 tilings costs
-        its weight × (1 + per_doubling × log2 min(n, count_cap))."""
-        forbidden = self._question.forbidden
-        required, unwanted = open_masks(board, self._question.required), open_masks(board, forbidden)
-        costs = [weights[target] for target in forbidden]
-        self._walk.aim(_native.Aim(required, unwanted, costs, per_doubling, count_cap), budget.check)
+    def aim(self, board: Puzzle, costs: Costs, budget: Budget = UNLIMITED) -> None:
+        self._walk.aim(costs.aim(self._question, board), budget.check)
 
     def run(self, moves: int, temperature: float, budget: Budget = UNLIMITED) -> list[Pieces]:
         """The sets met that no earlier one matches, and the new ones that do everything."""

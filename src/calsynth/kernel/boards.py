@@ -64,6 +64,10 @@ def open_masks(puzzle: Puzzle, targets: Iterable[Target]) -> list[Mask]:
     return list(map(board_of(puzzle).mask, map(puzzle.open_cells, targets)))
 
 
+def group_masks(puzzle: Puzzle) -> list[Mask]:
+    return [board_of(puzzle).mask(group.cells) for group in puzzle.groups]
+
+
 _board = lru_cache(maxsize=32)(Board)
 
 

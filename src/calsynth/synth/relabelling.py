@@ -1,8 +1,11 @@
 """Where to put the labels so that a given set comes nearest to answering a question."""
 
 import math
-from collections.abc import Callable, Iterator
+import operator
+import random
+from collections.abc import Iterator
 
+from calsynth.kernel.annealing import Costs
 from calsynth.kernel.tiling import count_tilings
 from calsynth.model.budget import Budget
 from calsynth.model.grids import Cell
@@ -12,21 +15,14 @@ from calsynth.model.shapes import Pieces
 
 Layout = dict[str, Cell]
 
+_COST_PER_MOVED_LABEL = 0.02
 
-def best_board(
-    question: Question,
-    board: Puzzle,
-    pieces: Pieces,
-    tiled_cost: Callable[[int], float],
-    move_cost: float,
-    budget: Budget,
-) -> Puzzle:
-    """Swaps labels within their groups for as long as that helps, both from `board` and from the unchanged one.
 
-    An unsolved required target costs one, and a forbidden one `tiled_cost` of its number of tilings.
-    """
+def best_board(question: Question, board: Puzzle, pieces: Pieces, costs: Costs, budget: Budget) -> Puzzle:
+    """Swaps labels within their groups for as long as that helps, both from `board` and from the unchanged one."""
     puzzle = question.puzzle
-    home, current = _layout(puzzle), _layout(board)
+    home = _layout(puzzle)
+    current = home | _layout(board)
     counts = {puzzle.open_cells(t): count for t, count in count_tilings(puzzle, pieces, budget=budget).items()}
     # Labels only permute the counts, so only the targets that are not required tell layouts apart.
     required, forbidden = set(question.required), set(question.forbidden)
@@ -34,11 +30,11 @@ def best_board(
     named = {label for labels, _ in special for label in labels}
 
     def cost(layout: Layout) -> float:
-        moved = sum(cell != home[label] for label, cell in layout.items())
-        total = move_cost * moved if moved <= question.movable_labels else math.inf
+        moved = sum(map(operator.ne, layout.values(), home.values()))
+        total = _COST_PER_MOVED_LABEL * moved if moved <= question.movable_labels else math.inf
         for labels, unwanted in special:
             count = counts[tuple(layout[label] for label in labels)]
-            total += unwanted * tiled_cost(count) if count else -1
+            total += unwanted * costs.of(count) if count else -1
         return total
 
     def swaps(layout: Layout) -> Iterator[Layout]:
@@ -55,6 +51,18 @@ def best_board(
         return layout
 
     return puzzle.relabelled(min(descend(current), descend(home), key=cost))
+
+
+def random_board(question: Question, dice: random.Random) -> Puzzle:
+    """Swaps some labels of forbidden targets with others of their groups, as far as the question allows."""
+    layout = _layout(question.puzzle)
+    for _ in range(min(question.movable_labels // 2, len(question.forbidden))):
+        group, label = dice.choice(
+            list(zip(question.puzzle.groups, dice.choice(question.forbidden).split(), strict=True))
+        )
+        other = dice.choice(group.labels)
+        layout[label], layout[other] = layout[other], layout[label]
+    return question.puzzle.relabelled(layout)
 
 
 def _layout(puzzle: Puzzle) -> Layout:

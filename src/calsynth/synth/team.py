@@ -17,6 +17,8 @@ from calsynth.synth.options import Options
 
 Runner = Callable[[], Iterator[Finding]]
 
+_SMALL_MEAN_SIZE = 5
+
 
 def findings(question: Question, options: Options, budget: Budget) -> Generator[Finding | Ended | None, None, None]:
     """All that the searches report, as `race` delivers it. With one job the order is repeatable."""
@@ -27,22 +29,29 @@ def findings(question: Question, options: Options, budget: Budget) -> Generator[
         return lambda: method.load()(question, replace(options, seed=seed, jobs=jobs), budget)
 
     def fallback(number: int) -> Runner:
-        annealing = runner(METHODS["anneal"], number)
-        # Completing does not depend on the seed, so one job is enough for it.
-        if number or method is METHODS["complete"]:
-            return annealing
-        return partial(_take_turns, annealing, partial(_if_able, runner(METHODS["complete"], 0)))
+        helpers = (runner(METHODS[name], number) for name in _fallbacks(question, number) if name != options.method)
+        return partial(_take_turns, *(partial(_if_able, helper) for helper in helpers))
 
     if method.local:
         runners = [runner(method, number) for number in range(jobs)]
     elif not options.fallback:
         runners = [runner(method, 0, jobs)]
-    elif jobs == 1:
-        runners = [partial(_take_turns, runner(method, 0), fallback(0))]
+    elif jobs == 1 or question.relabel:
+        # Solvers seldom get far when labels move, so then they share their job however many there are.
+        runners = [partial(_take_turns, runner(method, 0), fallback(0)), *map(fallback, range(1, jobs))]
     else:
         threads = jobs // 2 if options.backend == "cpsat" else 1
         runners = [runner(method, 0, threads), *map(fallback, range(jobs - threads))]
     return race(runners, budget)
+
+
+def _fallbacks(question: Question, number: int) -> list[str]:
+    """The local searches that suit a question, for the job with this number."""
+    if not question.forbidden:
+        # Completing does not depend on the seed, so one job is enough for it.
+        return ["anneal"] if number else ["anneal", "complete"]
+    many_pieces = question.puzzle.area < _SMALL_MEAN_SIZE * question.pieces
+    return ["rigid", "anneal"] if many_pieces else ["anneal"]
 
 
 def _if_able(runner: Runner) -> Iterator[Finding]:
