@@ -43,6 +43,14 @@ def test_annealing_reaches_the_most_targets():
 
 
 @pytest.mark.parametrize("method", ["anneal", "rigid"])
+def test_the_most_refusals_are_reached(method):
+    question = Question(BOARD, 4, required=BOARD.targets[:4], forbidden=BOARD.targets[4:], maximize=True)
+    tiled = (targets for targets in targets_by_set(question).values() if targets.issuperset(question.required))
+    most = max(len(set(question.forbidden) - targets) for targets in tiled)
+    assert synthesize(question, alone(method, time_limit=1)).value == most > 1
+
+
+@pytest.mark.parametrize("method", ["anneal", "rigid"])
 def test_labels_move_when_nothing_else_helps(method):
     question = Question(BOARD, 4, forbidden=("a1 b0",))
     assert not answering_sets(question)

@@ -31,7 +31,7 @@ def with_forbidden(puzzle, pieces):
 )
 def test_the_annealers_energy(question):
     costs, walk = Costs(2, 0.5, 8), Walk(question, seed=1)
-    walk.aim(question.puzzle, costs)
+    walk.aim(question, question.puzzle, costs)
     energies = set()
     for _ in range(15):
         walk.run(40, 10)

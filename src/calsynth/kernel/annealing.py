@@ -44,10 +44,11 @@ class Walk:
             kept=[self._board.placements(piece, puzzle.flip) for piece in question.keep],
         )
         self._walk = _native.Annealer(self._board.native, group_masks(puzzle), rules, seed % 2**64)
-        self.aim(puzzle, Costs())
+        self.aim(question, puzzle, Costs())
 
-    def aim(self, board: Puzzle, costs: Costs, budget: Budget = UNLIMITED) -> None:
-        self._walk.aim(costs.aim(self._question, board), budget.check)
+    def aim(self, question: Question, board: Puzzle, costs: Costs, budget: Budget = UNLIMITED) -> None:
+        """Goes on with this question's targets in place of the first one's."""
+        self._walk.aim(costs.aim(question, board), budget.check)
 
     def run(self, moves: int, temperature: float, budget: Budget = UNLIMITED) -> list[Pieces]:
         """The sets met that no earlier one matches, and the new ones that do everything."""

@@ -2,12 +2,15 @@
 
 import itertools
 import pkgutil
+import random
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from calsynth.kernel.annealing import Costs, Walk
+from calsynth.kernel.tiling import solved_targets
 from calsynth.model.budget import Budget
-from calsynth.model.puzzles import Puzzle
+from calsynth.model.puzzles import Puzzle, Target
 from calsynth.model.questions import Question
 from calsynth.model.shapes import Pieces
 from calsynth.synth.methods import Finding
@@ -18,6 +21,7 @@ from calsynth.verify import set_problems
 NAME = "anneal"
 
 _MOVES_PER_STEP = 250
+_LOYALTY = 0.75
 _COSTS = Costs(weight=1, per_doubling=1, count_cap=32)
 
 
@@ -41,18 +45,46 @@ def search(question: Question, options: Options, budget: Budget) -> Iterator[Fin
 
 def _anneal(question: Question, seed: int, budget: Budget) -> Iterator[Finding]:
     walk, board, steps = Walk(question, seed), question.puzzle, itertools.count(1)
-    coolings = itertools.cycle(_coolings(question))
+    ambition = _Ambition(question, random.Random(seed))
     # Counting the tilings of forbidden targets makes a step several times as long.
     steps_per_turn = 8 if question.forbidden else 40
-    while True:
-        walk.aim(board, _COSTS, budget)
-        for temperature in next(coolings).temperatures():
+    for cooling in itertools.cycle(_coolings(question)):
+        aimed = ambition.next_question()
+        walk.aim(aimed, board, _COSTS, budget)
+        for temperature in cooling.temperatures():
             for pieces in walk.run(_MOVES_PER_STEP, temperature, budget):
+                ambition.note(pieces, board, budget)
                 yield Finding(NAME, pieces, board if question.relabel else None)
-            if walk.pieces and (better := _best_board(question, board, walk.pieces, budget)) not in (None, board):
-                walk.aim(board := better, _COSTS, budget)
+            if walk.pieces and (better := _best_board(aimed, board, walk.pieces, budget)) not in (None, board):
+                walk.aim(aimed, board := better, _COSTS, budget)
             yield Finding(NAME, stats={"sets_scored": walk.scored}, stalled=next(steps) % steps_per_turn == 0)
         walk.restart()
+
+
+class _Ambition:
+    """When refusals are soft, asks for one more than the best set has. Hopeless ones would mislead the walk."""
+
+    def __init__(self, question: Question, dice: random.Random) -> None:
+        self._question, self._dice = question, dice
+        self._refused: list[Target] = []
+
+    def note(self, pieces: Pieces, board: Puzzle, budget: Budget) -> None:
+        question = self._question
+        if question.objective != "refused":
+            return
+        tiled = set(solved_targets(board, pieces, question.required + question.forbidden, budget=budget))
+        refused = [target for target in question.forbidden if target not in tiled]
+        if tiled.issuperset(question.required) and len(refused) >= len(self._refused):
+            self._refused = refused
+
+    def next_question(self) -> Question:
+        question = self._question
+        if question.objective != "refused" or len(self._refused) == len(question.forbidden):
+            return question
+        # Now and then any targets will do, in case those of the best set lead nowhere.
+        chosen = self._refused if self._dice.random() < _LOYALTY else []
+        others = [target for target in question.forbidden if target not in chosen]
+        return replace(question, forbidden=(*chosen, *self._dice.sample(others, len(self._refused) + 1 - len(chosen))))
 
 
 def _coolings(question: Question) -> list[_Cooling]:
