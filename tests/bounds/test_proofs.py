@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 from brute_force import answering_sets, random_puzzle
 
-from calsynth import CalsynthError, InputError, Options, Question, check_proof, prove, synthesize
+from calsynth import CalsynthError, InputError, Options, Question, check_proof, load_puzzle, prove, synthesize
 from calsynth.bounds.checking import check_refutation
 from calsynth.bounds.proof_files import load_refutations, save_refutations
 from calsynth.bounds.proving import _refute
@@ -52,6 +52,14 @@ def test_any_none_becomes_a_checked_proof(tmp_path, how):
 def test_a_none_by_area_can_be_proved_too(tmp_path, sizes):
     answer = synthesize(replace(impossible_question(), **sizes), ALONE)
     assert prove(answer, tmp_path / "p").evidence.kind == "checked proof"
+
+
+def test_the_evidence_counts_the_reference(tmp_path):
+    """Any one target has a set, so a refutation rests on two at least, though only one was added."""
+    answer = synthesize(Question(load_puzzle(), 2, required=("Jun 13", "Oct 11")), replace(ALONE, guidance=False))
+    assert len(answer.stats["positions"]) == 1
+    assert "2 of the targets" in answer.evidence.detail
+    assert "2 of the targets" in prove(answer, tmp_path / "p").evidence.detail
 
 
 def test_a_corrupted_proof_is_refused(saved):

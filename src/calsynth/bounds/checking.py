@@ -40,7 +40,8 @@ class Cnf:
     def __init__(self, question: Question, choices: Choices, targets: tuple[Target, ...]) -> None:
         writer = ClauseWriter(text := io.BytesIO())
         builder = CnfBuilder(writer, choices.at_most_one)
-        self.restriction = build_formula(builder, question, choices, targets).restriction
+        formula = build_formula(builder, question, choices, targets)
+        self.restriction, self.targets_held = formula.restriction, formula.targets_held
         writer.flush()
         self.variables, self.clauses, self.lines = builder.variables, writer.clauses, text.getvalue()
         self.digest = hashlib.sha256(self.lines).hexdigest()
@@ -67,7 +68,7 @@ def check_refutation(refutation: Refutation) -> ProofVerdict:
         checkers.append(name)
     detail = (
         f"{' and '.join(checkers)} accepted a DRAT refutation of the {refutation.choices.encoding} encoding of "
-        f"{len(refutation.targets)} of the targets ({formula.variables:,} variables, {formula.clauses:,} clauses)"
+        f"{formula.targets_held} of the targets ({formula.variables:,} variables, {formula.clauses:,} clauses)"
     )
     return ProofVerdict(question, Evidence("checked proof", question.describe(), detail))
 

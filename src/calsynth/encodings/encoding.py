@@ -25,6 +25,8 @@ class Encoding(ABC):
 
     restriction: str | None = None
     """None if every set that the question allows has a model. Otherwise which have, as a phrase."""
+    reference: Target | None = None
+    """A required target that every design solves, before `solves` is called."""
 
     def __init__(self, builder: Builder, question: Question, choices: Choices, lazy: bool) -> None:
         """With `lazy`, every model is shown to `repair`, so rules for pieces may wait until one is broken."""

@@ -42,6 +42,11 @@ class Formula:
         """None if UNSAT means that the question has no answer. Otherwise it means that only for these sets."""
         return self.encoding.restriction
 
+    @property
+    def targets_held(self) -> int:
+        """How many positions an UNSAT rests on: those required so far, and the encoding's reference."""
+        return len({*self.positions, self.encoding.reference} - {None})
+
     def require(self, position: Target) -> None:
         """The set solves the position, if a required target lies there."""
         self.positions.append(position)

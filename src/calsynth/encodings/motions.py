@@ -23,12 +23,12 @@ class Motions(FreeForm):
     def design(self) -> Sequence[int]:
         builder, question, puzzle = self.builder, self.question, self.question.puzzle
         certain = certain_targets(question)
-        self._reference = min(certain, key=lambda target: _off_centre(puzzle, target)) if certain else None
-        design = self.draw_pieces(puzzle.region(self._reference) if self._reference else puzzle.cells)
+        self.reference = min(certain, key=lambda target: _off_centre(puzzle, target)) if certain else None
+        design = self.draw_pieces(puzzle.region(self.reference) if self.reference else puzzle.cells)
 
         # Without a target that is sure to be solved, the solver chooses which cells the partition leaves open.
         left_open: dict[Cell, int] = {}
-        for group in () if self._reference else puzzle.groups:
+        for group in () if self.reference else puzzle.groups:
             left_open |= builder.block(f"open {group.name}", group.cells)
             builder.exactly_one([left_open[cell] for cell in group.cells])
         for cell in self.frame:
@@ -42,12 +42,12 @@ class Motions(FreeForm):
             ways = motions(self.frame, puzzle.cells, self.turns(0), question.sizes.start)
             strays = ([literal for cell, literal in self.has[0].items() if cell not in way] for way in ways)
             self._on_board = [(way, -builder.any_of(lost)) for way, lost in zip(ways, strays, strict=True)]
-            if self.choices.symmetry_breaking and self._reference and self.free:
+            if self.choices.symmetry_breaking and self.reference and self.free:
                 self._lie_first()
         return design
 
     def solves(self, target: Target, unless: Sequence[int]) -> None:
-        if target == self._reference:
+        if target == self.reference:
             return
         if self.question.pieces == 1:
             self._fits_alone(target, unless)

@@ -167,5 +167,5 @@ class Attempt:
 
     def _evidence(self, scope: str, verb: str) -> Evidence:
         formula = f"the {self.formula.encoding.choices.encoding} encoding of every allowed shape"
-        parts = f"{len(self.formula.positions)} of the targets" + (f" and {self._cuts} cuts" if self._cuts else "")
+        parts = f"{self.formula.targets_held} of the targets" + (f" and {self._cuts} cuts" if self._cuts else "")
         return Evidence("solver's word", scope, f"{self._solver.name} {verb} {formula}, with {parts}")

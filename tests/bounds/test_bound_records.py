@@ -1,0 +1,48 @@
+"""The records behind docs/bounds.md and docs/proofs.md."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from calsynth import Question, check_proof, load_answer, load_puzzle, parse_piece
+from calsynth.model.shapes import canonical
+from calsynth.synth.judging import judge
+from calsynth.verify import verify_answer
+
+RECORDS = Path(__file__).parents[2] / "results/bounds"
+SHOP = load_puzzle()
+FIT_22 = Question(SHOP, 1, 22, 22, fit=True)
+
+
+def record(way):
+    return json.loads((RECORDS / f"largest-piece-{way}.json").read_text("utf-8"))
+
+
+def shapes(drawings):
+    return {canonical(parse_piece(drawing), SHOP.grid, True) for drawing in drawings}
+
+
+def test_four_pieces_of_22_cells_fit_on_every_date():
+    pieces = shapes(record("enumerate")["pieces"])
+    assert [judge(FIT_22, (piece,), "record").status for piece in pieces] == ["found"] * 4
+    assert shapes(["#.###/##.##/#####/#..#./###../####."]) < pieces, "the piece in Chris Jefferson's post"
+
+
+@pytest.mark.parametrize(
+    ("way", "upper_bound", "kind"),
+    [("enumerate", 22, "exhaustive search"), ("cnf", 22, "checked proof"), ("anneal", 41, "argument")],
+)
+def test_each_way_found_one_of_them(way, upper_bound, kind, tmp_path):
+    stored = record(way)
+    assert (stored["size"], stored["upper_bound"], stored["evidence"]["kind"]) == (22, upper_bound, kind)
+    assert shapes(stored["pieces"]) <= shapes(record("enumerate")["pieces"])
+    (tmp_path / "witness.json").write_text(json.dumps(stored["witness"]))
+    witness = load_answer(tmp_path / "witness.json")
+    assert witness.question == FIT_22 and verify_answer(witness).valid
+
+
+def test_the_proof_against_two_pieces():
+    (verdict,) = check_proof(RECORDS / "two-pieces.zip")
+    assert verdict.question == Question(SHOP, 2)
+    assert verdict.evidence == load_answer(RECORDS / "two-pieces.json").evidence
