@@ -47,12 +47,19 @@ def test_the_whole_sweep_has_the_figures_of_the_post_but_for_one_more_shape_with
         assert parse_piece(best["region"]) == Piece(magnified(parse_piece(best["shape"]), 2))
 
 
-@pytest.mark.parametrize(("name", "recounted"), [("sweep", 5), ("regions", 2)])
+@pytest.mark.parametrize(("name", "recounted"), [("sweep", 5), ("regions", 2), ("long-climb", 1)])
 def test_the_best_regions_have_their_packings(name, recounted):
     for rank, best in enumerate(record(name)["best"]):
         region = load_region(best["region"])
         assert tiling_problem(region, PENTOMINOES, WHOLE_BOARD, tuple(best["tiling"])) is None
         assert rank >= recounted or pack(region, PENTOMINOES, count=True).total == best["total"]
+
+
+def test_no_climb_passed_the_best_known_region():
+    restarts, long_climb = record("regions"), record("long-climb")
+    assert (len(restarts["climbs"]), restarts["climbs"].count(17_360), restarts["regions_counted"]) == (20, 15, 397)
+    assert max(restarts["climbs"]) == restarts["best"][0]["total"] == restarts["best_known"]
+    assert (long_climb["climbs"], long_climb["regions_counted"]) == ([16_720], 4_007)
 
 
 def test_the_recount_passes_a_true_list_and_refuses_a_false_one(tmp_path):
