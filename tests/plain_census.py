@@ -108,7 +108,8 @@ def main():
         if planted:
             own = comparison.mask(planted[0])
             number = next(number for number in plan.numbers([planted[0].size]) if own in plan.leaders(number))
-            sets = comparison.sets(leaders := plan.leaders(number))
+            leaders = sorted({own, *sample(dice, plan.leaders(number), asked.leaders)})
+            sets = comparison.sets(leaders)
             assert planted in sets
             print(f"shard {number}: {len(leaders):,} leaders, and both find the same {len(sets):,} sets", flush=True)
         for size in range(asked.sizes[1], asked.sizes[0] - 1, -1):
