@@ -27,7 +27,7 @@ def census(board, progress=lambda figures: None, **options):
     """All but the times."""
     taken = take_census(Question(load_puzzle(board), 4, max_size=8), JobOptions(**options), progress=progress)
     shards = {number: (shard.leaders, shard.sets, shard.branches) for number, shard in taken.shards.items()}
-    return {"status": taken.status, "sets": taken.sets, "evidence": taken.evidence, "shards": shards}
+    return {**taken.stats, "status": taken.status, "sets": taken.sets, "evidence": taken.evidence, "shards": shards}
 
 
 @pytest.fixture(scope="module")
@@ -108,7 +108,8 @@ def test_a_cluster_that_loses_a_worker_and_then_its_scheduler(board, undisturbed
     def after(shards, event):
         return lambda figures: figures["shards"].startswith(f"{shards}/") and event()
 
-    assert census(board, after(20, workers[0].kill), scheduler=address) == undisturbed
+    disturbed = census(board, after(20, workers[0].kill), scheduler=address)
+    assert disturbed == undisturbed, disturbed.get("error")
     assert workers[0].poll() == -9 and len(head.scheduler.workers) == 1
 
     def until_unwanted(number, budget):
