@@ -29,7 +29,7 @@ def test_seven_pieces_by_the_solver_alone(backend):
     assert answer.stats.keys() >= {"round", "dates", "variables", "clauses", "encoding_seconds", "solving_seconds"}
 
 
-@pytest.mark.parametrize(("name", "pieces"), [("seven-pieces.json", 7)])
+@pytest.mark.parametrize(("name", "pieces"), [("seven-pieces.json", 7), ("encodings/six-by-cegar.json", 6)])
 def test_the_stored_answers(name, pieces):
     answer = load_answer(RESULTS / name)
     assert (answer.question, answer.found_by) == (Question(CALENDAR, pieces), "cegar")
