@@ -40,8 +40,8 @@ from calsynth.studies.difficulty import Difficulty, measure_difficulty
 from calsynth.studies.extremes import find_extreme
 from calsynth.studies.generating import Runs, generate
 from calsynth.studies.ranking import Ranking, rank_sets
-from calsynth.studies.suite import write_suite
-from calsynth.synth.census.checking import check_census
+from calsynth.studies.suite import Instance, suite_instances, write_suite
+from calsynth.synth.census.checking import CensusVerdict, check_census
 from calsynth.synth.census.records import Census, load_census, save_census
 from calsynth.synth.census.running import take_census
 from calsynth.synth.collecting import collect, verify_collection
@@ -60,6 +60,7 @@ __all__ = [
     "Builder",
     "CalsynthError",
     "Census",
+    "CensusVerdict",
     "Choices",
     "Collection",
     "Comparison",
@@ -70,6 +71,7 @@ __all__ = [
     "Export",
     "Fewest",
     "InputError",
+    "Instance",
     "JobOptions",
     "LargestPiece",
     "Options",
@@ -128,6 +130,7 @@ __all__ = [
     "save_collection",
     "search_regions",
     "solve",
+    "suite_instances",
     "survey",
     "sweep_magnified",
     "synthesize",

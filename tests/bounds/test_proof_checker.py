@@ -1,19 +1,19 @@
-"""The native DRAT checker, held to a plain one. CALSYNTH_FUZZ_ROUNDS makes the fuzzing longer."""
+"""The native DRAT checker, held to a plain one. FUZZ_ROUNDS makes the fuzzing longer."""
 
 import itertools
 import os
 import random
 import re
-import shutil
 import subprocess
 
 import pytest
+from programs import require
 from pysat.examples.genhard import PHP
 
 from calsynth import Budget, OutOfTime
 from calsynth.kernel.proofs import proof_flaw
 
-ROUNDS = int(os.environ.get("CALSYNTH_FUZZ_ROUNDS", 1500))
+ROUNDS = int(os.environ.get("FUZZ_ROUNDS", 1500))
 
 
 def text(steps):
@@ -152,8 +152,7 @@ def test_mangled_proofs_never_crash_it_or_refute_the_satisfiable():
 
 @pytest.mark.parametrize("form", [[], ["--no-binary"]], ids=["binary", "text"])
 def test_proofs_from_the_cadical_program(tmp_path, form):
-    if not shutil.which("cadical") and not os.environ.get("CI"):
-        pytest.skip("cadical is not installed")
+    require("cadical")
     pigeons = PHP(6)
     pigeons.to_file(tmp_path / "pigeons.cnf")
     subprocess.run(["cadical", "-q", *form, "pigeons.cnf", "proof"], cwd=tmp_path, capture_output=True)

@@ -18,7 +18,6 @@ from calsynth import (
     save_census,
     take_census,
 )
-from calsynth.model.puzzle_files import puzzle_toml
 
 ONE_JOB = JobOptions(jobs=1)
 PUZZLE = random_puzzle(3, cells=11)
@@ -114,15 +113,23 @@ def test_the_fewest_pieces_are_those_of_brute_force(seed, rules):
     assert set(fewest.evidence) == set(range(1, fewest.at_least))
 
 
+def test_the_order_of_keys_in_the_file_does_not_matter(tmp_path, census):
+    save_census(census, path := tmp_path / "census.json")
+    record = json.loads(path.read_text())
+    path.write_text(json.dumps(record | {"shards": dict(reversed(record["shards"].items()))}))
+    assert load_census(path).shards == census.shards
+
+
 def test_the_commands(calsynth, tmp_path, census):
-    (tmp_path / "small.toml").write_text(puzzle_toml(PUZZLE))
-    result = calsynth("census", "--puzzle", "small.toml", "--pieces", 4, "--json", "-o", "census.json")
+    save_census(census, tmp_path / "small.json")
+    result = calsynth("census", "--puzzle", "small.json", "--pieces", 4, "--json", "-o", "census.json")
     assert (result.returncode, len(result.json["sets"])) == (0, len(census.sets))
     assert calsynth("check-census", "census.json").returncode == 0
     del result.json["shards"][next(name for name, row in result.json["shards"].items() if not row[2])]
     (tmp_path / "census.json").write_text(json.dumps(result.json))
     assert calsynth("check-census", "census.json", "--sample", 0).returncode == 1
-    assert calsynth("census", "--puzzle", "small.toml", "--pieces", 1, "--largest", "1-9").returncode == 1
+    assert calsynth("census", "--puzzle", "small.json", "--pieces", 1, "--largest", "1-9").returncode == 1
     assert calsynth("census", "--pieces", 5, "--largest", "many").returncode == 2
-    fewest = calsynth("bound", "fewest-pieces", "--puzzle", "small.toml", "--json").json
+    fewest = calsynth("bound", "fewest-pieces", "--puzzle", "small.json", "--json", "-o", "fewest.json").json
     assert fewest["at_least"] == fewest["at_most"] == len(fewest["pieces"])
+    assert calsynth("verify", "fewest.json").returncode == 0

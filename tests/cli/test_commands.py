@@ -96,6 +96,7 @@ def test_an_answer_brings_its_board_and_set(calsynth, flag):
         (["count", "-o", "nowhere/counts.json"], "no directory nowhere"),
         (["count", "--no-flips"], "--no-flip"),
         (["cuont"], "'count'"),
+        (["synth", "--pieces", 7, "--method", "anneal", "--encoding", "motion"], "did you mean 'motions'"),
     ],
 )
 def test_bad_input_gets_a_message_and_exit_code_2(calsynth, arguments, message):
@@ -104,7 +105,11 @@ def test_bad_input_gets_a_message_and_exit_code_2(calsynth, arguments, message):
     assert message in result.stderr.replace("--no-flips", "")
 
 
-@pytest.mark.parametrize("arguments", [["solve"], ["count"], ["verify"], ["shapes", "--max-size", 200]], ids=str)
+@pytest.mark.parametrize(
+    "arguments",
+    [["solve"], ["count"], ["verify"], ["draw", "year", "-o", "y.svg"], ["shapes", "--max-size", 200]],
+    ids=str,
+)
 def test_a_time_limit_gives_unknown(calsynth, tmp_path, arguments):
     """Dominoes cannot tile a chessboard that lacks two opposite corners, and search takes for ever to see it."""
     (tmp_path / "board.txt").write_text("." + "#" * 15 + "\n" + ("#" * 16 + "\n") * 14 + "#" * 15)

@@ -80,7 +80,7 @@ def test_mutated_outputs_give_a_sound_result_or_an_input_error():
         "solution: ",
         *texts,
     ]
-    for _ in range(int(os.environ.get("CALSYNTH_FUZZ_ROUNDS", 3000))):
+    for _ in range(int(os.environ.get("FUZZ_ROUNDS", 3000))):
         text = generator.choice(texts)
         for _ in range(generator.randint(1, 4)):
             at = generator.randint(0, len(text))

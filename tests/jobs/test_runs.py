@@ -65,13 +65,6 @@ def test_ctrl_c_returns_and_records_what_is_finished(tmp_path):
     assert list(run.finished) == list(read_ledger(tmp_path / "l")[1]) == [0, 1, 2]
 
 
-def test_enough_ends_a_run_and_its_resumption(tmp_path):
-    for _ in range(2):
-        options = JobOptions(jobs=1, ledger=tmp_path / "l")
-        run = run_shards(square, range(9), WORK, options, enough=lambda shard: shard.number == 4)
-        assert run.missing == (5, 6, 7, 8)
-
-
 def test_a_killed_worker_costs_nothing_and_a_deadly_shard_only_itself(tmp_path):
     def task(number, budget):
         if number == 4 or (number == 2 and not (tmp_path / "died").exists()):

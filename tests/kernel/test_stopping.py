@@ -35,7 +35,6 @@ def test_a_time_limit_stops_it(search):
 
 @SEARCHES
 def test_ctrl_c_stops_it(search):
-    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
     timer = threading.Timer(0.2, signal.raise_signal, [signal.SIGINT])
     try:
         with pytest.raises(KeyboardInterrupt):
@@ -43,7 +42,6 @@ def test_ctrl_c_stops_it(search):
             search(Budget(60))
     finally:
         timer.cancel()
-        signal.signal(signal.SIGINT, previous)
 
 
 @SEARCHES

@@ -10,7 +10,7 @@ from brute_force import random_puzzle
 from calsynth import InputError, load_puzzle
 from calsynth.model.grids import CUBE, HEX, SQUARE
 from calsynth.model.library import builtin_puzzles
-from calsynth.model.puzzle_files import parse_puzzle, puzzle_toml
+from calsynth.model.puzzle_files import parse_puzzle, puzzle_from_record, puzzle_record
 
 BOARD = """\
 Jan Feb Mar Apr May Jun -
@@ -135,7 +135,7 @@ def test_the_calendar_has_every_real_date():
     ids=lambda puzzle: puzzle.name,
 )
 def test_a_written_puzzle_reads_back(puzzle):
-    assert parse_puzzle(puzzle_toml(puzzle)) == puzzle
+    assert puzzle_from_record(puzzle_record(puzzle)) == puzzle
 
 
 def test_a_mistyped_puzzle_gets_the_nearest_name():

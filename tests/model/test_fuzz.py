@@ -12,13 +12,14 @@ from pathlib import Path
 
 from brute_force import tilings_by_set
 
-from calsynth import InputError, load_puzzle, parse_target, parse_targets, verify_set
+from calsynth import InputError, JobOptions, Question, load_puzzle, parse_target, parse_targets, take_census, verify_set
 from calsynth.model.answer_files import answer_from_record, answer_record
 from calsynth.model.grids import GRIDS
 from calsynth.model.library import builtin_puzzles
 from calsynth.model.piece_text import parse_piece, parse_region, parse_set
-from calsynth.model.puzzle_files import parse_puzzle, puzzle_toml
+from calsynth.model.puzzle_files import parse_puzzle, puzzle_from_record, puzzle_record
 from calsynth.model.records import format_json, parse_json
+from calsynth.synth.census.records import census_from_record, census_record
 
 ROUNDS, SEED = int(os.environ.get("FUZZ_ROUNDS", 600)), int(os.environ.get("FUZZ_SEED", 0))
 STORED = Path(__file__).parent / "format1"
@@ -58,7 +59,7 @@ def fuzz(samples, read, check, mutate=mutated):
 
 def test_puzzles():
     def check(puzzle):
-        assert parse_puzzle(puzzle_toml(puzzle)) == puzzle
+        assert puzzle_from_record(puzzle_record(puzzle)) == puzzle
         assert parse_target(puzzle, puzzle.all_targets[-1]) == puzzle.all_targets[-1]
 
     samples = [path.read_text("utf-8") for path in (STORED / "puzzle.toml", builtin_puzzles()["hex43-v1"])]
@@ -130,3 +131,14 @@ def test_answers():
 
     samples = [(STORED / name).read_text("utf-8") for name in ("answer.json", "answer.json", "none.json")]
     fuzz(samples, lambda text, _: answer_from_record(parse_json(text)), check, with_a_changed_value)
+
+
+def test_censuses():
+    """A census is a collection too."""
+
+    def check(census):
+        assert census_from_record(parse_json(format_json(census_record(census)))).shards == census.shards
+
+    census = take_census(Question(parse_puzzle("Mon Tue *\n* * *"), 2), JobOptions(jobs=1))
+    samples = [format_json(census_record(census))]
+    fuzz(samples, lambda text, _: census_from_record(parse_json(text)), check, with_a_changed_value)

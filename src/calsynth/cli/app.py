@@ -62,8 +62,10 @@ def build_app(arguments: Sequence[str]) -> typer.Typer:
         group, _, word = name.rpartition(" ")
         if group and group not in groups:
             groups[group] = _new_app(GROUPS[group])
-            app.add_typer(groups[group], name=group)
-        groups.get(group, app).command(word)(_flattened(pkgutil.resolve_name(f"calsynth.cli.{COMMANDS[name]}")))
+            app.add_typer(groups[group], name=group, short_help=GROUPS[group])
+        function = pkgutil.resolve_name(f"calsynth.cli.{COMMANDS[name]}")
+        summary = (function.__doc__ or "").partition("\n")[0]  # Left to itself, Typer would cut it short.
+        groups.get(group, app).command(word, short_help=summary)(_flattened(function))
     return app
 
 
@@ -92,12 +94,13 @@ def _main_options(
 
 def _run(function: Callable[..., int], values: dict[str, Any]) -> int:
     """Gives every command the same ending on a time limit, and on a closed pipe, for which Typer would exit with 1."""
-    output = next((value for value in values.values() if isinstance(value, Output)), Output())
     try:
         try:
             return function(**values)
-        except OutOfTime as error:
-            return output.report_out_of_time(error)
+        except OutOfTime as error:  # There is no partial result, so an earlier one in the `-o` file stays.
+            output = Output(json=any(getattr(flags, "json", False) for flags in values.values()))
+            output.report({"status": "unknown", "reason": str(error)}, f"unknown: {error}")
+            return Exit.UNKNOWN
     except BrokenPipeError:
         abandon_stdout()
         return Exit.CLOSED_PIPE

@@ -1,6 +1,7 @@
 """`explain`."""
 
 import contextlib
+from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Annotated
 
@@ -9,9 +10,10 @@ import typer
 from calsynth.bounds.arguments import Argument, explain, forced_monomino
 from calsynth.cli.flags import SetFlags, TimeLimit
 from calsynth.cli.output import Exit, Output
+from calsynth.kernel.tiling import solved_targets
 from calsynth.model.budget import Budget, OutOfTime
 from calsynth.model.dates import parse_target
-from calsynth.model.errors import listing
+from calsynth.model.errors import InputError, listing
 from calsynth.model.puzzles import Puzzle, Target
 
 _ASIDE_SECONDS = 2
@@ -27,11 +29,13 @@ def explain_command(
     puzzle = given.load() if given.piece_set else super(SetFlags, given).load()
     budget = Budget(time_limit)
     targets = [parse_target(puzzle, " ".join(date))] if date else puzzle.all_targets
+    solved = _quickly_solved(puzzle, targets, budget)
     attempts = {
         target: explain(puzzle, puzzle.pieces, target, budget=budget)
         if puzzle.pieces
         else forced_monomino(puzzle, target)
         for target in targets
+        if target not in solved
     }
     arguments = {target: argument for target, argument in attempts.items() if argument}
     record = {
@@ -45,6 +49,13 @@ def explain_command(
     target, argument = next(iter(arguments.items()))
     output.report(record, f"{verdict} {listing(arguments)}.", f"{target}: {argument}")
     return Exit.NONE
+
+
+def _quickly_solved(puzzle: Puzzle, targets: Sequence[Target], budget: Budget) -> set[Target]:
+    """No argument applies to these, and looking for one would cost a linear program each."""
+    with contextlib.suppress(OutOfTime, InputError):
+        return set(solved_targets(puzzle, puzzle.pieces, targets, budget=Budget(min(_ASIDE_SECONDS, budget.remaining))))
+    return set()
 
 
 def quick_argument(puzzle: Puzzle, target: Target) -> Argument | None:

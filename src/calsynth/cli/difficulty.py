@@ -53,6 +53,7 @@ def difficulty_command(
     measured = ranking.difficulties
     record = {
         "format": _RANKING_FORMAT,
+        "interrupted": ranking.interrupted,
         "seconds": round(ranking.seconds, 3),
         "unmeasured": ranking.unmeasured,
         "ranking": [_set_record(name, sets[name], measured[name], len(sets) == 1) for name in measured],

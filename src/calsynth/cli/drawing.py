@@ -9,7 +9,7 @@ from typing import Annotated
 from typer import Option
 
 from calsynth.cli.flags import DateFlags, Jobs, SetFlags, TimeLimit
-from calsynth.cli.output import Exit, Output, check_writable, complain
+from calsynth.cli.output import Exit, Json, Output, check_writable, complain
 from calsynth.cli.progress import live_progress
 from calsynth.cli.sets import SetFiles, named_sets
 from calsynth.cli.tilings import Date, Hint, named_target
@@ -39,7 +39,7 @@ class Measure(enum.StrEnum):
 @dataclass(frozen=True)
 class Destination:
     output: Annotated[Path, Option("-o", "--output", metavar="FILE", help="The file to write.")]
-    json: Annotated[bool, Option("--json", help="Print one JSON object.")] = False
+    json: Json = False
 
     def check(self, kind: str) -> None:
         """A wrong ending is more likely a slip, such as the set's own file, than a wish."""

@@ -8,7 +8,7 @@ from typer import Argument, Option
 
 from calsynth.cli.answers import answer_lines
 from calsynth.cli.flags import PieceCount, QuestionFlags
-from calsynth.cli.output import Exit, Output, check_writable, exit_code
+from calsynth.cli.output import Exit, Json, Output, check_writable, exit_code
 from calsynth.cli.progress import live_progress
 from calsynth.encodings.choices import CONNECTIVITY, Choices
 from calsynth.encodings.cnf import AT_MOST_ONE
@@ -41,7 +41,7 @@ def export_command(
     format: Annotated[str | None, Option(metavar="|".join(FORMATS), help="Overrides the file's suffix.")] = None,
     cubes: Annotated[int, Option(metavar="N", help="How many cubes an iCNF file has.")] = DEFAULT_CUBES,
     size_limit: Annotated[int, Option(metavar="MB", help="Refuse a larger formula.")] = DEFAULT_SIZE_LIMIT,
-    json: Annotated[bool, Option("--json", help="Print one JSON object.")] = False,
+    json: Json = False,
 ) -> Exit:
     """Write a question as a formula for an outside solver."""
     check_writable(path)

@@ -11,6 +11,8 @@ from calsynth.model.answer_files import answer_record
 from calsynth.model.limits import MAX_CELLS
 from calsynth.render.terminal import set_text
 
+_FORMAT = 1
+
 
 def fewest_pieces_command(asked: QuestionFlags, jobs: JobFlags, output: Output, seed: Seed = 0) -> Exit:
     """Find the least number of pieces: a verified set, and an exhaustive search for one piece fewer."""
@@ -28,6 +30,7 @@ def fewest_pieces_command(asked: QuestionFlags, jobs: JobFlags, output: Output, 
     for evidence in fewest.evidence.values():
         lines.append(f"No {evidence.scope}. By {evidence}.")
     record = {
+        "format": _FORMAT,
         "status": fewest.status,
         "at_least": fewest.at_least,
         "at_most": at_most,
@@ -35,6 +38,7 @@ def fewest_pieces_command(asked: QuestionFlags, jobs: JobFlags, output: Output, 
         "evidence": {count: asdict(evidence) for count, evidence in fewest.evidence.items()},
         "note": fewest.note,
         "seconds": round(fewest.seconds, 3),
+        "interrupted": fewest.interrupted,
         "witness": witness and answer_record(witness),
     }
     if witness:

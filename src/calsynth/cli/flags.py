@@ -15,6 +15,7 @@ from calsynth.model.questions import Question
 from calsynth.model.shapes import Pieces
 
 PieceCount = Annotated[int, Option("--pieces", metavar="K", help="How many pieces the set has.")]
+NoFlip = Annotated[bool, Option("--no-flip", help="Pieces may not be turned over.")]
 Seed = Annotated[int, Option(metavar="N", help="With one job, the same seed gives the same answer.")]
 Jobs = Annotated[int | None, Option(metavar="N", help="Processes to use.  [default: one per core]")]
 TimeLimit = Annotated[float | None, Option(metavar="SECONDS", help="Stop after this long.")]
@@ -25,7 +26,7 @@ class PuzzleFlags:
     puzzle: Annotated[
         str | None, Option(metavar="NAME|FILE", help=f"The board and rules.  [default: {DEFAULT_PUZZLE}]")
     ] = None
-    no_flip: Annotated[bool, Option("--no-flip", help="Pieces may not be turned over.")] = False
+    no_flip: NoFlip = False
 
     def load(self) -> Puzzle:
         return self._ruled(load_puzzle(DEFAULT_PUZZLE if self.puzzle is None else self.puzzle))

@@ -8,6 +8,7 @@ from typer import Option
 from calsynth.cli.flags import Jobs, Seed, TimeLimit
 from calsynth.encodings.choices import CONNECTIVITY
 from calsynth.encodings.cnf import AT_MOST_ONE
+from calsynth.encodings.encoding import encoding_named
 from calsynth.synth.methods import METHODS
 from calsynth.synth.options import PICKS, REFINEMENTS, Options
 
@@ -41,6 +42,7 @@ class MethodFlags:
     time_limit: TimeLimit = None
 
     def options(self) -> Options:
+        encoding_named(self.encoding)  # A method that uses none would let a slip pass.
         values = asdict(self)
         for name in ("fallback", "guidance", "symmetry_breaking"):
             values[name] = not values.pop(f"no_{name}")

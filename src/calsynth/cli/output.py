@@ -4,7 +4,7 @@ import enum
 import os
 import sys
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Annotated, Any
@@ -13,10 +13,8 @@ from rich.console import Console
 from rich.text import Text
 from typer import Option
 
-from calsynth.model.budget import OutOfTime
 from calsynth.model.errors import InputError
-from calsynth.model.files import write_text
-from calsynth.model.records import format_json
+from calsynth.model.records import format_json, save_json
 from calsynth.render.terminal import printable
 
 
@@ -52,9 +50,16 @@ def complain(message: str) -> None:
     print(f"calsynth: {printable(message)}", file=sys.stderr)
 
 
+def counted(amount: int, noun: str) -> str:
+    return f"{amount:,} {noun}{'s' * (amount != 1)}"
+
+
+Json = Annotated[bool, Option("--json", help="Print one JSON object.")]
+
+
 @dataclass(frozen=True)
 class Output:
-    json: Annotated[bool, Option("--json", help="Print one JSON object.")] = False
+    json: Json = False
     output: Annotated[Path | None, Option("-o", "--output", metavar="FILE", help="Also save the JSON here.")] = None
 
     def __post_init__(self) -> None:
@@ -65,18 +70,13 @@ class Output:
         """Prints the record or the lines. If the file cannot be saved, the result is still printed."""
         try:
             if self.output:
-                write_text(self.output, format_json(record) + "\n")
+                save_json(record, self.output)
         finally:
             if self.json:
                 _print_json(record)
             else:
                 for line in lines:
                     _print_line(line)
-
-    def report_out_of_time(self, error: OutOfTime) -> Exit:
-        """For a command that has no partial result. An earlier result in the file stays."""
-        replace(self, output=None).report({"status": "unknown", "reason": str(error)}, f"unknown: {error}")
-        return Exit.UNKNOWN
 
 
 def _print_line(line: str | Text) -> None:

@@ -8,7 +8,7 @@ from rich.text import Text
 from typer import Argument, Option
 
 from calsynth.cli.flags import Seed, TimeLimit
-from calsynth.cli.output import Exit, Output, check_writable, console, exit_code
+from calsynth.cli.output import Exit, Output, check_writable, console, counted, exit_code
 from calsynth.model.errors import InputError
 from calsynth.packing.exchange import decode_packing, export_packing
 from calsynth.packing.packer import BACKENDS, pack
@@ -95,7 +95,3 @@ def _lines(result: Packings) -> list[str | Text]:
     if result.status == "unknown":
         return [*lines, f"Unknown: stopped after {result.seconds:.1f} s, with {summary}."]
     return [*lines, f"{summary}; found by {result.found_by} in {result.seconds:.2f} s; {result.region.flip_rule}."]
-
-
-def counted(amount: int, noun: str) -> str:
-    return f"{amount:,} {noun}{'s' * (amount != 1)}"

@@ -7,10 +7,10 @@ from typing import Annotated
 from rich.text import Text
 from typer import Argument, Option
 
-from calsynth.cli.flags import Jobs, Seed, TimeLimit
+from calsynth.cli.flags import Jobs, NoFlip, Seed, TimeLimit
 from calsynth.cli.job_flags import JobFlags
-from calsynth.cli.output import Exit, Output, check_writable, complain, console, exit_code
-from calsynth.cli.packing import DEFAULT_SET, PackedSet, counted
+from calsynth.cli.output import Exit, Output, check_writable, complain, console, counted, exit_code
+from calsynth.cli.packing import DEFAULT_SET, PackedSet
 from calsynth.cli.progress import live_progress
 from calsynth.model.grids import SQUARE
 from calsynth.model.shapes import Piece, Pieces
@@ -29,7 +29,7 @@ _HISTOGRAM_ROWS = 10
 @dataclass(frozen=True)
 class FlatSetFlags:
     piece_set: PackedSet = DEFAULT_SET
-    no_flip: Annotated[bool, Option("--no-flip", help="Pieces may not be turned over.")] = False
+    no_flip: NoFlip = False
 
     def load(self) -> tuple[Pieces, bool]:
         """The pieces, and whether they may be flipped."""

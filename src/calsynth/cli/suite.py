@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from calsynth.cli.output import Exit, Output
+from calsynth.cli.output import Exit, Json, Output
 from calsynth.cli.progress import live_progress
 from calsynth.render.tables import table_lines
 from calsynth.studies.suite import suite_instances, write_suite
@@ -19,7 +19,7 @@ def suite_command(
     ] = None,
     folder: Annotated[Path | None, Option("-o", "--output", metavar="DIRECTORY", help="Write the files here.")] = None,
     compress: Annotated[str | None, Option(metavar="gz|xz", help="Compress the files.")] = None,
-    json: Annotated[bool, Option("--json", help="Print one JSON object.")] = False,
+    json: Json = False,
 ) -> Exit:
     """List the benchmark suite for outside solvers, or write its files."""
     instances = suite_instances(names or ())

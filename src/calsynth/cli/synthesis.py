@@ -91,6 +91,7 @@ def generate_command(
         "format": _RUNS_FORMAT,
         "method": method,
         "seconds": round(made.seconds, 3),
+        "interrupted": made.interrupted,
         "profiles": profiles,
         "question": question_record(question),
         "endings": [list(map(str, ending)) for ending in endings],

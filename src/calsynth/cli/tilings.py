@@ -7,7 +7,7 @@ from typer import Argument, Option
 
 from calsynth.cli.arguments import quick_argument
 from calsynth.cli.flags import DateFlags, SetFlags, TimeLimit
-from calsynth.cli.output import Exit, Output, console
+from calsynth.cli.output import Exit, Output, console, counted
 from calsynth.kernel.tiling import count_tilings
 from calsynth.model.budget import Budget
 from calsynth.model.dates import parse_target
@@ -46,7 +46,7 @@ def solve_command(
     if len(tilings) > MAX_SHOWN_TILINGS:
         raise InputError(f"{target} has more tilings than the limit of {MAX_SHOWN_TILINGS:,}; `count` counts them")
     if every:
-        title += f": {len(tilings):,} tiling{'s' * (len(tilings) != 1)}"
+        title += f": {counted(len(tilings), 'tiling')}"
         record["total"] = len(tilings)
     if shown is not None:
         tilings = list(dict.fromkeys(hint(tiling, shown) for tiling in tilings))
@@ -77,8 +77,9 @@ def count_command(given: SetFlags, dates: DateFlags, output: Output, time_limit:
     total = sum(counts.values())
     lines = [f"{target}\t{count}" for target, count in counts.items()]
     lines += [f"{target}\t{count}\timpossible" for target, count in impossible.items()]
-    lines.append(f"{total:,} tilings of {len(counts):,} real targets, counted in {seconds:.3f} s; {puzzle.flip_rule}.")
-    if counts:
+    summary = f"{counted(total, 'tiling')} of {counted(len(counts), 'real target')}"
+    lines.append(f"{summary}, counted in {seconds:.3f} s; {puzzle.flip_rule}.")
+    if len(counts) > 1:
         fewest, most = min(counts, key=counts.__getitem__), max(counts, key=counts.__getitem__)
         lines.append(f"{fewest} has the fewest, {counts[fewest]:,}, and {most} the most, {counts[most]:,}.")
     table = "\n".join(line.expandtabs(max(map(len, targets)) + 2) for line in lines)

@@ -9,12 +9,12 @@ from collections.abc import Generator, Iterator, Sequence
 from typing import Any
 
 import calsynth
+from calsynth.jobs.race import HEARTBEAT_SECONDS
 from calsynth.jobs.shards import Failed, Outcome, Task, attempt
 from calsynth.model.budget import Budget
 from calsynth.model.errors import CalsynthError, InputError, quote
 
 _CONNECT_SECONDS = 10
-_HEARTBEAT_SECONDS = 0.2
 _RECOUNT_SECONDS = 2
 _SHARDS_PER_THREAD = 8
 
@@ -63,12 +63,12 @@ def cluster_outcomes(
             if not running:
                 return
             try:
-                future = ended.get(timeout=min(_HEARTBEAT_SECONDS, budget.remaining))
+                future = ended.get(timeout=min(HEARTBEAT_SECONDS, budget.remaining))
             except queue.Empty:
                 yield None
                 continue
             try:
-                outcome = future.result(timeout=_HEARTBEAT_SECONDS)
+                outcome = future.result(timeout=HEARTBEAT_SECONDS)
             except TimeoutError:  # Its worker died with the result, which is being computed again.
                 future.add_done_callback(ended.put)
                 continue

@@ -7,12 +7,12 @@ from collections.abc import Generator, Iterator, Sequence
 from multiprocessing.connection import Pipe, wait
 
 from calsynth.jobs.children import Child, Ended
+from calsynth.jobs.race import HEARTBEAT_SECONDS
 from calsynth.jobs.shards import Failed, Outcome, Task, attempt
 from calsynth.model.budget import Budget
 from calsynth.model.errors import CalsynthError
 
 _ATTEMPTS = 3
-_HEARTBEAT_SECONDS = 0.2
 
 
 class _Worker:
@@ -48,7 +48,7 @@ def local_outcomes(
         while waiting or workers:
             while waiting and len(workers) < jobs:
                 workers.append(_Worker(task, budget, waiting.popleft()))
-            ready = wait([worker.child.connection for worker in workers], min(_HEARTBEAT_SECONDS, budget.remaining))
+            ready = wait([worker.child.connection for worker in workers], min(HEARTBEAT_SECONDS, budget.remaining))
             if not ready:
                 yield None
             for worker in [worker for worker in workers if worker.child.connection in ready]:

@@ -11,7 +11,8 @@ from calsynth.model.budget import Budget
 
 T = TypeVar("T")
 
-_HEARTBEAT_SECONDS = 0.2
+HEARTBEAT_SECONDS = 0.2
+"""The longest wait for a result, after which progress is shown and the clock is read."""
 
 
 def usable_cores() -> int:
@@ -30,7 +31,7 @@ def race(runners: Sequence[Callable[[], Iterable[T]]], budget: Budget) -> Genera
             stack.callback(child.stop)
         while children:
             budget.check()
-            ready = wait([child.connection for child in children], min(_HEARTBEAT_SECONDS, budget.remaining))
+            ready = wait([child.connection for child in children], min(HEARTBEAT_SECONDS, budget.remaining))
             if not ready:
                 yield None
             for child in [child for child in children if child.connection in ready]:

@@ -2,7 +2,7 @@
 
 import contextlib
 import time
-from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
+from collections.abc import Generator, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,6 +14,7 @@ from calsynth.jobs.shards import Failed, Finished, Outcome, Task
 from calsynth.model.budget import Budget, OutOfTime
 from calsynth.model.errors import CalsynthError, InputError
 from calsynth.model.files import FilePath
+from calsynth.model.limits import check_positive
 from calsynth.model.progress import Progress, silent
 
 _SAVE_SECONDS = 0.5
@@ -31,8 +32,7 @@ class JobOptions:
     time_limit: float | None = None
 
     def __post_init__(self) -> None:
-        if self.jobs is not None and self.jobs < 1:
-            raise InputError(f"--jobs must be at least 1, not {self.jobs}")
+        check_positive(self.jobs, "--jobs")
         if self.scheduler is not None and not self.scheduler.strip():
             raise InputError("--scheduler needs an address, such as tcp://HOST:8786")
 
@@ -61,14 +61,11 @@ def run_shards(
     *,
     budget: Budget | None = None,
     progress: Progress = silent,
-    weight: Callable[[int], float] = lambda number: 1.0,
-    enough: Callable[[Finished], bool] = lambda shard: False,
 ) -> Run:
     """Starts the shards in the order given, but for those in the ledger. However it ends, it returns what is done.
 
     `identity` holds, as JSON values, all that decides what a shard's number means and what its result is.
-    `budget` replaces `options.time_limit` where the clock is already running. `weight` guesses a shard's relative
-    cost, for the estimate of the time left. `enough` sees each finished shard, old or new, and may end the run.
+    `budget` replaces `options.time_limit` where the clock is already running.
     """
     budget = budget or Budget(options.time_limit)
     wanted = list(dict.fromkeys(numbers))
@@ -76,17 +73,13 @@ def run_shards(
     interrupted = False
     with contextlib.closing(_Book(options.ledger, identity, wanted)) as book:
         todo = [number for number in wanted if number not in book.finished]
-        if any(map(enough, book.finished.values())):
-            todo = []
-        forecast = _Forecast(sum(map(weight, todo)))
+        forecast = _Forecast(len(todo))
         try:
             with contextlib.closing(_outcomes(task, todo, options, budget)) as outcomes:
                 for outcome in outcomes:
                     if isinstance(outcome, Finished):
                         book.note(outcome)
-                        forecast.advance(weight(outcome.number))
-                        if enough(outcome):
-                            break
+                        forecast.advance()
                     elif isinstance(outcome, Failed):
                         if isinstance(outcome.error, InputError):
                             raise outcome.error
@@ -153,15 +146,15 @@ class _Book:
 class _Forecast:
     """The time left, at the pace of this run so far."""
 
-    def __init__(self, total: float) -> None:
-        self._total, self._done, self._start = total, 0.0, time.monotonic()
+    def __init__(self, total: int) -> None:
+        self._total, self._done, self._start = total, 0, time.monotonic()
 
-    def advance(self, weight: float) -> None:
-        self._done += weight
+    def advance(self) -> None:
+        self._done += 1
 
     def figures(self) -> dict[str, str]:
         if not self._done:
             return {}
-        seconds = (time.monotonic() - self._start) * max(0, self._total - self._done) / self._done
+        seconds = (time.monotonic() - self._start) * (self._total - self._done) / self._done
         unit, length = ("h", 3600) if seconds > 7200 else ("min", 60) if seconds > 120 else ("s", 1)
         return {"time left": f"about {seconds / length:.0f} {unit}"}

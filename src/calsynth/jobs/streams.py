@@ -8,7 +8,7 @@ from typing import TypeVar
 from calsynth.jobs.children import Ended
 from calsynth.jobs.race import race, usable_cores
 from calsynth.model.budget import Budget
-from calsynth.model.errors import InputError
+from calsynth.model.limits import check_positive
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -18,8 +18,7 @@ def streams(
     work: Callable[[T], Iterable[R]], items: Sequence[T], jobs: int | None, budget: Budget
 ) -> Generator[tuple[int, R], None, None]:
     """Everything that `work` yields for each item, with the item's index. A task's error is raised here."""
-    if jobs is not None and jobs < 1:
-        raise InputError(f"--jobs must be at least 1, not {jobs}")
+    check_positive(jobs, "--jobs")
     jobs = min(jobs or usable_cores(), len(items))
 
     def share(first: int) -> Iterator[tuple[int, R]]:

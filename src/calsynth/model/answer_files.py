@@ -5,19 +5,19 @@ from typing import Any, get_args
 
 from calsynth.model.answers import Answer, Evidence, EvidenceKind, Status
 from calsynth.model.errors import unknown_name
-from calsynth.model.files import FilePath, located, read_text, write_text
-from calsynth.model.limits import MAX_ANSWER_BYTES, MAX_DRAWING_BOX, check_limit
+from calsynth.model.files import FilePath, located
+from calsynth.model.limits import MAX_DRAWING_BOX, check_limit
 from calsynth.model.piece_text import parse_pieces
 from calsynth.model.puzzle_files import puzzle_from_record, puzzle_record
 from calsynth.model.questions import Question
 from calsynth.model.records import (
     Record,
     check_format,
-    format_json,
+    load_json,
     needed,
     optional,
-    parse_json,
     refuse_unknown_keys,
+    save_json,
     texts,
 )
 
@@ -130,10 +130,8 @@ def one_of(record: Record, key: str, choices: tuple[str, ...]) -> Any:
 
 
 def load_answer(path: FilePath) -> Answer:
-    text = read_text(path, MAX_ANSWER_BYTES)
-    with located(path):
-        return answer_from_record(parse_json(text))
+    return load_json(path, answer_from_record)
 
 
 def save_answer(answer: Answer, path: FilePath) -> None:
-    write_text(path, format_json(answer_record(answer)) + "\n")
+    save_json(answer_record(answer), path)

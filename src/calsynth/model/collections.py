@@ -8,13 +8,20 @@ from typing import Any, get_args
 from calsynth.model.answer_files import evidence_from_record, one_of, question_from_record, question_record
 from calsynth.model.answers import Evidence, Status
 from calsynth.model.errors import InputError
-from calsynth.model.files import FilePath, located, read_text, write_text
-from calsynth.model.limits import MAX_ANSWER_BYTES
+from calsynth.model.files import FilePath, located
 from calsynth.model.piece_text import parse_pieces
 from calsynth.model.puzzle_files import puzzle_from_record, puzzle_record
 from calsynth.model.puzzles import Puzzle
 from calsynth.model.questions import Question
-from calsynth.model.records import Record, check_format, format_json, needed, optional, parse_json, texts
+from calsynth.model.records import (
+    Record,
+    check_format,
+    load_json,
+    needed,
+    optional,
+    save_json,
+    texts,
+)
 from calsynth.model.shapes import Pieces
 
 COLLECTION_FORMAT = 1
@@ -101,10 +108,8 @@ def collection_from_record(record: Record) -> Collection:
 
 
 def load_collection(path: FilePath) -> Collection:
-    text = read_text(path, MAX_ANSWER_BYTES)
-    with located(path):
-        return collection_from_record(parse_json(text))
+    return load_json(path, collection_from_record)
 
 
 def save_collection(collection: Collection, path: FilePath) -> None:
-    write_text(path, format_json(collection_record(collection)) + "\n")
+    save_json(collection_record(collection), path)

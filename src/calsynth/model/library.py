@@ -15,7 +15,7 @@ from calsynth.model.limits import MAX_ANSWER_BYTES, MAX_TEXT_BYTES, check_limit
 from calsynth.model.piece_text import parse_pieces, parse_set
 from calsynth.model.puzzle_files import is_toml, parse_puzzle
 from calsynth.model.puzzles import Puzzle
-from calsynth.model.records import parse_json, texts
+from calsynth.model.records import Record, optional, parse_json, texts
 from calsynth.model.shapes import Pieces
 
 DEFAULT_PUZZLE = "dragonfjord"
@@ -40,7 +40,7 @@ def load_puzzle(source: FilePath = DEFAULT_PUZZLE) -> Puzzle:
     text = read_text(path, MAX_ANSWER_BYTES)
     with located(source):
         if _is_json(text):
-            if "sets" in (record := parse_json(text)):
+            if "sets" in (record := _record(text)):
                 return collection_from_record(record).question.puzzle
             answer = answer_from_record(record)
             return replace(answer.puzzle, pieces=answer.pieces)
@@ -85,7 +85,7 @@ def read_sets(source: FilePath, grid: Grid = SQUARE, area: int | None = None) ->
     text = read_text(path, MAX_ANSWER_BYTES)
     with located(source):
         if _is_json(text):
-            record = parse_json(text)
+            record = _record(text)
             if "sets" in record:
                 return collection_from_record(record)
             if "question" in record or "tilings" in record:
@@ -109,6 +109,14 @@ def _find(kind: str, source: FilePath, builtins: dict[str, Path]) -> Path:
 
 def _is_json(text: str) -> bool:
     return text.lstrip().startswith("{")
+
+
+def _record(text: str) -> Record:
+    """What `bound` saves stands for its witness, since only that has the board and the rules."""
+    record = parse_json(text)
+    if "witness" in record and record["witness"] is None:
+        raise InputError("this bound has no witness, so it holds no set")
+    return optional(record, "witness", dict) or record
 
 
 def _short(text: str) -> str:

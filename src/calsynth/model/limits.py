@@ -31,3 +31,8 @@ MAX_STRIP_STATES = 3_000_000
 def check_limit(amount: int, limit: int, what: str) -> None:
     if amount > limit:
         raise InputError(f"too many {what}: {amount:,}, and the limit is {limit:,}")
+
+
+def check_positive(amount: int | None, flag: str) -> None:
+    if amount is not None and amount < 1:
+        raise InputError(f"{flag} must be at least 1, not {amount}")

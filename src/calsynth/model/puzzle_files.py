@@ -1,6 +1,5 @@
 """Puzzles to and from TOML files, and the tables that answers embed."""
 
-import json
 import re
 import tomllib
 from typing import Any
@@ -78,18 +77,3 @@ def puzzle_record(puzzle: Puzzle) -> dict[str, Any]:
         "pieces": [str(piece) for piece in puzzle.pieces],
         "groups": {g.name: list(g.labels) for g in puzzle.groups if g.labels != STANDARD_GROUPS.get(g.name)},
     }
-
-
-def puzzle_toml(puzzle: Puzzle) -> str:
-    """The text of a puzzle file."""
-    record = puzzle_record(puzzle)
-
-    def value(item: object) -> str:
-        return json.dumps(item, ensure_ascii=False)
-
-    board = "\n".join(value(row)[1:-1] for row in record["board"].splitlines())
-    lines = [f"{key} = {value(record[key])}" for key in ("name", "grid", "flip")]
-    lines += [f'board = """\n{board}\n"""', f"pieces = {value(record['pieces'])}"]
-    if record["groups"]:
-        lines += ["", "[groups]", *(f"{value(name)} = {value(labels)}" for name, labels in record["groups"].items())]
-    return "\n".join(lines) + "\n"

@@ -1,10 +1,12 @@
 """Typed access to the tables of TOML and JSON files, with errors that name the key."""
 
 import json
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from typing import Any, TypeVar
 
 from calsynth.model.errors import InputError, quote, unknown_name
+from calsynth.model.files import FilePath, located, read_text, write_text
+from calsynth.model.limits import MAX_ANSWER_BYTES
 
 T = TypeVar("T")
 Record = Mapping[str, Any]
@@ -79,3 +81,13 @@ def format_json(value: Any, indent: str = "") -> str:
     else:
         return json.dumps(value, ensure_ascii=False)
     return f"{brackets[0]}\n{inner}" + f",\n{inner}".join(items) + f"\n{indent}{brackets[1]}"
+
+
+def load_json(path: FilePath, from_record: Callable[[Record], T]) -> T:
+    text = read_text(path, MAX_ANSWER_BYTES)
+    with located(path):
+        return from_record(parse_json(text))
+
+
+def save_json(record: Record, path: FilePath) -> None:
+    write_text(path, format_json(record) + "\n")

@@ -51,7 +51,11 @@ def _tiling_part(puzzle: Puzzle, tiling: Sequence[str], target: Target) -> svg.P
 
 
 def _arranged(parts: Sequence[svg.Part], width: float) -> svg.Part:
-    shifts, box = shelve([part.box for part in parts], width, _GAP)
+    boxes = [part.box for part in parts]
+    shifts, box = shelve(boxes, width, _GAP)
+    # The narrowest layout that is no taller, so that the last row is not left with a single piece.
+    while (width := width - 1) > 0 and (narrower := shelve(boxes, width, _GAP))[1].height <= box.height:
+        shifts, box = narrower
     return svg.Part(svg.element("g", *map(svg.moved, shifts, (part.element for part in parts))), box)
 
 

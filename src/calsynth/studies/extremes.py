@@ -9,7 +9,8 @@ from typing import Literal
 from calsynth.jobs.streams import streams
 from calsynth.model.answers import Answer
 from calsynth.model.budget import Budget
-from calsynth.model.errors import InputError, unknown_name
+from calsynth.model.errors import unknown_name
+from calsynth.model.limits import check_positive
 from calsynth.model.progress import Progress, silent
 from calsynth.model.puzzles import Target
 from calsynth.model.questions import Question
@@ -38,8 +39,7 @@ def find_extreme(
     """
     if aim not in _SIGNS:
         raise unknown_name("aim", aim, _SIGNS)
-    if climbs < 1:
-        raise InputError(f"--climbs must be at least 1, not {climbs}")
+    check_positive(climbs, "--climbs")
     refuse_all_but_tiling(f"the search for the {aim} set", question)
     options, sign = options or Options(), _SIGNS[aim]
     budget = Budget(options.time_limit)

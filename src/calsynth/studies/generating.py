@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from calsynth.jobs.streams import streams
 from calsynth.model.budget import Budget
 from calsynth.model.errors import CalsynthError, InputError, unknown_name
-from calsynth.model.limits import MAX_GENERATOR_RUNS, check_limit
+from calsynth.model.limits import MAX_GENERATOR_RUNS, check_limit, check_positive
 from calsynth.model.progress import Progress, silent
 from calsynth.model.questions import Question
 from calsynth.model.shapes import Pieces, canonical_set
@@ -30,8 +30,7 @@ def generate(question: Question, runs: int, options: Options, *, progress: Progr
     """Independent runs of `options.method`. A run depends on the seed and its number, but not on the jobs."""
     if options.method not in GENERATORS:
         raise unknown_name("generator", options.method, GENERATORS)
-    if runs < 1:
-        raise InputError(f"--runs must be at least 1, not {runs}")
+    check_positive(runs, "--runs")
     check_limit(runs, MAX_GENERATOR_RUNS, "runs")
     refuse_all_but_tiling(options.method, question)
     budget, puzzle = Budget(options.time_limit), question.puzzle

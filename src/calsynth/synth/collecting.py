@@ -9,6 +9,7 @@ from calsynth.model.answers import Answer, Evidence, Status
 from calsynth.model.budget import UNLIMITED, Budget, OutOfTime
 from calsynth.model.collections import Collection
 from calsynth.model.errors import InputError
+from calsynth.model.limits import check_positive
 from calsynth.model.progress import Progress, silent
 from calsynth.model.questions import Question
 from calsynth.model.shapes import Pieces, canonical_set
@@ -25,8 +26,7 @@ def collect(
     question: Question, count: int, options: Options | None = None, *, progress: Progress = silent
 ) -> Collection:
     """Searches until it has `count` sets that differ in their shapes. A time limit or Ctrl-C gives those so far."""
-    if count < 1:
-        raise InputError(f"--count must be at least 1, not {count}")
+    check_positive(count, "--count")
     if question.maximize:
         raise InputError("--count cannot express --maximize: every set of a collection does all that is asked")
     options = options or Options()

@@ -11,6 +11,7 @@ from calsynth.model.errors import CalsynthError, InputError
 from calsynth.model.progress import Progress, silent
 from calsynth.model.questions import Question
 from calsynth.model.shapes import canonical_set
+from calsynth.model.stopping import stoppable
 from calsynth.synth.judging import Score, judge, score
 from calsynth.synth.methods import Finding
 from calsynth.synth.options import Options
@@ -25,22 +26,16 @@ def synthesize(question: Question, options: Options | None = None, *, progress: 
     options = options or Options()
     budget = Budget(options.time_limit)
     standing = _Standing(question)
-    interrupted = False
-    try:
-        with contextlib.closing(findings(question, options, budget)) as reports:
-            for report in () if standing.settled else reports:
-                if isinstance(report, Finding):
-                    standing.take(report, budget)
-                elif isinstance(report, Ended) and report.error:
-                    standing.note_failure(report.error)
-                progress(standing.figures())
-                if standing.settled:
-                    break
-    except OutOfTime:
-        pass
-    except KeyboardInterrupt:
-        interrupted = True
-    return replace(standing.answer(), seconds=budget.elapsed, interrupted=interrupted)
+    with stoppable() as stop, contextlib.closing(findings(question, options, budget)) as reports:
+        for report in () if standing.settled else reports:
+            if isinstance(report, Finding):
+                standing.take(report, budget)
+            elif isinstance(report, Ended) and report.error:
+                standing.note_failure(report.error)
+            progress(standing.figures())
+            if standing.settled:
+                break
+    return replace(standing.answer(), seconds=budget.elapsed, interrupted=stop.interrupted)
 
 
 def area_argument(question: Question) -> Evidence | None:

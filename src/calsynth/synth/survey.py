@@ -44,18 +44,18 @@ def survey(
     complete = False
 
     def work(start: int) -> Iterator[tuple[int, list[Pieces]]]:
-        batch = candidates[start : start + _SETS_PER_TASK]
+        batch = [_candidate(choices, number) for number in range(start, min(start + _SETS_PER_TASK, total))]
         passed = [question.keep + pieces for pieces in batch if bench.solves(pieces) and bench.answers(pieces)]
         answers = (judge(question, canonical_set(pieces, puzzle.grid, puzzle.flip), NAME) for pieces in passed)
         yield len(batch), [answer.pieces for answer in answers if answer.status == "found"]
 
     with stoppable() as stop:
-        candidates = _candidates(bench, sizes)
-        stats["candidates"] = len(candidates)
-        for _, (tried, sets) in streams(work, range(0, len(candidates), _SETS_PER_TASK), jobs, budget):
+        choices = _choices(bench, sizes)
+        stats["candidates"] = total = math.prod(map(len, choices))
+        for _, (tried, sets) in streams(work, range(0, total, _SETS_PER_TASK), jobs, budget):
             found += sets
             stats["tried"] += tried
-            progress({"tried": f"{stats['tried']}/{len(candidates)}", "sets": len(found)})
+            progress({"tried": f"{stats['tried']}/{total}", "sets": len(found)})
         complete = True
     status: Status = "unknown" if not complete else "found" if found else "none"
     free = f"free pieces of {' '.join(map(str, sorted(sizes)))} cells"
@@ -83,7 +83,8 @@ def _check_sizes(bench: Workbench, sizes: Sequence[int]) -> None:
         raise InputError(f"the size {outside[0]} is outside the size range")
 
 
-def _candidates(bench: Workbench, sizes: Sequence[int]) -> list[Pieces]:
+def _choices(bench: Workbench, sizes: Sequence[int]) -> list[list[Pieces]]:
+    """For each size, every way to choose its pieces."""
     question, shapes = bench.question, ShapeList(bench.puzzle, limit=MAX_SURVEYED_SETS)
     try:
         shapes.count(max(sizes, default=0), bench.budget)
@@ -97,4 +98,13 @@ def _candidates(bench: Workbench, sizes: Sequence[int]) -> list[Pieces]:
         total *= math.comb(len(pool) + (0 if question.distinct else copies - 1), copies)
         choices.append(choose(pool, copies))
     check_limit(total, MAX_SURVEYED_SETS, "sets of these sizes")
-    return [sum(parts, ()) for parts in itertools.product(*choices)] if total else []
+    return list(map(list, choices)) if total else [[]]
+
+
+def _candidate(choices: Sequence[Sequence[Pieces]], number: int) -> Pieces:
+    """Made only when it is tried, since listing a million sets takes longer than a short time limit."""
+    pieces: Pieces = ()
+    for ways in choices:
+        number, way = divmod(number, len(ways))
+        pieces += ways[way]
+    return pieces

@@ -6,9 +6,8 @@ from typing import Any
 
 from calsynth.model.collections import Collection, collection_from_record, collection_record
 from calsynth.model.errors import InputError, quote
-from calsynth.model.files import FilePath, located, read_text, write_text
-from calsynth.model.limits import MAX_ANSWER_BYTES
-from calsynth.model.records import Record, format_json, needed, optional, parse_json
+from calsynth.model.files import FilePath
+from calsynth.model.records import Record, load_json, needed, optional, save_json
 from calsynth.model.shapes import Pieces
 
 _COLUMNS = ("leaders", "checksum", "sets", "cpu milliseconds", "branches with 1, 2, … pieces")
@@ -60,7 +59,8 @@ def census_from_record(record: Record) -> Census:
     rows = needed(record, "shards", dict)
     collection = collection_from_record(record)
     shards, taken = {}, 0
-    for name in rows:
+    # The sets are listed shard by shard, and a tool that sorts a file's keys would put 10000 before 9000.
+    for name in sorted(rows, key=lambda name: (len(name), name)):
         row = _numbers(rows, name)
         if not (name.isascii() and name.isdecimal() and len(name) < 10) or len(row) < len(_COLUMNS):
             raise InputError(f"the shard {quote(name)} is malformed")
@@ -89,10 +89,8 @@ def _numbers(record: Record, key: str) -> tuple[int, ...]:
 
 
 def load_census(path: FilePath) -> Census:
-    text = read_text(path, MAX_ANSWER_BYTES)
-    with located(path):
-        return census_from_record(parse_json(text))
+    return load_json(path, census_from_record)
 
 
 def save_census(census: Census, path: FilePath) -> None:
-    write_text(path, format_json(census_record(census)) + "\n")
+    save_json(census_record(census), path)
