@@ -11,7 +11,8 @@ from pathlib import Path
 import pytest
 from typer.main import get_command
 
-from calsynth.cli.app import build_app
+import calsynth
+from calsynth.cli.app import COMMANDS, build_app
 
 ROOT = Path(__file__).parent.parent
 MANUAL = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -107,3 +108,10 @@ def test_a_wrong_command_or_flag_would_be_noticed(tmp_path):
     page = tmp_path / "page.md"
     page.write_text("```console\n$ time calsynth count --json \\\n  --pieces=7 | jq -r .total\n$ ./run sovle\n```\n")
     assert [unknown_words(words) for words in shown_commands(page)] == [["--pieces=7"], ["sovle"]]
+
+
+def test_the_python_page_has_every_public_name_and_a_function_for_every_command():
+    text = prose(ROOT / "docs/python.md")
+    assert set(calsynth.__all__) <= set(re.findall(r"`(\w+)[`(]", text))
+    assert set(re.findall(r"`(\w+)\([^)]", text)) - {"str"} <= set(calsynth.__all__)
+    assert set(re.findall(r"(?m)^\| `([a-z -]+)` \| `\w+\(", text)) == set(COMMANDS)
