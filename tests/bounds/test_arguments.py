@@ -7,7 +7,7 @@ import pytest
 from brute_force import random_puzzle, tilings_by_set
 
 from calsynth import Budget, OutOfTime, Piece, Puzzle, load_puzzle, load_set
-from calsynth.bounds.arguments import explain, forced_monomino
+from calsynth.bounds.arguments import explain
 from calsynth.bounds.weights import refutes
 from calsynth.kernel.shapes import ShapeList
 from calsynth.model.grids import CUBE, HEX, SQUARE
@@ -93,7 +93,7 @@ def test_a_piece_that_may_flip_is_not_refuted():
 
 def test_june_pm_strands_am():
     puzzle = load_puzzle("ampm")
-    stranding = [target for target in puzzle.targets if forced_monomino(puzzle, target)]
+    stranding = [target for target in puzzle.targets if explain(puzzle, (), target)]
     assert {target for target in puzzle.targets if re.fullmatch("Jun .* PM", target)} <= set(stranding)
     assert "Jan 1 AM" not in stranding
 

@@ -106,6 +106,7 @@ def test_commands_write_only_what_they_should(calsynth, tmp_path):
     assert "Mar 18: 303.6" in texts((tmp_path / "year.svg").read_text("utf-8"), "title")
     calsynth("draw", "tiling", "Oct", "6", "--hint", "1", "-o", "hint.svg")
     assert len(texts((tmp_path / "hint.svg").read_text("utf-8"))) == 43 - 6
-    assert calsynth("draw", "set", "--no-flip", "--dates", "all", "-o", "none.svg").returncode == 1
+    refused = calsynth("draw", "set", "--no-flip", "--dates", "all", "-o", "none.svg", "--json")
+    assert (refused.returncode, refused.json["status"]) == (1, "none") and "may not be flipped" in refused.stderr
     assert "should end in .svg" in calsynth("draw", "cut", "-o", "set.json").stderr
     assert sorted(path.name for path in tmp_path.iterdir()) == ["hint.svg", "year.svg"]

@@ -36,16 +36,14 @@ def explain(
 ) -> Argument | None:
     """The simplest argument that the pieces cannot tile the target. None says nothing about whether they can.
 
+    With no pieces, it is the argument that every set needs a monomino, if the target strands a cell.
     `colouring` allows the last and only costly one, which solves a linear program.
     """
     case = _Case(puzzle, pieces, target, budget)
+    if not pieces:
+        return _stranded(case)
     attempts = (_area, _stranded, _pocket, _no_room, _parity, *([_colouring] if colouring else []))
     return next(filter(None, (attempt(case) for attempt in attempts)), None)
-
-
-def forced_monomino(puzzle: Puzzle, target: Target) -> Argument | None:
-    """The argument that every set that tiles the target has a monomino, if the target strands a cell."""
-    return _stranded(_Case(puzzle, (), target, UNLIMITED))
 
 
 def picture(puzzle: Puzzle, target: Target, marks: Mapping[Cell, str]) -> str:

@@ -4,7 +4,6 @@ A connected piece always has a cell that it can lose and stay connected. So if n
 one does, and the answer rests on two fit questions: one `found`, and the next `none`.
 """
 
-import contextlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -17,6 +16,7 @@ from calsynth.model.progress import Progress, silent
 from calsynth.model.puzzles import Puzzle, Target
 from calsynth.model.questions import Question
 from calsynth.model.shapes import Piece, Pieces
+from calsynth.model.stopping import stoppable
 from calsynth.synth.driver import synthesize
 from calsynth.synth.judging import judge
 from calsynth.synth.options import Options
@@ -66,12 +66,9 @@ def largest_piece(
         raise unknown_name("method", options.method, WAYS)
     limit = LOCAL_SECONDS if options.time_limit is None and options.method == "anneal" else options.time_limit
     series = _Series(Question(puzzle, 1, required=tuple(targets), fit=True), Budget(limit), progress)
-    try:
-        with contextlib.suppress(OutOfTime):
-            series.run(options)
-    except KeyboardInterrupt:
-        series.result = replace(series.result, interrupted=True)
-    return replace(series.result, seconds=series.budget.elapsed)
+    with stoppable() as stop:
+        series.run(options)
+    return replace(series.result, seconds=series.budget.elapsed, interrupted=stop.interrupted)
 
 
 class _Series:

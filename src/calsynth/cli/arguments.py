@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from calsynth.bounds.arguments import Argument, explain, forced_monomino
+from calsynth.bounds.arguments import Argument, explain
 from calsynth.cli.flags import SetFlags, TimeLimit
 from calsynth.cli.output import Exit, Output
 from calsynth.kernel.tiling import solved_targets
@@ -30,13 +30,7 @@ def explain_command(
     budget = Budget(time_limit)
     targets = [parse_target(puzzle, " ".join(date))] if date else puzzle.all_targets
     solved = _quickly_solved(puzzle, targets, budget)
-    attempts = {
-        target: explain(puzzle, puzzle.pieces, target, budget=budget)
-        if puzzle.pieces
-        else forced_monomino(puzzle, target)
-        for target in targets
-        if target not in solved
-    }
+    attempts = {t: explain(puzzle, puzzle.pieces, t, budget=budget) for t in targets if t not in solved}
     arguments = {target: argument for target, argument in attempts.items() if argument}
     record = {
         "status": "none" if arguments else "unknown",
@@ -47,7 +41,7 @@ def explain_command(
         return Exit.UNKNOWN
     verdict = "The set cannot tile" if puzzle.pieces else "No set without a monomino tiles"
     target, argument = next(iter(arguments.items()))
-    output.report(record, f"{verdict} {listing(arguments)}.", f"{target}: {argument}")
+    output.report(record, f"{verdict} {listing(arguments)} ({puzzle.flip_rule}).", f"{target}: {argument}")
     return Exit.NONE
 
 

@@ -53,6 +53,12 @@ class Destination:
         Output(self.json).report({"file": str(self.output)}, *lines)
         return Exit.DONE
 
+    def refuse(self, name: str, puzzle: Puzzle, target: str) -> Exit:
+        reason = f"{name} has no tiling of {target} ({puzzle.flip_rule}), so nothing was drawn"
+        complain(reason)
+        Output(self.json).report({"status": "none", "reason": reason})
+        return Exit.NONE
+
 
 def draw_set_command(
     given: SetFlags, dates: DateFlags, to: Destination, files: SetFiles = None, time_limit: TimeLimit = None
@@ -63,9 +69,9 @@ def draw_set_command(
     tilings: dict[str, dict[str, Tiling]] = {name: {} for name in sets}
     for name, puzzle in sets.items():
         for target in () if dates.dates is None else dates.targets(puzzle):
-            if not (tiling := _tiling(name, puzzle, target, budget)):
-                return Exit.NONE
-            tilings[name][target] = tiling
+            if not (found := solve(puzzle, puzzle.pieces, target, budget=budget)):
+                return to.refuse(name, puzzle, target)
+            tilings[name][target] = found[0]
     return to.save(draw_sets(sets, tilings))
 
 
@@ -76,9 +82,9 @@ def draw_tiling_command(
     to.check("SVG")
     puzzle = given.load()
     target = named_target(puzzle, date)
-    if not (tiling := _tiling(given.piece_set or puzzle.name, puzzle, target, Budget(time_limit))):
-        return Exit.NONE
-    return to.save(draw_tiling(puzzle, tiling if shown is None else hint(tiling, shown), target))
+    if not (found := solve(puzzle, puzzle.pieces, target, budget=Budget(time_limit))):
+        return to.refuse(given.piece_set or puzzle.name, puzzle, target)
+    return to.save(draw_tiling(puzzle, found[0] if shown is None else hint(found[0], shown), target))
 
 
 def draw_year_command(
@@ -131,12 +137,6 @@ def play_command(
         complain(f"{len(ranking.unmeasured)} of the {len(sets)} sets were not measured in time, and have no rank")
     to.save(playable_page(sets, {name: d.mean for name, d in ranking.difficulties.items() if d.mean is not None}))
     return Exit.INTERRUPTED if ranking.interrupted else Exit.DONE
-
-
-def _tiling(name: str, puzzle: Puzzle, target: str, budget: Budget) -> Tiling | None:
-    if not (tilings := solve(puzzle, puzzle.pieces, target, budget=budget)):
-        complain(f"{name} has no tiling of {target}, so nothing was drawn")
-    return tilings[0] if tilings else None
 
 
 def _short_name(name: str) -> str:

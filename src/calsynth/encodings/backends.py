@@ -13,13 +13,13 @@ def open_solver(backend: str, name: str | None, choices: Choices, seed: int = 0,
     name = name or pysat_solver.DEFAULT_SOLVER
     if pysat_solver.is_incremental(name):
         return pysat_solver.IncrementalSolver(name, choices.at_most_one)
-    if name in pysat_solver.solver_names():
+    if name in pysat_solver.ALL_NAMES:
         return pysat_solver.RestartedSolver(name, choices.at_most_one)
     from calsynth.encodings.outside import OutsideSolver, program_command
 
     if command := program_command(name):
         return OutsideSolver(command, choices.at_most_one)
-    unknown = unknown_name("solver", name, pysat_solver.solver_names())
+    unknown = unknown_name("solver", name, pysat_solver.FULL_NAMES)
     raise InputError(f"no such program is on PATH, nor in PySAT: {unknown}")
 
 

@@ -1,10 +1,10 @@
 """How a question is to be encoded."""
 
 from dataclasses import dataclass
-from typing import Any
 
 from calsynth.encodings.cnf import AT_MOST_ONE
-from calsynth.model.errors import InputError, unknown_name
+from calsynth.model.errors import unknown_name
+from calsynth.model.limits import check_positive
 
 CONNECTIVITY = ("layers", "distance", "cuts")
 
@@ -32,15 +32,10 @@ class Choices:
         if self.connectivity is not None:
             check_choice("connectivity", self.connectivity, CONNECTIVITY)
         check_choice("at-most-one encoding", self.at_most_one, tuple(AT_MOST_ONE))
-        check_positive(self, "palette", "smallest", "largest", "copies")
+        for name in ("palette", "smallest", "largest", "copies"):
+            check_positive(getattr(self, name), f"--{name}")
 
 
 def check_choice(kind: str, name: str, choices: tuple[str, ...]) -> None:
     if name not in choices:
         raise unknown_name(kind, name, choices)
-
-
-def check_positive(options: Any, *names: str) -> None:
-    for name in names:
-        if (value := getattr(options, name)) is not None and value < 1:
-            raise InputError(f"--{name.replace('_', '-')} must be at least 1, not {value}")

@@ -16,15 +16,13 @@ _CLAUSES_PER_PRICE = 200_000
 """A conflict takes longer in a larger formula, so it counts as more work."""
 _NOT_INCREMENTAL = (*SolverNames.kissat404, *SolverNames.lingeling)
 _NOT_BUNDLED = SolverNames.cryptosat
-
-
-def solver_names() -> list[str]:
-    known = (names for names in vars(SolverNames).values() if isinstance(names, tuple) and names != _NOT_BUNDLED)
-    return [name for names in known for name in names]
+_ALIASES = [names for names in vars(SolverNames).values() if isinstance(names, tuple) and names != _NOT_BUNDLED]
+FULL_NAMES = [max(names, key=len) for names in _ALIASES]
+ALL_NAMES = {name for names in _ALIASES for name in names}
 
 
 def is_incremental(name: str) -> bool:
-    return name in solver_names() and name not in _NOT_INCREMENTAL
+    return name in ALL_NAMES and name not in _NOT_INCREMENTAL
 
 
 class IncrementalSolver:

@@ -6,13 +6,13 @@ There is a variable for each placement of each kind of piece, so swapping identi
 import contextlib
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 
 from calsynth.encodings.backends import open_solver
 from calsynth.encodings.builder import Builder, Model
 from calsynth.encodings.choices import Choices
-from calsynth.jobs.children import Ended
-from calsynth.jobs.race import race
+from calsynth.jobs.streams import streams
 from calsynth.model.budget import Budget
 from calsynth.model.errors import CalsynthError
 from calsynth.model.shapes import Cells
@@ -59,12 +59,8 @@ class SolverSearch:
     seed: int
 
     def classes(self, problem: Problem, symmetries: Symmetries, budget: Budget) -> Generator[list[Layout], None, None]:
-        with contextlib.closing(race([lambda: self._enumerate(problem, symmetries)], budget)) as messages:
-            for message in messages:
-                if isinstance(message, Ended) and message.error:
-                    raise message.error
-                if isinstance(message, list):
-                    yield message
+        with contextlib.closing(streams(partial(self._enumerate, problem), [symmetries], 1, budget)) as results:
+            yield from (layouts for _, layouts in results)
 
     def _enumerate(self, problem: Problem, symmetries: Symmetries) -> Iterator[list[Layout]]:
         solver = open_solver(self.backend, self.solver, Choices(), self.seed)

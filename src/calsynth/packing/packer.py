@@ -12,6 +12,7 @@ from calsynth.model.errors import InputError
 from calsynth.model.limits import MAX_LISTED_PACKINGS
 from calsynth.model.puzzles import Puzzle
 from calsynth.model.shapes import Cells, Piece
+from calsynth.model.stopping import stoppable
 from calsynth.model.tilings import Tiling
 from calsynth.packing.cutting import strip_argument
 from calsynth.packing.formula import SolverSearch
@@ -62,7 +63,7 @@ def pack(
     budget = Budget(time_limit)
     problem, wanted = Problem(region, pieces, placed), _Wanted(count, limit, up_to_symmetry)
     result = start = Packings(problem.region, problem.pieces, tuple(placed))
-    try:
+    with stoppable() as stop:
         if arguments and (argument := _argument(problem, budget)):
             result = replace(start.refuted(problem, "argument", argument.sentence), picture=argument.picture)
         else:
@@ -70,11 +71,7 @@ def pack(
             with contextlib.closing(search(problem, wanted, start, budget)) as stages:
                 for stage in stages:
                     result = stage
-    except OutOfTime:
-        pass
-    except KeyboardInterrupt:
-        result = replace(result, interrupted=True)
-    return replace(result, seconds=budget.elapsed)
+    return replace(result, seconds=budget.elapsed, interrupted=stop.interrupted)
 
 
 def _argument(problem: Problem, budget: Budget) -> Argument | None:

@@ -1,24 +1,23 @@
 """A local search for the region of the square grid that a set packs in the most ways."""
 
-import contextlib
 import random
+import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
 from typing import Any
 
-from calsynth.jobs.children import Ended
-from calsynth.jobs.race import race, usable_cores
+from calsynth.jobs.streams import streams
 from calsynth.kernel.tiling import count_tilings
 from calsynth.model.answers import Status
-from calsynth.model.budget import Budget, OutOfTime
-from calsynth.model.errors import InputError
+from calsynth.model.budget import Budget
 from calsynth.model.grids import SQUARE
 from calsynth.model.library import load_set
-from calsynth.model.limits import MAX_CELLS, check_limit
+from calsynth.model.limits import MAX_CELLS, check_limit, check_positive
 from calsynth.model.progress import Progress, silent
 from calsynth.model.puzzles import WHOLE_BOARD, Puzzle
 from calsynth.model.shapes import Cells, Piece, Pieces, canonical_set
+from calsynth.model.stopping import stoppable
 from calsynth.packing.climbing import climb
 from calsynth.packing.problem import check_pieces
 from calsynth.packing.rankings import RankedRegion, check_top, ranked_region
@@ -81,36 +80,25 @@ def search_regions(
     check_pieces(pieces, SQUARE)
     check_limit(sum(piece.size for piece in pieces), MAX_CELLS, "cells in the pieces")
     check_top(top)
-    jobs = usable_cores() if jobs is None else jobs
-    for name, value in {"restarts": restarts, "patience": patience, "jobs": jobs}.items():
-        if value < 1:
-            raise InputError(f"--{name} must be at least 1, not {value}")
-    budget = Budget(time_limit)
-    runners = [
-        partial(_climbs, pieces, flip, range(first, restarts, jobs), patience, seed)
-        for first in range(min(jobs, restarts))
-    ]
+    check_positive(restarts, "--restarts")
+    check_positive(patience, "--patience")
+    budget, area = Budget(time_limit), sum(piece.size for piece in pieces)
+    count = cache(partial(_count, pieces, flip))
+
+    def work(number: int) -> Iterator[tuple[Cells, int]]:
+        return climb(area, flip, count, random.Random(f"{seed} {number}"), patience)
+
     totals: dict[Cells, int] = {}
     climbs: dict[int, int] = {}
-    interrupted = False
-    try:
-        with contextlib.closing(race(runners, budget)) as messages:
-            for message in messages:
-                if isinstance(message, Ended) and message.error:
-                    raise message.error
-                if isinstance(message, tuple):
-                    number, region, total = message
-                    totals[region], climbs[number] = total, max(total, climbs.get(number, 0))
-                progress({"climbs": len(climbs), "regions": len(totals), "best": max(climbs.values(), default=0)})
-    except OutOfTime:
-        pass
-    except KeyboardInterrupt:
-        interrupted = True
+    with stoppable() as stop:
+        for number, (region, total) in streams(work, range(min(restarts, sys.maxsize)), jobs, budget):
+            totals[region], climbs[number] = total, max(total, climbs.get(number, 0))
+            progress({"climbs": len(climbs), "regions": len(totals), "best": max(climbs.values())})
     leaders = sorted(filter(totals.get, totals), key=lambda region: (-totals[region], region))[:top]
     best = tuple(ranked_region(region, pieces, flip, totals[region]) for region in leaders)
     reached = tuple(total for _, total in sorted(climbs.items()))
     return RegionSearch(
-        pieces, flip, best, reached, len(totals), _best_known(pieces, flip), budget.elapsed, interrupted
+        pieces, flip, best, reached, len(totals), _best_known(pieces, flip), budget.elapsed, stop.interrupted
     )
 
 
@@ -122,11 +110,3 @@ def _best_known(pieces: Pieces, flip: bool) -> int | None:
 
 def _count(pieces: Pieces, flip: bool, cells: Cells) -> int:
     return count_tilings(Puzzle("the region", SQUARE, flip, cells), pieces)[WHOLE_BOARD]
-
-
-def _climbs(pieces: Pieces, flip: bool, numbers: range, patience: int, seed: int) -> Iterator[tuple[int, Cells, int]]:
-    count = cache(partial(_count, pieces, flip))
-    area = sum(piece.size for piece in pieces)
-    for number in numbers:
-        for region, total in climb(area, flip, count, random.Random(f"{seed} {number}"), patience):
-            yield number, region, total

@@ -10,13 +10,14 @@ from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from calsynth.model.answers import Evidence, Status
-from calsynth.model.budget import Budget, OutOfTime
+from calsynth.model.budget import Budget
 from calsynth.model.errors import InputError
 from calsynth.model.grids import SQUARE
 from calsynth.model.limits import MAX_CELLS, check_limit
 from calsynth.model.progress import Progress, silent
 from calsynth.model.puzzles import Puzzle
 from calsynth.model.shapes import Cells, Piece, Pieces, canonical
+from calsynth.model.stopping import stoppable
 from calsynth.model.tilings import Tiling, read_tiling
 from calsynth.packing.blocks import Strip, Subset
 from calsynth.packing.cutting import misfits
@@ -78,14 +79,10 @@ def decompose_strip(
         raise InputError(f"the height must be from 1 to {MAX_CELLS}, not {height}")
     budget = Budget(time_limit)
     study = StripStudy(height, flip, tuple(pieces))
-    try:
+    with stoppable() as stop:
         for stage in _stages(study, budget, progress):
             study = stage
-    except OutOfTime:
-        pass
-    except KeyboardInterrupt:
-        study = replace(study, interrupted=True)
-    return replace(study, seconds=budget.elapsed)
+    return replace(study, seconds=budget.elapsed, interrupted=stop.interrupted)
 
 
 def _stages(study: StripStudy, budget: Budget, progress: Progress) -> Iterator[StripStudy]:

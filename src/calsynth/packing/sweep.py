@@ -12,7 +12,7 @@ from calsynth.kernel.magnified import sweep_shard
 from calsynth.model.budget import Budget
 from calsynth.model.errors import InputError
 from calsynth.model.grids import SQUARE
-from calsynth.model.limits import MAX_BEST_REGIONS, MAX_CELLS, MAX_SWEPT_SIZE, check_limit
+from calsynth.model.limits import MAX_BEST_REGIONS, MAX_CELLS, MAX_SWEPT_SIZE, check_limit, check_positive
 from calsynth.model.piece_text import parse_piece
 from calsynth.model.progress import Progress, silent
 from calsynth.model.shapes import Cells, Piece, Pieces, canonical, canonical_set
@@ -136,8 +136,7 @@ def magnified(shape: Piece, factor: int) -> Cells:
 
 def _size(area: int, factor: int) -> int:
     check_limit(area, MAX_CELLS, "cells in the pieces")
-    if factor < 1:
-        raise InputError(f"the factor must be at least 1, not {factor}")
+    check_positive(factor, "--factor")
     if area % factor**2:
         raise InputError(f"the pieces cover {area} cells, which is no multiple of {factor} × {factor}")
     check_limit(area // factor**2, MAX_SWEPT_SIZE, "cells in the shapes to magnify")

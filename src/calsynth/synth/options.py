@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 
-from calsynth.encodings.choices import Choices, check_choice, check_positive
+from calsynth.encodings.choices import Choices, check_choice
 from calsynth.model.errors import InputError
+from calsynth.model.limits import check_positive
 
 BACKENDS = ("cnf", "cpsat")
 REFINEMENTS = ("dates", "cuts", "both")
@@ -44,7 +45,8 @@ class Options:
         check_choice("back end", self.backend, BACKENDS)
         check_choice("way to pick dates", self.pick, PICKS)
         check_choice("refinement", self.refine, REFINEMENTS)
-        check_positive(self, "jobs", "batch")
+        check_positive(self.jobs, "--jobs")
+        check_positive(self.batch, "--batch")
         if self.solver is not None and self.backend != "cnf":
             raise InputError("--solver names a SAT solver, so it needs --backend cnf")
         if self.eager and self.refine == "cuts":

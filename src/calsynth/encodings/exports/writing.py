@@ -24,7 +24,7 @@ from calsynth.encodings.formula import Formula, build_formula
 from calsynth.encodings.quantified import build_quantified
 from calsynth.model.errors import InputError
 from calsynth.model.files import FilePath, replacing
-from calsynth.model.limits import MAX_CUBES, check_limit
+from calsynth.model.limits import MAX_CUBES, check_limit, check_positive
 from calsynth.model.progress import Progress, silent
 from calsynth.model.questions import Question
 
@@ -50,8 +50,7 @@ def export(
     if format in MAXSAT_FORMATS and not question.forbidden:
         question = replace(question, maximize=True)
     check_stateable(question, format)
-    if cubes < 1:
-        raise InputError(f"--cubes must be at least 1, not {cubes}")
+    check_positive(cubes, "--cubes")
     check_limit(cubes, MAX_CUBES, "cubes")
     _check_size(question, choices, format, size_limit)
     with replacing(path) as scratch:
