@@ -42,6 +42,13 @@ def test_each_way_found_one_of_them(way, upper_bound, kind, tmp_path):
     assert witness.question == FIT_22 and verify_answer(witness).valid
 
 
+def test_cp_sat_agrees():
+    found, refuted = load_answer(RECORDS / "22-cpsat.json"), load_answer(RECORDS / "no-23-cpsat.json")
+    assert found.question == FIT_22 and verify_answer(found).valid
+    assert refuted.question == Question(SHOP, 1, 23, 23, required=refuted.question.required, fit=True)
+    assert refuted.status == "none" and "CP-SAT" in refuted.evidence.detail
+
+
 def test_the_proof_against_two_pieces():
     (verdict,) = check_proof(RECORDS / "two-pieces.zip")
     assert verdict.question == Question(SHOP, 2)

@@ -49,6 +49,9 @@ class Attempt:
             self._nearby = Neighbourhoods(self._ceilings) if near else None
             for position in formula.all_positions() if options.eager else ():
                 formula.require(position)
+        # CP-SAT forgets everything at a pause, so it gets none where nothing else waits for a turn.
+        others_wait = options.fallback or formula.restriction or question.maximize or not options.eager
+        self._last_call = _CALL if others_wait or options.backend != "cpsat" else None
 
     def run(self, allowance: int) -> Iterator[Finding]:
         campaign = self._campaign
@@ -77,7 +80,7 @@ class Attempt:
 
     def _solve(self, assumptions: Sequence[int]) -> Result:
         with self._campaign.timed("solving_seconds"):
-            result = self._solver.solve(assumptions, _CALL)
+            result = self._solver.solve(assumptions, _CALL if assumptions else self._last_call)
         self._campaign.work += result.work + _SCREENING
         return result
 

@@ -51,17 +51,16 @@ def search(question: Question, options: Options, budget: Budget) -> Iterator[Fin
     families: dict[Rigid, _Family] = {}
     scored = 0
     for number in itertools.count(1):
-        board, ranked = question.puzzle, sorted(families.values(), key=lambda family: family.promise)
+        ranked = sorted(families.values(), key=lambda family: family.promise)
         if len(ranked) > _MOST_FAMILIES:
             del families[ranked[-1].rigid[:2]]
+        board = random_board(question, dice)
         if len(ranked) < _PARENTS / 5 or dice.random() < _FRESH_SHARE:
-            if question.relabel:
-                board = random_board(question, dice)
             descent = walk.descend(board, (), *_FRESH, budget)
         else:
             parent = dice.choice(ranked[:_PARENTS])
             parent.descents += 1
-            if question.relabel:
+            if question.relabel and dice.random() > _FRESH_SHARE:
                 board = best_board(question, parent.board, walk.pieces(parent.rigid), _COSTS, budget)
             descent = walk.descend(board, parent.rigid, *_REHEATED, budget)
         for pieces in map(walk.pieces, descent.news):
