@@ -90,6 +90,7 @@ class Annealer {
     // A move seldom mends more than half of what is unsolved.
     const double least_unsolved = std::isinf(slack) ? 0 : now_.unsolved / 2.0;
     double penalty = 0;
+    for (const auto& shape : next_.set.shapes) penalty -= aim_.size_bonus * shape->size() * shape->size();
     for (const Slice<Words>& slice : forbidden_) {
       penalty += scorer_.scan(slice, extra_costs_, limit - least_unsolved - penalty, watch);
       if ((next_.energy = penalty + least_unsolved) > limit) return false;

@@ -40,8 +40,8 @@ void bind_annealing(nb::module_& module) {
       .def(nb::init<bool, bool, bool, int, int, int, std::vector<Masks>>(), "flip"_a, "distinct"_a, "no_holes"_a,
            "free_pieces"_a, "min_size"_a, "max_size"_a, "kept"_a);
   nb::class_<Aim>(module, "Aim")
-      .def(nb::init<Masks, Masks, double, double, int>(), "required"_a, "forbidden"_a, "weight"_a,
-           "per_doubling"_a, "count_cap"_a);
+      .def(nb::init<Masks, Masks, double, double, int, double>(), "required"_a, "forbidden"_a, "weight"_a,
+           "per_doubling"_a, "count_cap"_a, "size_bonus"_a);
   nb::class_<AnyAnnealer>(module, "Annealer")
       .def(nb::init<const Board&, const Masks&, const PieceRules&, Word>(), "board"_a, "groups"_a, "rules"_a, "seed"_a,
            nb::keep_alive<1, 2>())

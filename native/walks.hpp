@@ -19,6 +19,8 @@ struct Aim {
   std::vector<Wide> required, forbidden;
   double weight = 1, per_doubling = 0;
   int count_cap = 1;
+  // The annealer takes this off for each piece, times the square of its size.
+  double size_bonus = 0;
 
   // What the first tiling of a forbidden target adds to the energy, what the second adds, and so on up to the cap.
   std::vector<double> extra_costs() const {

@@ -30,14 +30,15 @@ def with_forbidden(puzzle, pieces):
     ids=["calendar", "one-sided", "three groups", "hex", "cube", "two words"],
 )
 def test_the_annealers_energy(question):
-    costs, walk = Costs(2, 0.5, 8), Walk(question, seed=1)
+    costs, walk = Costs(2, 0.5, 8, 0.1), Walk(question, seed=1)
     walk.aim(question, question.puzzle, costs)
     energies = set()
     for _ in range(15):
         walk.run(40, 10)
         counts = count_tilings(question.puzzle, walk.pieces)
         unsolved = sum(not counts[target] for target in question.required)
-        assert walk.energy == pytest.approx(unsolved + sum(costs.of(counts[target]) for target in question.forbidden))
+        unwanted = sum(costs.of(counts[target]) for target in question.forbidden)
+        assert walk.energy == pytest.approx(unsolved + unwanted - sum(piece.size**2 for piece in walk.pieces) / 10)
         assert not any(set_problems(question, walk.pieces))
         energies.add(walk.energy)
     assert len(energies) > 1

@@ -18,6 +18,8 @@ class Costs(NamedTuple):
     weight: float = 1
     per_doubling: float = 0
     count_cap: int = 1
+    size_bonus: float = 0
+    """`Walk` takes this off for each piece, times the square of its size."""
 
     def of(self, tilings: int) -> float:
         return self.weight * (1 + self.per_doubling * math.log2(min(tilings, self.count_cap))) if tilings else 0

@@ -29,6 +29,7 @@ class _Cooling(NamedTuple):
     hot: float
     cold: float
     steps: int
+    size_bonus: float = 0
 
     def temperatures(self) -> Iterator[float]:
         return (self.hot * (self.cold / self.hot) ** (step / self.steps) for step in range(self.steps))
@@ -49,14 +50,14 @@ def _anneal(question: Question, seed: int, budget: Budget) -> Iterator[Finding]:
     # Counting the tilings of forbidden targets makes a step several times as long.
     steps_per_turn = 8 if question.forbidden else 40
     for cooling in itertools.cycle(_coolings(question)):
-        aimed = ambition.next_question()
-        walk.aim(aimed, board, _COSTS, budget)
+        aimed, costs = ambition.next_question(), _COSTS._replace(size_bonus=cooling.size_bonus)
+        walk.aim(aimed, board, costs, budget)
         for temperature in cooling.temperatures():
             for pieces in walk.run(_MOVES_PER_STEP, temperature, budget):
                 ambition.note(pieces, board, budget)
                 yield Finding(NAME, pieces, board if question.relabel else None)
             if walk.pieces and (better := _best_board(aimed, board, walk.pieces, budget)) not in (None, board):
-                walk.aim(aimed, board := better, _COSTS, budget)
+                walk.aim(aimed, board := better, costs, budget)
             yield Finding(NAME, stats={"sets_scored": walk.scored}, stalled=next(steps) % steps_per_turn == 0)
         walk.restart()
 
@@ -91,7 +92,9 @@ def _coolings(question: Question) -> list[_Cooling]:
     """Temperatures are in targets, and a move gains or loses a share of those required."""
     targets = len(question.required)
     if question.forbidden:
-        return [_Cooling(max(0.6, targets / 280), max(0.3, targets / 600), 16)]
+        # Large pieces have few places, so a set with one refuses more readily, and is quicker to score.
+        warm = _Cooling(max(0.6, targets / 115), max(0.3, targets / 180), 16, size_bonus=targets / 3000)
+        return [*[_Cooling(max(0.6, targets / 280), max(0.3, targets / 500), 5)] * 2, warm]
     # A warm walk ends in the widest basin. The best set often lies in a narrow one, which only quick descents meet.
     quick = _Cooling(max(0.6, targets / 50), max(0.3, targets / 150), 10)
     return [*[quick] * 12, _Cooling(max(0.6, targets / 30), max(0.3, targets / 70), 80)]

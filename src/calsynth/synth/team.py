@@ -1,6 +1,7 @@
 """Shares the jobs between a method and its fallback."""
 
 import contextlib
+import itertools
 import random
 from collections import deque
 from collections.abc import Callable, Generator, Iterator
@@ -18,6 +19,7 @@ from calsynth.synth.options import Options
 Runner = Callable[[], Iterator[Finding]]
 
 _SMALL_MEAN_SIZE = 5
+_LONG_TURN = 40
 
 
 def findings(question: Question, options: Options, budget: Budget) -> Generator[Finding | Ended | None, None, None]:
@@ -36,9 +38,12 @@ def findings(question: Question, options: Options, budget: Budget) -> Generator[
         runners = [runner(method, number) for number in range(jobs)]
     elif not options.fallback:
         runners = [runner(method, 0, jobs)]
-    elif jobs == 1 or question.relabel:
-        # Solvers seldom get far when labels move, so then they share their job however many there are.
-        runners = [partial(_take_turns, runner(method, 0), fallback(0)), *map(fallback, range(1, jobs))]
+    elif question.relabel:
+        # Solvers seldom get far when labels move, so they get a small share of one job.
+        shared = partial(_take_turns, runner(method, 0), partial(_with_long_turns, fallback(0)))
+        runners = [shared, *map(fallback, range(1, jobs))]
+    elif jobs == 1:
+        runners = [partial(_take_turns, runner(method, 0), fallback(0))]
     else:
         threads = jobs // 2 if options.backend == "cpsat" else 1
         runners = [runner(method, 0, threads), *map(fallback, range(jobs - threads))]
@@ -57,6 +62,12 @@ def _fallbacks(question: Question, number: int) -> list[str]:
 def _if_able(runner: Runner) -> Iterator[Finding]:
     with contextlib.suppress(InputError):
         yield from runner()
+
+
+def _with_long_turns(runner: Runner) -> Iterator[Finding]:
+    turns = itertools.count(1)
+    for finding in runner():
+        yield replace(finding, stalled=finding.stalled and next(turns) % _LONG_TURN == 0)
 
 
 def _take_turns(*runners: Runner) -> Iterator[Finding]:
