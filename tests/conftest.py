@@ -9,8 +9,11 @@ from hypothesis import settings
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")
 
-# A shell starts background jobs with Ctrl-C ignored, and several tests send it.
-signal.signal(signal.SIGINT, signal.default_int_handler)
+
+@pytest.fixture(autouse=True)
+def usual_ctrl_c():
+    """A shell starts background jobs with it ignored, and CP-SAT with its default settings leaves it fatal."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture

@@ -71,7 +71,7 @@ def test_a_corrupted_proof_is_refused(saved):
 
 def test_a_proof_of_another_formula_is_refused(saved):
     (refutation,) = load_refutations(saved)
-    for other in {"question": replace(refutation.question, pieces=9)}, {"targets": refutation.targets[:1]}:
+    for other in {"question": replace(refutation.question, pieces=9)}, {"targets": ()}:
         verdict = check_refutation(replace(refutation, **other))
         assert not verdict.evidence
         assert "made for another formula" in verdict.problem
@@ -85,7 +85,7 @@ def test_a_sound_proof_over_a_palette_is_refused():
 
 def test_a_target_that_the_question_does_not_require_is_refused(saved):
     (refutation,) = load_refutations(saved)
-    question = replace(refutation.question, required=refutation.targets[:1])
+    question = replace(refutation.question, required=tuple(set(refutation.question.required) - {*refutation.targets}))
     with pytest.raises(InputError, match="not required"):
         check_refutation(replace(refutation, question=question))
 
