@@ -19,7 +19,8 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   target_compile_options(_native PRIVATE -mpopcnt)
 endif()
 if(CALSYNTH_SANITIZE)
-  target_compile_options(_native PRIVATE -g -fsanitize=address,undefined -fno-sanitize-recover=all)
+  # The instrumented templates are slow to compile, and slower still at -O3.
+  target_compile_options(_native PRIVATE -O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all)
   target_link_options(_native PRIVATE -fsanitize=address,undefined)
 endif()
 

@@ -13,7 +13,8 @@ constexpr long kMaxBoxVolume = 1 << 26;
 
 Board::Board(std::vector<Point> points, const std::vector<Point>& steps, std::vector<Matrix> rotations,
              const std::vector<Matrix>& reflections)
-    : points_(std::move(points)), steps_(steps), symmetries_(std::move(rotations)), rotation_count_(symmetries_.size()) {
+    : points_(std::move(points)), steps_(steps), symmetries_(std::move(rotations)),
+      rotation_count_(symmetries_.size()) {
   if (points_.empty() || size() > kMaxCells) throw std::invalid_argument("a board has 1 to 256 cells");
   symmetries_.insert(symmetries_.end(), reflections.begin(), reflections.end());
 
@@ -37,14 +38,14 @@ Board::Board(std::vector<Point> points, const std::vector<Point>& steps, std::ve
       if (const int other = cell_at(sum(points_[cell], step)); other >= 0) neighbours_[cell].set(other);
 }
 
-void Board::motions(const std::vector<Point>& shape, bool flip, std::vector<std::pair<Motion, Wide>>& found) const {
-  found.clear();
-  if (shape.empty()) return;
+std::vector<Wide> Board::placements(const std::vector<Point>& shape, bool flip) const {
+  std::vector<Wide> found;
+  if (shape.empty()) return found;
   std::vector<Point> pose(shape.size());
-  for (std::size_t turn = 0; turn < (flip ? symmetries_.size() : rotation_count_); ++turn) {
-    Point low = turned(symmetries_[turn], shape[0]), high = low;
+  for (const Matrix& turn : turns(flip)) {
+    Point low = turned(turn, shape[0]), high = low;
     for (std::size_t i = 0; i < shape.size(); ++i) {
-      pose[i] = turned(symmetries_[turn], shape[i]);
+      pose[i] = turned(turn, shape[i]);
       for (int axis = 0; axis < 3; ++axis) {
         low[axis] = std::min(low[axis], pose[i][axis]);
         high[axis] = std::max(high[axis], pose[i][axis]);
@@ -60,17 +61,9 @@ void Board::motions(const std::vector<Point>& shape, bool flip, std::vector<std:
         const int cell = cell_in_box_[box_index(sum(pose[i], shift))];
         if ((on_board = cell >= 0)) mask.set(cell);
       }
-      if (on_board) found.push_back({{&symmetries_[turn], shift}, mask});
+      if (on_board) found.push_back(mask);
     }
   }
-}
-
-std::vector<Wide> Board::placements(const std::vector<Point>& shape, bool flip) const {
-  std::vector<std::pair<Motion, Wide>> moved;
-  motions(shape, flip, moved);
-  std::vector<Wide> found;
-  found.reserve(moved.size());
-  for (const auto& [motion, mask] : moved) found.push_back(mask);
   std::sort(found.begin(), found.end());
   found.erase(std::unique(found.begin(), found.end()), found.end());
   return found;

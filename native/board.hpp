@@ -40,10 +40,6 @@ class Board {
     return {symmetries_.data(), flip ? symmetries_.size() : rotation_count_};
   }
 
-  std::span<const Matrix> symmetries(bool flip) const {
-    return {symmetries_.data(), flip ? symmetries_.size() : rotation_count_};
-  }
-
   // Every distinct position of the shape on the board, in increasing order.
   std::vector<Wide> placements(const std::vector<Point>& shape, bool flip) const;
   std::vector<Wide> placements(const Wide& shape, bool flip) const;
@@ -53,8 +49,6 @@ class Board {
     const Matrix* turn;
     Point shift;
   };
-  // Every motion that keeps the shape on the board, with the placement that it gives.
-  void motions(const std::vector<Point>& shape, bool flip, std::vector<std::pair<Motion, Wide>>& found) const;
   // The cell that a motion takes a point to, or -1.
   int image(const Motion& motion, const Point& point) const {
     return cell_at(sum(turned(*motion.turn, point), motion.shift));

@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "batches.hpp"
+#include "branchless.hpp"
 #include "huge_pages.hpp"
 
 namespace calsynth {

@@ -4,8 +4,8 @@
 // its cells then needs a group of its own. The loops over a batch have no branch, so that they are vectorised.
 #pragma once
 
-#include "batches.hpp"
 #include "board.hpp"
+#include "branchless.hpp"
 
 namespace calsynth {
 
@@ -14,7 +14,7 @@ template <int Words>
 using Columns = Word[Words][kBatchSize];
 
 template <int Words>
-struct Batch {
+struct StateBatch {
   alignas(32) Columns<Words> free;
   alignas(32) Word stock[kBatchSize];
   // Not zero for a dead end.
@@ -47,15 +47,15 @@ struct DeadEnds {
   std::vector<Word> overdue;
 
   // No cell up to `first` is free in any state.
-  void mark(Batch<Words>& batch, int first, bool avx2) const {
+  void mark(StateBatch<Words>& batch, int first, bool avx2) const {
     avx2 ? mark_with_avx2(batch, first) : mark_portably(batch, first);
   }
 
  private:
-  [[gnu::noinline]] void mark_portably(Batch<Words>& batch, int first) const { mark_inline(batch, first); }
-  CALSYNTH_AVX2 void mark_with_avx2(Batch<Words>& batch, int first) const { mark_inline(batch, first); }
+  [[gnu::noinline]] void mark_portably(StateBatch<Words>& batch, int first) const { mark_inline(batch, first); }
+  CALSYNTH_AVX2 void mark_with_avx2(StateBatch<Words>& batch, int first) const { mark_inline(batch, first); }
 
-  [[gnu::always_inline]] void mark_inline(Batch<Words>& __restrict batch, int first) const {
+  [[gnu::always_inline]] void mark_inline(StateBatch<Words>& __restrict batch, int first) const {
     // Whole vectors, so that no loop needs a tail.
     const int size = (batch.size + 3) / 4 * 4;
     // The cells with at least one, two and three free neighbours.

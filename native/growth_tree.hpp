@@ -28,7 +28,6 @@ class GrowthTree {
     add(-1, {Point{}}, plane.poses({Point{}}));
   }
 
-  std::size_t size() const { return nodes_.size(); }
   const Node& node(int shape) const { return nodes_[shape]; }
   // For each turn, how many bits the shape's newest cell lies above its oldest.
   const std::int16_t* offsets(int shape) const { return &offsets_[static_cast<std::size_t>(shape) * plane_.turns()]; }
@@ -112,7 +111,8 @@ class GrowthTree {
 
   bool touch(const Point& a, const Point& b) const {
     bool any = false;
-    for (const Point& step : steps_) any |= (a[0] - b[0] == step[0]) & (a[1] - b[1] == step[1]) & (a[2] - b[2] == step[2]);
+    for (const Point& step : steps_)
+      any |= (a[0] - b[0] == step[0]) & (a[1] - b[1] == step[1]) & (a[2] - b[2] == step[2]);
     return any;
   }
 

@@ -83,7 +83,9 @@ class Lookout {
   ProfileSet supported(ProfileSet profiles, Word held) const {
     if (!held || !meets_every_run(held)) return 0;
     ProfileSet result = 0;
-    for_each_bit(profiles, [&](int profile) { result |= Word{meets_every_run(held & supporters_[profile])} << profile; });
+    for_each_bit(profiles, [&](int profile) {
+      result |= Word{meets_every_run(held & supporters_[profile])} << profile;
+    });
     return result;
   }
 

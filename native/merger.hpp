@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "batches.hpp"
+#include "branchless.hpp"
 #include "huge_pages.hpp"
 #include "watch.hpp"
 

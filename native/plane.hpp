@@ -33,7 +33,8 @@ class Plane {
   using Mask = Bits<Words>;
 
   Plane(const Board& board, bool flip)
-      : board_(board), box_(board), turns_(board.symmetries(flip)), down_(box_.steps.at(1)), third_(box_.steps.size() > 2 ? box_.steps[2] : 0) {
+      : board_(board), box_(board), turns_(board.turns(flip)), down_(box_.steps.at(1)),
+        third_(box_.steps.size() > 2 ? box_.steps[2] : 0) {
     for (const Matrix& turn : turns_)
       turned_strides_.push_back({box_.position(turned(turn, {1, 0, 0})), box_.position(turned(turn, {0, 1, 0})),
                                  box_.position(turned(turn, {0, 0, 1}))});
@@ -56,7 +57,9 @@ class Plane {
 
   std::vector<Point> points(const Mask& cells) const {
     std::vector<Point> result;
-    cells.for_each([&](int bit) { result.push_back({bit / box_.stride[0], bit % box_.stride[0] / box_.stride[1], bit % box_.stride[1]}); });
+    cells.for_each([&](int bit) {
+      result.push_back({bit / box_.stride[0], bit % box_.stride[0] / box_.stride[1], bit % box_.stride[1]});
+    });
     return result;
   }
 
@@ -106,7 +109,8 @@ class Plane {
   bool within_box(const Matrix& turn, const std::vector<Point>& shape) const {
     for (int axis = 0; axis < 3; ++axis) {
       int low = dot(turn[axis], shape[0]), high = low;
-      for (const Point& point : shape) low = std::min(low, dot(turn[axis], point)), high = std::max(high, dot(turn[axis], point));
+      for (const Point& point : shape)
+        low = std::min(low, dot(turn[axis], point)), high = std::max(high, dot(turn[axis], point));
       if (high - low >= box_.extent[axis]) return false;
     }
     return true;

@@ -1,5 +1,6 @@
 // The census's inner loops, each over a batch of regions: cut a piece out, drop what is plainly in too many bits, and
-// measure the pockets of the rest. This is the portable form; sieve_avx2.hpp gives the same results, but carves in another order.
+// measure the pockets of the rest. This is the portable form; sieve_avx2.hpp gives the same results,
+// but carves in another order.
 #pragma once
 
 #include <span>

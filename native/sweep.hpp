@@ -141,7 +141,7 @@ class Sweep {
   Watch& watch_;
   Buckets<State> buckets_;
   Merger<State> merger_;
-  Batch<Words> batch_{};
+  StateBatch<Words> batch_{};
   Tag tags_[kBatchSize];
 };
 
