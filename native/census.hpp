@@ -1,7 +1,8 @@
 // Exhaustive search for the sets that tile every target. docs/census.md says why it loses none.
 //
 // Pieces are chosen from the largest down. A level keeps, for each target, the remainders that the pieces so far can
-// leave, and the size profiles of the pieces to come that every target tried allows. With no profile left, a branch ends.
+// leave, and the size profiles of the pieces to come that every target tried allows. With no profile left, a
+// branch ends.
 #pragma once
 
 #include <numeric>

@@ -17,7 +17,8 @@ class Cutter {
   // Grows `count` parts from random seeds, at least one in each component. False if there are too many components.
   bool cut(Mask region, std::size_t count, Parts& parts) {
     parts.clear();
-    for (Mask rest = region; rest; rest -= adjacency_.component(rest, parts.back())) parts.push_back(dice_.cell_of(rest));
+    for (Mask rest = region; rest; rest -= adjacency_.component(rest, parts.back()))
+      parts.push_back(dice_.cell_of(rest));
     if (parts.size() > count || static_cast<std::size_t>(region.count()) < count) return false;
     for (const Mask& seed : parts) region -= seed;
     while (parts.size() < count) region -= parts.emplace_back(dice_.cell_of(region));

@@ -31,7 +31,8 @@ class RigidScorer {
   void aim(const Aim& aim, const std::vector<Wide>& groups) {
     aim_ = aim;
     required_.clear();
-    for (const auto& slice : fewest_slices(spread(aim.required), 0, spread(groups))) required_.push_back({slice.shared, slice.holes});
+    for (const auto& slice : fewest_slices(spread(aim.required), 0, spread(groups)))
+      required_.push_back({slice.shared, slice.holes});
     forbidden_ = fewest_slices(spread(aim.forbidden), 0, spread(groups));
     extra_cost_ = aim.extra_costs();
   }

@@ -93,7 +93,8 @@ class RigidWalk {
   }
 
   bool draw() {
-    const int rigid = std::min(rules_.most_rigid, 1 + dice_.below(rules_.most_rigid + 1)), small = rules_.pieces - rigid;
+    const int rigid = std::min(rules_.most_rigid, 1 + dice_.below(rules_.most_rigid + 1));
+    const int small = rules_.pieces - rigid;
     next_.clear();
     while (std::ssize(next_) < rigid) next_.push_back(shapes_.of(dice_.cell_of(board_)));
     for (int cells = rules_.area - rules_.pieces - dice_.below(small + 1); cells > 0; --cells)
@@ -126,7 +127,8 @@ class RigidWalk {
     }
     for (int tries = 4 * removed; removed; --tries) {
       if (!tries) return false;
-      if (const Mask rest = cells - dice_.cell_of(cells); rest && plane_.component(rest) == rest) cells = rest, --removed;
+      const Mask rest = cells - dice_.cell_of(cells);
+      if (rest && plane_.component(rest) == rest) cells = rest, --removed;
     }
     shape = shapes_.of(cells);
     return true;

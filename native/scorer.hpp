@@ -81,8 +81,8 @@ class Scorer {
     for (const Mask& mask : *leads_[depth].placements) {
       if (!mask.within(free)) continue;
       path_[depth] = mask;
-      if (settle(free - mask, monominoes_, target, [&](const Mask& rest, int chosen) { return lead(depth + 1, rest, chosen); }))
-        return true;
+      const auto next = [&](const Mask& rest, int chosen) { return lead(depth + 1, rest, chosen); };
+      if (settle(free - mask, monominoes_, target, next)) return true;
     }
     return false;
   }
@@ -116,13 +116,15 @@ class Scorer {
         const Mask& mask = moves_.placement(cell, slot);
         const auto next = [&](const Mask& rest, int chosen) {
           path_[depth] = mask;
-          for (int i = 0; i < words; ++i) alive[words + i] = alive[i] & ~(left & field.all ? 0 : moves_.slots_of(kind, i));
+          for (int i = 0; i < words; ++i)
+            alive[words + i] = alive[i] & ~(left & field.all ? 0 : moves_.slots_of(kind, i));
           return fill<SlotWords>(depth + 1, rest, left, chosen);
         };
         if (settle(free - mask, left & monominoes_, target, next)) return true;
       }
     if (target != kUndecided || !wanted_.has(cell)) return false;
-    return leave_open(free, cell, [&](const Mask& rest, int chosen) { return fill<SlotWords>(depth, rest, stock, chosen); });
+    const auto next = [&](const Mask& rest, int chosen) { return fill<SlotWords>(depth, rest, stock, chosen); };
+    return leave_open(free, cell, next);
   }
 
   bool record(int target) {

@@ -36,7 +36,9 @@ struct Aim {
 // The energies of some recent sets, or estimates that are seldom too high.
 class Energies {
  public:
-  bool above(Word key, double limit) const { return known_[place(key)].key == key + salt_ && known_[place(key)].energy > limit; }
+  bool above(Word key, double limit) const {
+    return known_[place(key)].key == key + salt_ && known_[place(key)].energy > limit;
+  }
   void remember(Word key, double energy) { known_[place(key)] = {key + salt_, energy}; }
   void forget() { ++salt_; }
 
@@ -56,9 +58,11 @@ class Records {
  public:
   // True of a set that no earlier one matches on both counts, and of a new one with no fault at all.
   bool is_news(std::size_t unsolved, std::size_t forbidden_tiled, Word key) {
-    if (fewest_unsolved_.size() <= forbidden_tiled) fewest_unsolved_.resize(forbidden_tiled + 1, fewest_unsolved_.back());
+    if (fewest_unsolved_.size() <= forbidden_tiled)
+      fewest_unsolved_.resize(forbidden_tiled + 1, fewest_unsolved_.back());
     const bool record = unsolved < fewest_unsolved_[forbidden_tiled];
-    for (std::size_t& fewest : std::span(fewest_unsolved_).subspan(forbidden_tiled)) fewest = std::min(fewest, unsolved);
+    for (std::size_t& fewest : std::span(fewest_unsolved_).subspan(forbidden_tiled))
+      fewest = std::min(fewest, unsolved);
     return unsolved || forbidden_tiled ? record : faultless_.insert(key).second;
   }
 

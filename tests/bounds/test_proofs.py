@@ -17,8 +17,8 @@ ALONE = Options(encoding="motions", fallback=False, jobs=1)
 BOARD = "Jan Feb Mar *\n* * * *\n1 2 3 4\n"
 
 
-def impossible_question():
-    questions = (Question(random_puzzle(seed, cells=12, groups=(3, 3)), 2) for seed in range(50))
+def impossible_question(cells=12):
+    questions = (Question(random_puzzle(seed, cells, groups=(3, 3)), 2) for seed in range(50))
     return next(question for question in questions if not answering_sets(question))
 
 
@@ -41,7 +41,7 @@ def saved(tmp_path_factory):
     ids=str,
 )
 def test_any_none_becomes_a_checked_proof(tmp_path, how):
-    question, options = impossible_question(), replace(ALONE, **how)
+    question, options = impossible_question(cells=9), replace(ALONE, **how)
     answer = prove(synthesize(question, options), tmp_path / "p", options)
     (verdict,) = check_proof(tmp_path / "p")
     assert answer.evidence.kind == "checked proof"

@@ -1,5 +1,6 @@
 """Annealing, completing and the rigid search, on questions whose answers brute force knows."""
 
+import itertools
 from dataclasses import replace
 
 import pytest
@@ -12,6 +13,7 @@ from calsynth.kernel.shapes import ShapeList
 from calsynth.model.budget import UNLIMITED
 from calsynth.model.grids import HEX
 from calsynth.synth.judging import score
+from calsynth.synth.methods import METHODS
 from calsynth.synth.relabelling import best_board
 
 BOARD = random_puzzle(3, cells=12, groups=(3, 3))
@@ -20,6 +22,13 @@ REFUSING = Question(BOARD, 4, forbidden=("a1 b1",))
 
 def alone(method, **options):
     return Options(**{"method": method, "fallback": False, "jobs": 1, "time_limit": 60} | options)
+
+
+def best_value(method, question):
+    """After a fixed amount of work, since a local search cannot tell when it is done."""
+    reports = itertools.islice(METHODS[method].load()(question, Options(), UNLIMITED), 300)
+    scores = [score(question, report.pieces) for report in reports if report.pieces]
+    return max(reached.value(question) for reached in scores if not reached.faults(question))
 
 
 @pytest.mark.parametrize("method", ["anneal", "complete"])
@@ -39,7 +48,7 @@ def test_every_refusing_set_is_reached(method):
 def test_annealing_reaches_the_most_targets():
     question = Question(BOARD, 2, maximize=True)
     most = max(map(len, targets_by_set(question).values()))
-    assert synthesize(question, alone("anneal", time_limit=1)).value == most < len(question.required)
+    assert best_value("anneal", question) == most < len(question.required)
 
 
 @pytest.mark.parametrize("method", ["anneal", "rigid"])
@@ -47,7 +56,7 @@ def test_the_most_refusals_are_reached(method):
     question = Question(BOARD, 4, required=BOARD.targets[:4], forbidden=BOARD.targets[4:], maximize=True)
     tiled = (targets for targets in targets_by_set(question).values() if targets.issuperset(question.required))
     most = max(len(set(question.forbidden) - targets) for targets in tiled)
-    assert synthesize(question, alone(method, time_limit=1)).value == most > 1
+    assert best_value(method, question) == most > 1
 
 
 @pytest.mark.parametrize("method", ["anneal", "rigid"])

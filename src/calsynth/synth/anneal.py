@@ -1,7 +1,6 @@
 """Annealing over partitions: the schedule for the kernel's walk."""
 
 import itertools
-import pkgutil
 import random
 from collections.abc import Iterator
 from dataclasses import replace
@@ -13,6 +12,7 @@ from calsynth.model.budget import Budget
 from calsynth.model.puzzles import Puzzle, Target
 from calsynth.model.questions import Question
 from calsynth.model.shapes import Pieces
+from calsynth.synth import fitting
 from calsynth.synth.methods import Finding
 from calsynth.synth.options import Options
 from calsynth.synth.relabelling import best_board
@@ -37,7 +37,7 @@ class _Cooling(NamedTuple):
 
 def search(question: Question, options: Options, budget: Budget) -> Iterator[Finding]:
     if question.fit:
-        yield from pkgutil.resolve_name("calsynth.synth.fitting:search")(question, options, budget)
+        yield from fitting.search(question, options, budget)
     elif len(question.keep) < question.pieces:
         yield from _anneal(question, options.seed, budget)
     elif not any(set_problems(question, question.keep)):

@@ -6,10 +6,9 @@ from collections.abc import Iterator
 from calsynth.kernel.census import Exhauster
 from calsynth.kernel.shapes import ShapeList
 from calsynth.model.budget import Budget
-from calsynth.model.errors import InputError
 from calsynth.model.questions import Question
 from calsynth.synth.census.shards import leader_sizes
-from calsynth.synth.methods import Finding, refuse_all_but_tiling
+from calsynth.synth.methods import Finding, refuse_all_but_tiling, refuse_features
 from calsynth.synth.options import Options
 from calsynth.verify import set_problems
 
@@ -21,8 +20,7 @@ _PATIENCE = 4_000_000
 
 def search(question: Question, options: Options, budget: Budget) -> Iterator[Finding]:
     refuse_all_but_tiling(NAME, question)
-    if question.keep:
-        raise InputError(f"{NAME} cannot express --keep, as it chooses the largest piece itself")
+    refuse_features(NAME, {"--keep": question.keep})
     if not (sizes := leader_sizes(question)):
         return
     exhauster, shapes = Exhauster(question), ShapeList(question.puzzle, question.required)

@@ -75,6 +75,11 @@ def refuse_all_but_tiling(name: str, question: Question) -> None:
         "--relabel": question.relabel,
         "--fit": question.fit,
     }
+    refuse_features(name, features)
+
+
+def refuse_features(name: str, features: Mapping[str, object]) -> None:
+    """Names the first of the features that is asked for."""
     for feature, asked in features.items():
         if asked:
             raise InputError(f"{name} cannot express {feature}; synth can, with --method cegar or anneal")

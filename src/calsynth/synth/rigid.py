@@ -8,10 +8,9 @@ from dataclasses import dataclass
 from calsynth.kernel.annealing import Costs
 from calsynth.kernel.rigid import Rigid, RigidWalk
 from calsynth.model.budget import Budget
-from calsynth.model.errors import InputError
 from calsynth.model.puzzles import Puzzle
 from calsynth.model.questions import Question
-from calsynth.synth.methods import Finding
+from calsynth.synth.methods import Finding, refuse_features
 from calsynth.synth.options import Options
 from calsynth.synth.relabelling import best_board, random_board
 from calsynth.verify import set_problems
@@ -81,6 +80,4 @@ def _refuse_inexpressible(question: Question) -> None:
         "--min-size": question.min_size > 1,
         "a --max-size below 3": question.sizes.stop <= 3,
     }
-    for feature, asked in features.items():
-        if asked:
-            raise InputError(f"{NAME} cannot express {feature}; synth can, with --method cegar or anneal")
+    refuse_features(NAME, features)

@@ -14,10 +14,11 @@ from calsynth.kernel.boards import Mask
 from calsynth.kernel.census import Exhauster
 from calsynth.kernel.shapes import ShapeList
 from calsynth.model.budget import UNLIMITED, Budget
-from calsynth.model.errors import CalsynthError, InputError
+from calsynth.model.errors import CalsynthError
 from calsynth.model.questions import Question
 from calsynth.model.shapes import Pieces
 from calsynth.synth.judging import judge, score
+from calsynth.synth.methods import refuse_features
 from calsynth.verify import set_problems
 
 METHOD = "census"
@@ -32,9 +33,7 @@ def refuse_inexpressible(question: Question) -> None:
         "--relabel": question.relabel,
         "a piece marked ~": any(piece.two_sided for piece in question.keep) and not question.puzzle.flip,
     }
-    for feature, asked in unsupported.items():
-        if asked:
-            raise InputError(f"a census cannot express {feature}")
+    refuse_features("a census", unsupported)
 
 
 def leader_sizes(question: Question, largest: tuple[int, int] | None = None) -> range:
