@@ -53,3 +53,8 @@ def test_the_proof_against_two_pieces():
     (verdict,) = check_proof(RECORDS / "two-pieces.zip")
     assert verdict.question == Question(SHOP, 2)
     assert verdict.evidence == load_answer(RECORDS / "two-pieces.json").evidence
+
+
+def test_the_record_against_three_pieces_is_for_any_sizes():
+    answer = load_answer(RECORDS / "three-pieces.json")
+    assert (answer.question, answer.status, answer.evidence.kind) == (Question(SHOP, 3), "none", "checked proof")

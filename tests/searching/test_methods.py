@@ -57,6 +57,7 @@ def test_the_most_refusals_are_reached(method):
     tiled = (targets for targets in targets_by_set(question).values() if targets.issuperset(question.required))
     most = max(len(set(question.forbidden) - targets) for targets in tiled)
     assert best_value(method, question) == most > 1
+    assert "refusing as many as possible of a1 b1" in question.describe()
 
 
 @pytest.mark.parametrize("method", ["anneal", "rigid"])

@@ -55,7 +55,7 @@ def export_command(
             {"file": str(path), "kind": written.format}
             | {name: getattr(written, name) for name in ("variables", "clauses", "restriction")},
             f"Wrote {path}: {written.variables:,} variables and {written.clauses:,} {counted}.",
-            f"Question: {written.question.describe()}{', as many as can be' * written.question.maximize}.",
+            f"Question: {written.question.describe()}.",
             written.unsat_means(),
         )
     return Exit.DONE

@@ -99,9 +99,12 @@ class Question:
             sizes = "any size"
         everything = self.required == self.puzzle.targets
         targets = f"all {len(self.required)} targets" if everything else listing(self.required)
+        most = "as many as possible of "
+        if self.objective == "solved":
+            targets = most + targets.removeprefix("all ")
         rules = [
             self.puzzle.flip_rule,
-            self.forbidden and f"refusing {listing(self.forbidden)}",
+            self.forbidden and f"refusing {most * self.maximize}{listing(self.forbidden)}",
             self.distinct and "no two pieces alike",
             self.no_holes and "no holes",
             self.keep and f"keeping {' '.join(map(str, self.keep))}",
