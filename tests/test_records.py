@@ -62,7 +62,7 @@ def test_six_pieces_need_flips():
     assert max(len(solved_targets(one_sided, chosen, SHOP.targets)) for chosen in itertools.product(*hands)) < 366
 
 
-@pytest.mark.parametrize(("pieces", "refused"), [(7, 1), (8, 1), (9, 1), (10, 2), (11, 3), (13, 5)])
+@pytest.mark.parametrize(("pieces", "refused"), [(7, 1), (8, 1), (9, 1), (10, 3), (11, 4), (13, 5)])
 def test_refusals_on_the_unchanged_board(pieces, refused):
     answer = verified(f"refusing/{pieces}-pieces")
     assert (answer.puzzle, len(answer.pieces), len(answer.tilings), len(answer.rejected)) == (
