@@ -9,7 +9,7 @@ from typer import Argument, Option
 
 from calsynth.cli.flags import Jobs, PieceCount, QuestionFlags, TimeLimit
 from calsynth.cli.job_flags import JobFlags
-from calsynth.cli.output import Exit, Output, complain, exit_code
+from calsynth.cli.output import Exit, Output, complain, counted, exit_code
 from calsynth.cli.progress import live_progress
 from calsynth.model.errors import InputError, listing, quote
 from calsynth.synth.census.checking import check_census
@@ -57,7 +57,7 @@ def check_census_command(
     with live_progress() as progress:
         verdict = check_census(census, sample, seed, jobs=jobs, time_limit=time_limit, progress=progress)
     summary = (
-        f"All {verdict.shards:,} shards are there, and the {len(census.sets):,} sets pass the verifier. "
+        f"All {verdict.shards:,} shards are there, and the verifier passes {counted(len(census.sets), 'set')}. "
         f"Run again, with the same result: {listing(map(str, verdict.rerun), most=20) or 'none'}."
     )
     record = {"valid": verdict.valid, "problems": verdict.problems, "shards": verdict.shards, "rerun": verdict.rerun}
@@ -72,7 +72,7 @@ def census_lines(census: Census) -> Iterator[str]:
         yield f"Evidence, from {census.cpu_seconds:,.0f} CPU seconds: {census.evidence}"
     elif census.missing:
         total = len(census.shards) + len(census.missing)
-        yield f"{len(census.shards):,} of {total:,} shards have run, and gave {len(census.sets):,} sets."
+        yield f"{len(census.shards):,} of {total:,} shards have run, and gave {counted(len(census.sets), 'set')}."
     else:
         yield "It was stopped before any shard ran."
     yield from (" ".join(map(str, pieces)) for pieces in census.sets[:_MOST_SETS_SHOWN])
