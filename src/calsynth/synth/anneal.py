@@ -41,7 +41,8 @@ def search(question: Question, options: Options, budget: Budget) -> Iterator[Fin
     elif len(question.keep) < question.pieces:
         yield from _anneal(question, options.seed, budget)
     elif not any(set_problems(question, question.keep)):
-        yield Finding(NAME, question.keep, _best_board(question, question.puzzle, question.keep, budget))
+        board = best_board(question, question.puzzle, question.keep, _COSTS, budget) if question.relabel else None
+        yield Finding(NAME, question.keep, board)
 
 
 def _anneal(question: Question, seed: int, budget: Budget) -> Iterator[Finding]:
@@ -56,8 +57,11 @@ def _anneal(question: Question, seed: int, budget: Budget) -> Iterator[Finding]:
             for pieces in walk.run(_MOVES_PER_STEP, temperature, budget):
                 ambition.note(pieces, board, budget)
                 yield Finding(NAME, pieces, board if question.relabel else None)
-            if walk.pieces and (better := _best_board(aimed, board, walk.pieces, budget)) not in (None, board):
-                walk.aim(aimed, board := better, costs, budget)
+            if question.relabel and (pieces := walk.pieces):
+                better = best_board(aimed, board, pieces, _COSTS, budget)
+                if better != board:
+                    board = better
+                    walk.aim(aimed, board, costs, budget)
             yield Finding(NAME, stats={"sets_scored": walk.scored}, stalled=next(steps) % steps_per_turn == 0)
         walk.restart()
 
@@ -98,9 +102,3 @@ def _coolings(question: Question) -> list[_Cooling]:
     # A warm walk ends in the widest basin. The best set often lies in a narrow one, which only quick descents meet.
     quick = _Cooling(max(0.6, targets / 50), max(0.3, targets / 150), 10)
     return [*[quick] * 12, _Cooling(max(0.6, targets / 30), max(0.3, targets / 70), 80)]
-
-
-def _best_board(question: Question, board: Puzzle, pieces: Pieces, budget: Budget) -> Puzzle | None:
-    if not question.relabel:
-        return None
-    return best_board(question, board, pieces, _COSTS, budget)
