@@ -1,4 +1,4 @@
-#include "python.hpp"
+#include "core/python.hpp"
 
 // Each file defines its own `bind_…`, which is declared where it is called.
 #define BIND(part)                \

@@ -41,6 +41,7 @@ from calsynth.studies.extremes import find_extreme
 from calsynth.studies.generating import Runs, generate
 from calsynth.studies.ranking import Ranking, rank_sets
 from calsynth.studies.suite import Instance, suite_instances, write_suite
+from calsynth.synth.census.by_sizes import survey
 from calsynth.synth.census.checking import CensusVerdict, check_census
 from calsynth.synth.census.records import Census, load_census, save_census
 from calsynth.synth.census.running import take_census
@@ -50,7 +51,6 @@ from calsynth.synth.driver import synthesize
 from calsynth.synth.given_sets import solve, verify_set
 from calsynth.synth.hints import hint
 from calsynth.synth.options import Options
-from calsynth.synth.survey import survey
 from calsynth.verify import Verdict
 
 __all__ = [

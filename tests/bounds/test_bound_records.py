@@ -7,7 +7,7 @@ import pytest
 
 from calsynth import Question, check_proof, load_answer, load_puzzle, parse_piece
 from calsynth.model.shapes import canonical
-from calsynth.synth.judging import judge
+from calsynth.synth.certify import judge
 from calsynth.verify import verify_answer
 
 RECORDS = Path(__file__).parents[2] / "results/bounds"

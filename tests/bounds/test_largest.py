@@ -8,7 +8,7 @@ from calsynth import Budget, InputError, Options, Question, largest_piece, load_
 from calsynth.bounds import largest
 from calsynth.model.grids import CUBE, HEX, SQUARE
 from calsynth.model.shapes import canonical_set
-from calsynth.synth import fitting
+from calsynth.synth.local import fitting
 
 WAYS = {
     "enumerate": Options(method="enumerate"),

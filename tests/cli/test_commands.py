@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from calsynth import Answer, Question, __version__, load_puzzle, save_answer
-from calsynth.synth.judging import judge
+from calsynth.synth.certify import judge
 
 STORED = Path(__file__).parents[1] / "model/format1"
 PUZZLE = load_puzzle()

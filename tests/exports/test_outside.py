@@ -10,7 +10,7 @@ from brute_force import answering_sets, random_puzzle
 from programs import require
 
 from calsynth import InputError, Options, Question, synthesize
-from calsynth.encodings.outside import OutsideSolver
+from calsynth.backends.outside import OutsideSolver
 
 PUZZLE = random_puzzle(1, cells=9)
 

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from calsynth.encodings.solver_output import parse_solver_output
+from calsynth.backends.solver_output import parse_solver_output
 from calsynth.model.errors import InputError
 
 MODELS = {

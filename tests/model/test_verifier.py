@@ -15,7 +15,7 @@ from calsynth.model.grids import CUBE, HEX, SQUARE
 from calsynth.model.puzzles import Puzzle
 from calsynth.model.shapes import components, has_hole, orientations
 from calsynth.model.tilings import LETTERS, read_tiling, write_tiling
-from calsynth.synth.judging import kernel_claim
+from calsynth.synth.certify import kernel_claim
 from calsynth.verify import can_tile, set_problems, tiling_problem, verify_answer
 
 GRIDS = (SQUARE, HEX, CUBE)

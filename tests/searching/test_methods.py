@@ -12,9 +12,9 @@ from calsynth.kernel.census import Exhauster
 from calsynth.kernel.shapes import ShapeList
 from calsynth.model.budget import UNLIMITED
 from calsynth.model.grids import HEX
-from calsynth.synth.judging import score
+from calsynth.synth.certify import score
+from calsynth.synth.local.relabelling import best_board
 from calsynth.synth.methods import METHODS
-from calsynth.synth.relabelling import best_board
 
 BOARD = random_puzzle(3, cells=12, groups=(3, 3))
 REFUSING = Question(BOARD, 4, forbidden=("a1 b1",))

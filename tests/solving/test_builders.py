@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from calsynth import Choices
-from calsynth.encodings.backends import open_solver
+from calsynth.backends.registry import open_solver
 from calsynth.encodings.cnf import AT_MOST_ONE
 
 

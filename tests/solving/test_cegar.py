@@ -8,13 +8,13 @@ import pytest
 from brute_force import answering_sets, random_puzzle
 
 from calsynth import Budget, Choices, InputError, Options, Question, load_answer, load_puzzle, synthesize, verify_set
-from calsynth.encodings.backends import open_solver
+from calsynth.backends.registry import open_solver
 from calsynth.encodings.cnf import CnfBuilder
 from calsynth.encodings.estimate import estimate_size
 from calsynth.encodings.formula import build_formula
 from calsynth.model.budget import OutOfTime
 from calsynth.synth import judging, widening
-from calsynth.synth.cegar import search
+from calsynth.synth.cegar.search import search
 
 RESULTS = Path(__file__).parents[2] / "results"
 CALENDAR = load_puzzle("dragonfjord")
@@ -75,7 +75,7 @@ def test_a_refutation_can_be_built_again(encoding):
 
 
 def test_a_search_that_gets_nowhere_offers_its_turn(monkeypatch):
-    monkeypatch.setattr("calsynth.synth.campaign._TURN", 100)
+    monkeypatch.setattr("calsynth.synth.cegar.campaign._TURN", 100)
     assert any(finding.stalled for finding in islice(search(Question(CALENDAR, 5), ALONE, Budget()), 12))
 
 

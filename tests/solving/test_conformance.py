@@ -8,13 +8,13 @@ import pytest
 from brute_force import answering_sets, random_puzzle, targets_by_set
 
 from calsynth import Budget, Choices, InputError, Options, Question, parse_piece
-from calsynth.encodings.backends import open_solver
+from calsynth.backends.registry import open_solver
 from calsynth.encodings.encoding import encoding_names
 from calsynth.encodings.formula import build_formula
 from calsynth.model.grids import CUBE, HEX, SQUARE
 from calsynth.model.shapes import canonical_set
-from calsynth.synth.cegar import search
-from calsynth.synth.judging import judge, score
+from calsynth.synth.cegar.search import search
+from calsynth.synth.certify import judge, score
 
 BUILT_IN = ("catalogue", "motions", "grid")
 every_encoding = pytest.mark.parametrize("encoding", encoding_names())

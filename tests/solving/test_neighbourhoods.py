@@ -6,12 +6,12 @@ import pytest
 from brute_force import random_puzzle
 
 from calsynth import Choices, Question, load_puzzle, load_set
-from calsynth.encodings.backends import open_solver
+from calsynth.backends.registry import open_solver
 from calsynth.encodings.formula import Formula
 from calsynth.kernel.screening import Screen
 from calsynth.kernel.tiling import solved_targets
 from calsynth.model.shapes import canonical_set
-from calsynth.synth.neighbourhoods import Neighbourhoods
+from calsynth.synth.cegar.neighbourhoods import Neighbourhoods
 
 
 def test_each_neighbourhood_rises_through_the_ceilings_once():

@@ -8,7 +8,7 @@ from calsynth.encodings.palette import palette_for
 from calsynth.model.shapes import canonical_set
 from calsynth.studies import suite
 from calsynth.studies.suite import GRADES, MANIFEST, checksum, suite_instances
-from calsynth.synth.judging import judge
+from calsynth.synth.certify import judge
 
 INSTANCES = suite_instances()
 CHECKED_IN = [instance for instance in INSTANCES if MANIFEST.with_name(f"{instance.file}.xz").exists()]

@@ -14,8 +14,8 @@ from calsynth.model.questions import Question
 from calsynth.model.stopping import stoppable
 from calsynth.synth.census.running import take_census
 from calsynth.synth.census.shards import METHOD, refuse_inexpressible
+from calsynth.synth.certify import judge
 from calsynth.synth.driver import synthesize
-from calsynth.synth.judging import judge
 from calsynth.synth.options import Options
 
 _FIRST_TURN_SECONDS = 5

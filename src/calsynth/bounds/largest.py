@@ -17,8 +17,8 @@ from calsynth.model.puzzles import Puzzle, Target
 from calsynth.model.questions import Question
 from calsynth.model.shapes import Piece, Pieces
 from calsynth.model.stopping import stoppable
+from calsynth.synth.certify import judge
 from calsynth.synth.driver import synthesize
-from calsynth.synth.judging import judge
 from calsynth.synth.options import Options
 
 ENUMERATE = "enumerate"

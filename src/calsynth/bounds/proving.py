@@ -61,7 +61,7 @@ def _refute(question: Question, choices: Choices, targets: tuple[Target, ...]) -
     """Solves the formula afresh, since an incremental run proves nothing about its last formula alone."""
     from pysat.solvers import Solver
 
-    from calsynth.encodings.pysat_solver import DEFAULT_SOLVER
+    from calsynth.backends.pysat_solver import DEFAULT_SOLVER
 
     formula = Cnf(question, choices, targets)
     with Solver(name=DEFAULT_SOLVER, with_proof=True) as solver:

@@ -19,10 +19,10 @@ from calsynth.model.library import load_set
 from calsynth.model.questions import Question
 from calsynth.render.tables import table_lines
 from calsynth.studies.generating import generate
+from calsynth.synth.census.by_sizes import survey
 from calsynth.synth.collecting import collect
 from calsynth.synth.driver import synthesize
 from calsynth.synth.options import Options
-from calsynth.synth.survey import survey
 
 _RUNS_FORMAT = 1
 

@@ -102,8 +102,8 @@ class Encoding(ABC):
 
 _BUILT_IN = {
     "catalogue": "calsynth.encodings.catalogue:Catalogue",
-    "motions": "calsynth.encodings.motions:Motions",
-    "grid": "calsynth.encodings.grid:Grid",
+    "motions": "calsynth.encodings.freeform.motions:Motions",
+    "grid": "calsynth.encodings.freeform.grid:Grid",
 }
 _registered: dict[str, type[Encoding]] = {}
 

@@ -50,7 +50,7 @@ def decode_packing(
     region: Puzzle, pieces: Sequence[Piece], solver_output: FilePath, *, placed: Sequence[Cells] = ()
 ) -> Packings:
     """Reads what a solver made of the formula that `export_packing` writes for the same problem."""
-    from calsynth.encodings.solver_output import parse_solver_output  # It needs numpy.
+    from calsynth.backends.solver_output import parse_solver_output  # It needs numpy.
 
     problem = Problem(region, pieces, placed)
     result = Packings(problem.region, problem.pieces, tuple(placed))

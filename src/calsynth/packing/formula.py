@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import islice
 
-from calsynth.encodings.backends import open_solver
+from calsynth.backends.registry import open_solver
 from calsynth.encodings.builder import Builder, Model
 from calsynth.encodings.choices import Choices
 from calsynth.jobs.streams import streams

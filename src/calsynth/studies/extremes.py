@@ -17,9 +17,9 @@ from calsynth.model.questions import Question
 from calsynth.model.shapes import Piece, Pieces, canonical_set
 from calsynth.model.stopping import stoppable
 from calsynth.studies.difficulty import measure_difficulty
+from calsynth.synth.certify import judge
 from calsynth.synth.collecting import collect
 from calsynth.synth.generators.workbench import Workbench, replaced
-from calsynth.synth.judging import judge
 from calsynth.synth.methods import refuse_all_but_tiling
 from calsynth.synth.options import Options
 

@@ -11,9 +11,9 @@ from calsynth.model.progress import Progress, silent
 from calsynth.model.questions import Question
 from calsynth.model.shapes import Pieces, canonical_set
 from calsynth.model.stopping import stoppable
+from calsynth.synth.certify import judge
 from calsynth.synth.generators.restarts import GENERATORS, KEPT_DO_NOT_FIT
 from calsynth.synth.generators.workbench import Workbench
-from calsynth.synth.judging import judge
 from calsynth.synth.methods import refuse_all_but_tiling
 from calsynth.synth.options import Options
 

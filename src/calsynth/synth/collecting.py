@@ -14,11 +14,11 @@ from calsynth.model.progress import Progress, silent
 from calsynth.model.questions import Question
 from calsynth.model.shapes import Pieces, canonical_set
 from calsynth.model.stopping import stoppable
+from calsynth.synth.certify import judge, kernel_claim, score
 from calsynth.synth.driver import area_argument
-from calsynth.synth.judging import judge, kernel_claim, score
 from calsynth.synth.methods import Finding
 from calsynth.synth.options import Options
-from calsynth.synth.team import findings
+from calsynth.synth.portfolio import findings
 from calsynth.verify import Verdict, rule_problems, verify_answer
 
 

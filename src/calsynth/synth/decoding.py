@@ -16,10 +16,10 @@ from calsynth.model.files import FilePath, located, read_text
 from calsynth.model.limits import MAX_SOLVER_OUTPUT_BYTES
 from calsynth.model.puzzles import Target
 from calsynth.model.shapes import canonical_set
-from calsynth.synth.judging import judge
+from calsynth.synth.certify import judge
 
 if TYPE_CHECKING:
-    from calsynth.encodings.solver_output import SolverOutput
+    from calsynth.backends.solver_output import SolverOutput
 
 _FOREIGN = "the model is incomplete, or belongs to another formula"
 
@@ -52,8 +52,8 @@ def other_unsolved(answer: Answer) -> tuple[Target, ...]:
 def _read(formula: FilePath, solver_output: FilePath) -> tuple[Export, "SolverOutput"]:
     """Refuses an output that does not belong to the formula, as far as that can be told."""
     # Imported here because they need numpy.
-    from calsynth.encodings.model_check import first_unsatisfied
-    from calsynth.encodings.solver_output import parse_solver_output
+    from calsynth.backends.model_check import first_unsatisfied
+    from calsynth.backends.solver_output import parse_solver_output
 
     text = read_text(solver_output, MAX_SOLVER_OUTPUT_BYTES)
     with located(formula), decompressing(formula) as file:

@@ -12,10 +12,10 @@ from calsynth.model.progress import Progress, silent
 from calsynth.model.questions import Question
 from calsynth.model.shapes import canonical_set
 from calsynth.model.stopping import stoppable
-from calsynth.synth.judging import Score, judge, score
+from calsynth.synth.certify import Score, judge, score
 from calsynth.synth.methods import Finding
 from calsynth.synth.options import Options
-from calsynth.synth.team import findings
+from calsynth.synth.portfolio import findings
 
 
 def synthesize(question: Question, options: Options | None = None, *, progress: Progress = silent) -> Answer:

@@ -10,7 +10,7 @@ from calsynth.model.puzzles import Puzzle, Target
 from calsynth.model.questions import Question
 from calsynth.model.shapes import Piece
 from calsynth.model.tilings import Tiling
-from calsynth.synth.judging import kernel_claim
+from calsynth.synth.certify import kernel_claim
 from calsynth.verify import Verdict, rule_problems, tiling_problem, verify_answer
 
 

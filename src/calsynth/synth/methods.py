@@ -51,10 +51,10 @@ class Method:
 
 
 METHODS = {
-    "cegar": Method("calsynth.synth.cegar:search", local=False),
-    "anneal": Method("calsynth.synth.anneal:search", local=True),
-    "complete": Method("calsynth.synth.completing:search", local=False),
-    "rigid": Method("calsynth.synth.rigid:search", local=True),
+    "cegar": Method("calsynth.synth.cegar.search:search", local=False),
+    "anneal": Method("calsynth.synth.local.anneal:search", local=True),
+    "complete": Method("calsynth.synth.census.completing:search", local=False),
+    "rigid": Method("calsynth.synth.local.rigid:search", local=True),
     "grow": Method("calsynth.synth.generators.restarts:search", local=True),
     "shrink": Method("calsynth.synth.generators.restarts:search", local=True),
     "merge": Method("calsynth.synth.generators.restarts:search", local=True),

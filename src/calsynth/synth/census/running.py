@@ -16,8 +16,8 @@ from calsynth.model.questions import Question
 from calsynth.model.stopping import stoppable
 from calsynth.synth.census.records import Census, Shard
 from calsynth.synth.census.shards import METHOD, Plan, checksum, forget_plans, leader_sizes, plan_for, run_shard
+from calsynth.synth.certify import judge
 from calsynth.synth.driver import area_argument
-from calsynth.synth.judging import judge
 from calsynth.verify import set_problems
 
 

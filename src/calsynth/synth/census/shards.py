@@ -17,7 +17,7 @@ from calsynth.model.budget import UNLIMITED, Budget
 from calsynth.model.errors import CalsynthError
 from calsynth.model.questions import Question
 from calsynth.model.shapes import Pieces
-from calsynth.synth.judging import judge, score
+from calsynth.synth.certify import judge, score
 from calsynth.synth.methods import refuse_features
 from calsynth.verify import set_problems
 

@@ -1,0 +1,74 @@
+// Counting tilings, for Python.
+#include "counting/counter.hpp"
+#include "core/python.hpp"
+#include "tiling/stock.hpp"
+
+namespace calsynth {
+namespace {
+
+// Calls `work(counter)`, unless the pieces plainly cannot tile the region with one cell of each group left open.
+template <class Work>
+void with_counter(const Board& board, WideStock wide, Wide region, const std::vector<Wide>& groups,
+                  const CounterSettings& settings, Watch& watch, Work&& work) {
+  region &= board.cells();
+  std::vector<Wide> choices;
+  Wide grouped;
+  for (const Wide& group : groups) {
+    if (!group.within(region - grouped)) throw std::invalid_argument("groups must be disjoint parts of the region");
+    if (!group) return;
+    if (group.count() == 1) region -= group;
+    else choices.push_back(group);
+    grouped |= group;
+  }
+  long area = std::ssize(choices);
+  for (auto& [placements, copies] : wide) {
+    std::erase_if(placements, [&](const Wide& mask) { return !mask.within(region); });
+    if (placements.empty()) return;
+    area += long{copies} * placements.front().count();
+  }
+  if (wide.empty()) throw std::invalid_argument("there must be a piece");
+  if (area != region.count()) return;
+  with_width(board.size(), [&](auto words) {
+    const Stock<words> stock(board, wide);
+    const Problem<words> problem{board, stock.kinds(), Bits<words>::from(region), narrow<words>(choices)};
+    Counter<words> counter(problem, settings, watch);
+    work(counter);
+  });
+}
+
+// Each choice of open cells with its number of tilings, or 2^128 - 1 if that is less.
+std::vector<std::pair<Wide, Wide>> count_tilings(const Board& board, const WideStock& wide, const Wide& region,
+                                                 const std::vector<Wide>& groups, const Check& check,
+                                                 std::size_t memory, bool portable) {
+  std::vector<std::pair<Wide, Wide>> counts(1);
+  for (const Wide& group : groups)
+    for (const auto& [open, zero] : std::exchange(counts, {}))
+      group.for_each([&, &open = open](int cell) { counts.push_back({open | Wide::single(cell), {}}); });
+  watched(check, [&](Watch& watch) {
+    with_counter(board, wide, region, groups, {memory, !portable && has_avx2()}, watch, [&](auto& counter) {
+      for (auto entry = counts.begin(); const Count count : counter.count())
+        entry++->second = {{Word(count), Word(count >> 64)}};
+    });
+  });
+  return counts;
+}
+
+double counting_cost(const Board& board, const WideStock& wide, const Wide& region, const std::vector<Wide>& groups,
+                     const Check& check) {
+  double cost = 0;
+  watched(check, [&](Watch& watch) {
+    with_counter(board, wide, region, groups, {}, watch, [&](auto& counter) { cost = counter.cost(); });
+  });
+  return cost;
+}
+
+}  // namespace
+
+void bind_counting(nb::module_& module) {
+  module.def("count_tilings", &count_tilings, "board"_a, "stock"_a, "region"_a, "groups"_a, "check"_a,
+             "memory"_a = CounterSettings().memory, "portable"_a = false);
+  module.def("counting_cost", &counting_cost, "board"_a, "stock"_a, "region"_a, "groups"_a, "check"_a);
+  module.def("has_avx2", &has_avx2);
+}
+
+}  // namespace calsynth

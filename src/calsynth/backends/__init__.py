@@ -1,0 +1,1 @@
+"""Solvers: those of PySAT, CP-SAT and outside programs. They know nothing of puzzles."""

@@ -1,0 +1,1 @@
+"""The encodings that invent shapes, cell by cell."""

@@ -1,0 +1,1 @@
+"""Local search: quick to find sets, and never able to refute."""
