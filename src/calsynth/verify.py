@@ -5,10 +5,10 @@ tiling and its search are its own, so that a mistake in the kernel or in an enco
 """
 
 import itertools
-from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cached_property, lru_cache
 
 from calsynth.model.answers import Answer
 from calsynth.model.budget import UNLIMITED, Budget
@@ -20,7 +20,8 @@ from calsynth.model.tilings import LETTERS
 Point = tuple[int, ...]
 Points = frozenset[Point]
 
-_MOST_CELLS_REMEMBERED = 4_000_000
+_MOST_STATES_REMEMBERED = 100_000
+_WITHOUT_LETTERS = str.maketrans(dict.fromkeys(LETTERS, "."))
 
 
 @dataclass(frozen=True)
@@ -30,56 +31,97 @@ class Verdict:
     """The required targets without a correct tiling."""
     rejected: tuple[Target, ...]
     """The impossible and forbidden targets that the verifier's own search could not tile."""
+    unchecked: tuple[str, ...] = ()
+    """In sentences, what is claimed or left open that this verdict does not cover."""
 
     @property
     def valid(self) -> bool:
         return not self.problems
 
 
-def verify_answer(
-    answer: Answer, witnesses: Mapping[Target, Sequence[str]] | None = None, budget: Budget = UNLIMITED
-) -> Verdict:
-    """Checks that the answer's set does all that its question asks, whatever its status says.
+class Verifier:
+    """What is established about one set on one board, target by target, so that a stopped check keeps its work."""
 
-    `witnesses` may hold tilings of impossible targets. A correct one only spares a search.
+    def __init__(self, puzzle: Puzzle, pieces: Sequence[Piece], fit: bool = False) -> None:
+        self._puzzle, self._pieces, self._fit = puzzle, dict(zip(LETTERS, pieces, strict=False)), fit
+        self._right_placements: set[tuple[str, tuple[Point, ...]]] = set()
+        self.tilings: dict[Target, Sequence[str]] = {}
+        self.solvable: dict[Target, bool] = {}
+
+    def read(self, target: Target, tiling: Sequence[str]) -> str | None:
+        """Why the rows are no tiling of the target, or None. With `fit`, cells may stay uncovered."""
+        if self.tilings.get(target) == tiling:
+            return None
+        if problem := self._tiling_problem(target, tiling):
+            return problem
+        self.tilings[target], self.solvable[target] = tiling, True
+        return None
+
+    def can_tile(self, target: Target, budget: Budget = UNLIMITED) -> bool:
+        """By a tiling read earlier, or else by an exhaustive search."""
+        if target not in self.solvable:
+            self.solvable[target] = self._cover.exists(_open_cells(self._puzzle, target), budget)
+        return self.solvable[target]
+
+    @cached_property
+    def _cover(self) -> "_ExactCover":
+        return _ExactCover(self._puzzle, list(self._pieces.values()), self._fit)
+
+    def _tiling_problem(self, target: Target, tiling: Sequence[str]) -> str | None:
+        puzzle, layered = self._puzzle, self._puzzle.grid.name == "cube"
+        if _outline(tuple(row.translate(_WITHOUT_LETTERS) for row in tiling), layered) != puzzle.cells:
+            return "the rows do not have the outline of the board"
+        marks = "".join(row for row in tiling if not (layered and row == "//")).replace("-", "")
+        under: defaultdict[str, list[Point]] = defaultdict(list)
+        for cell, mark in zip(puzzle.cells, marks, strict=True):
+            under[mark].append(cell)
+        left_open, uncovered = _open_cells(puzzle, target), set(under.pop(".", ()))
+        for cell in sorted(left_open.keys() - uncovered):
+            return f"piece {marks[puzzle.cells.index(cell)]} covers {left_open[cell]}, which must stay open"
+        if not self._fit and (gaps := uncovered.difference(left_open)):
+            return f"the cell {min(gaps)} is left uncovered"
+        if strangers := under.keys() - self._pieces.keys():
+            return f"there is no piece {min(strangers)!r}"
+        for letter, cells in sorted({(name, tuple(under[name])) for name in self._pieces} - self._right_placements):
+            if problem := _placement_problem(puzzle, self._pieces[letter], cells):
+                return f"piece {letter} {problem}"
+            self._right_placements.add((letter, cells))
+        return None
+
+
+def verify_answer(answer: Answer, budget: Budget = UNLIMITED, verifier: Verifier | None = None) -> Verdict:
+    """Checks that the answer's set does all that its question asks and that it lists, whatever its status says.
+
+    A `verifier` of the same board and set brings what it has established already.
     """
-    question, puzzle, pieces = answer.question, answer.puzzle, answer.pieces
+    question, puzzle = answer.question, answer.puzzle
     if problems := rule_problems(answer):
         return Verdict(tuple(problems), question.required, ())
-
-    def problem_with(target: Target, tilings: Mapping[Target, Sequence[str]]) -> str | None:
-        budget.check()
-        if target not in tilings:
-            return "no tiling"
-        return tiling_problem(puzzle, pieces, target, tilings[target], question.fit)
+    verifier = verifier or Verifier(puzzle, answer.pieces, question.fit)
 
     # Every tiling shown must be right, whether the question asks for it or not.
-    expected = {*answer.tilings, *(() if question.objective == "solved" else question.required)}
-    causes = {target: problem_with(target, answer.tilings) for target in puzzle.all_targets}
+    targets = set(puzzle.all_targets)
+    causes: dict[Target, str | None] = dict.fromkeys(question.required, "no tiling")
+    for target, tiling in answer.tilings.items():
+        budget.check()
+        causes[target] = verifier.read(target, tiling) if target in targets else "not a target of this board"
     unsolved = tuple(target for target in question.required if causes[target])
-    problems += [f"{target}: {cause}" for target, cause in causes.items() if cause and target in expected]
-    problems += [f"{target}: not a target of this board" for target in answer.tilings if target not in causes]
+    soft = question.objective == "solved"
+    problems += [f"{t}: {cause}" for t, cause in causes.items() if cause and (t in answer.tilings or not soft)]
 
-    forbidden = set(question.forbidden)
-    unwanted = forbidden.union(() if question.fit else puzzle.impossible)
-    rejected = {
-        target
-        for target in unwanted
-        if causes[target]
-        and problem_with(target, witnesses or {})
-        and not can_tile(puzzle, pieces, target, question.fit, budget)
-    }
+    unwanted = {*question.forbidden, *answer.rejected}
+    rejected = dict.fromkeys(t for t in puzzle.all_targets if t in unwanted and not verifier.can_tile(t, budget))
     hard = () if question.objective == "refused" else question.forbidden
     problems += [f"{target}: forbidden, but has a tiling" for target in hard if target not in rejected]
     problems += [f"{target}: listed as rejected, but is not" for target in answer.rejected if target not in rejected]
 
     if question.objective:
-        value = len(rejected & forbidden) if forbidden else len(question.required) - len(unsolved)
+        value = len(question.required) - len(unsolved) if soft else len(rejected.keys() & question.forbidden)
         if answer.value != value:
             problems.append(f"the value is given as {answer.value}, but is {value}")
         if answer.upper_bound is not None and answer.upper_bound < value:
             problems.append(f"the upper bound {answer.upper_bound} is below the value {value}")
-    return Verdict(tuple(problems), unsolved, tuple(target for target in puzzle.all_targets if target in rejected))
+    return Verdict(tuple(problems), unsolved, tuple(rejected))
 
 
 def rule_problems(answer: Answer) -> list[str]:
@@ -116,57 +158,79 @@ def set_problems(question: Question, pieces: Sequence[Piece]) -> Iterator[str]:
 def tiling_problem(
     puzzle: Puzzle, pieces: Sequence[Piece], target: Target, tiling: Sequence[str], fit: bool = False
 ) -> str | None:
-    """Why the rows are no tiling of the target, or None. With `fit`, cells may stay uncovered."""
-    marks = _marks(tiling, layered=puzzle.grid.name == "cube")
-    if set(marks) != set(puzzle.cells):
-        return "the rows do not have the outline of the board"
-    left_open = _open_cells(puzzle, target)
-    letters = set(LETTERS[: len(pieces)])
-    for cell, mark in marks.items():
-        if cell in left_open and mark != ".":
-            return f"piece {mark} covers {left_open[cell]}, which must stay open"
-        if cell not in left_open and mark not in letters and not (fit and mark == "."):
-            return f"the cell {cell} is left uncovered" if mark == "." else f"there is no piece {mark!r}"
-    for letter, piece in zip(LETTERS, pieces, strict=False):
-        cells = [cell for cell, mark in marks.items() if mark == letter]
-        if len(cells) != len(piece.cells):
-            return f"piece {letter} shows {len(cells)} cells of {len(piece.cells)}, so pieces overlap or are altered"
-        if _at_origin(cells) not in _poses(piece, puzzle.grid.name, puzzle.flip):
-            mirrored = _at_origin(cells) in _poses(piece, puzzle.grid.name, True)
-            return f"piece {letter} is mirrored, but is one-sided" if mirrored else f"piece {letter} has another shape"
-    return None
+    return Verifier(puzzle, pieces, fit).read(target, tiling)
 
 
 def can_tile(
     puzzle: Puzzle, pieces: Sequence[Piece], target: Target, fit: bool = False, budget: Budget = UNLIMITED
 ) -> bool:
-    """An exhaustive search: whatever covers the first free cell has that cell as its own first."""
-    region = frozenset(puzzle.cells).difference(_open_cells(puzzle, target))
-    stock = Counter(_poses(piece, puzzle.grid.name, puzzle.flip) for piece in pieces)
-    if fit:  # Single cells fill what the pieces leave over.
-        stock[frozenset([_at_origin(puzzle.cells[:1])])] += len(region) - sum(len(piece.cells) for piece in pieces)
+    return Verifier(puzzle, pieces, fit).can_tile(target, budget)
 
-    @cache
-    def starting_at(cell: Point) -> list[tuple[int, Points]]:
-        moved = ((kind, _moved_to(pose, cell)) for kind, poses in enumerate(stock) for pose in poses)
-        return [(kind, placement) for kind, placement in moved if placement <= region]
 
-    stack = [(region, tuple(stock.values()))]
-    seen: set[tuple[Points, tuple[int, ...]]] = set()
-    while stack:
-        budget.check()
-        free, left = state = stack.pop()
-        if not free:
-            return not any(left)
-        if state in seen:
-            continue
-        if len(seen) * len(region) > _MOST_CELLS_REMEMBERED:
-            seen.clear()
-        seen.add(state)
-        for kind, placement in reversed(starting_at(min(free))):
-            if left[kind] > 0 and placement <= free:
-                stack.append((free - placement, (*left[:kind], left[kind] - 1, *left[kind + 1 :])))
-    return False
+class _ExactCover:
+    """Algorithm X: take the cell with the fewest placements left, and try each. Pieces alike are one kind.
+
+    A set of placements is an integer, in which bit n stands for placement n.
+    """
+
+    def __init__(self, puzzle: Puzzle, pieces: Sequence[Piece], fit: bool) -> None:
+        kinds = Counter(_poses(piece, puzzle.grid.name, puzzle.flip) for piece in pieces)
+        if fit:  # Single cells fill what the pieces leave over.
+            kinds[frozenset([_at_origin(puzzle.cells[:1])])] += puzzle.area - sum(len(piece.cells) for piece in pieces)
+        self._cells, self._copies = frozenset(puzzle.cells), tuple((+kinds).values())
+        moved = (
+            (kind, _moved_to(pose, c)) for kind, poses in enumerate(+kinds) for pose in poses for c in puzzle.cells
+        )
+        self._placements = [(kind, cells) for kind, cells in moved if cells <= self._cells]
+        self._of_kind, self._over = [0] * len(self._copies), dict.fromkeys(puzzle.cells, 0)
+        for number, (kind, cells) in enumerate(self._placements):
+            self._of_kind[kind] |= 1 << number
+            for cell in cells:
+                self._over[cell] |= 1 << number
+        self._clear_of = [self._avoiding(cells) for _, cells in self._placements]
+
+    def exists(self, left_open: Iterable[Point], budget: Budget) -> bool:
+        stack = [(self._cells.difference(left_open), self._copies, self._avoiding(left_open))]
+        seen: set[tuple[tuple[int, ...], int]] = set()
+        while stack:
+            budget.check()
+            free, copies, usable = stack.pop()
+            if not free and not any(copies):
+                return True
+            if len(seen) > _MOST_STATES_REMEMBERED:
+                seen.clear()
+            # Unless the state is a dead end, its usable placements cover just its free cells.
+            if free and (moves := self._moves(free, copies, usable)) and (copies, usable) not in seen:
+                seen.add((copies, usable))
+                stack += moves
+        return False
+
+    def _moves(self, free: Points, copies: tuple[int, ...], usable: int) -> list[tuple[Points, tuple[int, ...], int]]:
+        if not all(usable & placements for placements, left in zip(self._of_kind, copies, strict=True) if left):
+            return []
+        choices, moves = min((usable & self._over[cell] for cell in free), key=int.bit_count), []
+        while choices:
+            number = choices.bit_length() - 1
+            choices ^= 1 << number
+            kind, cells = self._placements[number]
+            still_usable = usable & self._clear_of[number] & ~(self._of_kind[kind] if copies[kind] == 1 else 0)
+            moves.append((free - cells, (*copies[:kind], copies[kind] - 1, *copies[kind + 1 :]), still_usable))
+        return moves
+
+    def _avoiding(self, cells: Iterable[Point]) -> int:
+        placements = (1 << len(self._placements)) - 1
+        for cell in cells:
+            placements &= ~self._over[cell]
+        return placements
+
+
+def _placement_problem(puzzle: Puzzle, piece: Piece, cells: Sequence[Point]) -> str | None:
+    if len(cells) != len(piece.cells):
+        return f"shows {len(cells)} cells of {len(piece.cells)}, so pieces overlap or are altered"
+    if _at_origin(cells) in _poses(piece, puzzle.grid.name, puzzle.flip):
+        return None
+    mirrored = _at_origin(cells) in _poses(piece, puzzle.grid.name, True)
+    return "is mirrored, but is one-sided" if mirrored else "has another shape"
 
 
 def _board_problems(question: Question, played: Puzzle) -> Iterator[str]:
@@ -186,20 +250,22 @@ def _open_cells(puzzle: Puzzle, target: Target) -> dict[Point, str]:
     return {group.cells[group.labels.index(label)]: label for group, label in pairs}
 
 
-def _marks(tiling: Sequence[str], layered: bool) -> dict[Point, str]:
+@lru_cache(maxsize=16)
+def _outline(tiling: tuple[str, ...], layered: bool) -> tuple[Point, ...]:
+    """The cells that the rows show as on the board, in reading order."""
     layers: list[list[str]] = [[]]
     for line in tiling:
         if layered and line == "//":
             layers.append([])
         else:
             layers[-1].append(line)
-    return {
-        (layer, row, column) if layered else (row, column): mark
+    return tuple(
+        (layer, row, column) if layered else (row, column)
         for layer, rows in enumerate(layers)
         for row, line in enumerate(rows)
         for column, mark in enumerate(line)
         if mark != "-"
-    }
+    )
 
 
 def _at_origin(cells: Iterable[Point]) -> Points:
@@ -229,17 +295,20 @@ def _poses(piece: Piece, grid: str, flip: bool) -> frozenset[Points]:
     return frozenset(poses)
 
 
-def _is_connected(cells: Iterable[Point], grid: str) -> bool:
-    import networkx
-
-    graph: networkx.Graph[Point] = networkx.Graph()
-    graph.add_nodes_from(cells)
-    for cell in list(graph):
-        ahead = [(*cell[:axis], cell[axis] + 1, *cell[axis + 1 :]) for axis in range(len(cell))]
+def _neighbours(cell: Point, grid: str) -> Iterator[Point]:
+    for step in (-1, 1):
+        yield from ((*cell[:axis], cell[axis] + step, *cell[axis + 1 :]) for axis in range(len(cell)))
         if grid == "hex":
-            ahead.append((cell[0] + 1, cell[1] + 1))
-        graph.add_edges_from((cell, other) for other in ahead if other in graph)
-    return networkx.is_connected(graph)
+            yield cell[0] + step, cell[1] + step
+
+
+def _is_connected(cells: Iterable[Point], grid: str) -> bool:
+    unreached = set(cells)
+    reached = [unreached.pop()]
+    for cell in reached:
+        reached += (near := unreached.intersection(_neighbours(cell, grid)))
+        unreached -= near
+    return not unreached
 
 
 def _surroundings(piece: Piece) -> set[Point]:

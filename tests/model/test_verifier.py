@@ -15,8 +15,8 @@ from calsynth.model.grids import CUBE, HEX, SQUARE
 from calsynth.model.puzzles import Puzzle
 from calsynth.model.shapes import components, has_hole, orientations
 from calsynth.model.tilings import LETTERS, read_tiling, write_tiling
-from calsynth.synth.certify import kernel_claim
-from calsynth.verify import can_tile, set_problems, tiling_problem, verify_answer
+from calsynth.synth.certify import judge
+from calsynth.verify import Verifier, can_tile, set_problems, tiling_problem, verify_answer
 
 GRIDS = (SQUARE, HEX, CUBE)
 
@@ -35,7 +35,7 @@ def answers(draw):
     pieces = draw(st.sampled_from(sorted(set().union(*sets.values()))))
     solved = tuple(target for target in sets if pieces in sets[target])
     question = Question(puzzle, 3, required=solved, forbidden=tuple(set(sets) - set(solved)))
-    answer, _ = kernel_claim(question, pieces)
+    answer = judge(question, pieces, "test")
     assert verify_answer(answer).valid
     return answer
 
@@ -152,7 +152,7 @@ def test_a_false_refusal(answer, random):
 @given(answers(), st.sampled_from([-1, 1]), st.booleans())
 def test_a_false_value(answer, error, count_refusals):
     question = answer.question if count_refusals else Question(answer.puzzle, 3)
-    answer, _ = kernel_claim(replace(question, maximize=True), answer.pieces)
+    answer = judge(replace(question, maximize=True), answer.pieces, "test")
     assert verify_answer(answer).valid
     assert refusal(answer, value=answer.value + error).endswith(f"but is {answer.value}")
     assert "upper bound" in refusal(answer, upper_bound=answer.value - 1)
@@ -173,8 +173,9 @@ def test_an_illegal_relabelling(answer):
 @given(answers())
 def test_a_false_witness_is_not_believed(answer):
     assume(answer.question.forbidden)
-    witnesses = dict.fromkeys(answer.question.forbidden, answer.tilings[answer.question.required[0]])
-    assert verify_answer(answer, witnesses).rejected == answer.question.forbidden
+    verifier = Verifier(answer.puzzle, answer.pieces)
+    assert all(verifier.read(target, next(iter(answer.tilings.values()))) for target in answer.question.forbidden)
+    assert verify_answer(answer, verifier=verifier).rejected == answer.question.forbidden
 
 
 @given(answers())

@@ -1,7 +1,9 @@
 """A time limit that long work polls."""
 
+import contextlib
 import math
 import time
+from collections.abc import Iterator
 
 from calsynth.model.errors import CalsynthError, InputError
 
@@ -31,6 +33,30 @@ class Budget:
     def check(self) -> None:
         if not self.remaining:
             raise OutOfTime(f"the time limit of {self._limit:g} s has passed")
+
+    @contextlib.contextmanager
+    def at_most_cpu(self, seconds: float) -> Iterator["Budget"]:
+        """A part of this budget, for work that may be left undone: the block ends quietly when the part is spent.
+
+        It counts processor time, so that the load on the machine does not change what gets done.
+        """
+        with contextlib.suppress(_Spent):
+            yield _Part(self, seconds)
+
+
+class _Spent(Exception):
+    pass
+
+
+class _Part(Budget):
+    def __init__(self, whole: Budget, seconds: float) -> None:
+        super().__init__(whole.remaining)
+        self._whole, self._end = whole, time.process_time() + seconds
+
+    def check(self) -> None:
+        self._whole.check()
+        if time.process_time() > self._end:
+            raise _Spent
 
 
 UNLIMITED = Budget()

@@ -1,17 +1,23 @@
-"""From a candidate set to a verified answer."""
+"""From a candidate set to a verified answer: the kernel tiles each target once, and the verifier reads each tiling."""
 
+import itertools
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 from calsynth.kernel.tiling import find_tilings, solved_targets
 from calsynth.model.answers import Answer
 from calsynth.model.budget import UNLIMITED, Budget
-from calsynth.model.errors import CalsynthError
+from calsynth.model.errors import CalsynthError, listing
 from calsynth.model.puzzles import Puzzle, Target
 from calsynth.model.questions import Question
 from calsynth.model.shapes import Pieces
-from calsynth.model.tilings import Tiling
-from calsynth.verify import verify_answer
+from calsynth.model.stopping import stoppable
+from calsynth.verify import Verifier, rule_problems, verify_answer
+
+GRACE_SECONDS = 1.0
+_UNASKED_CPU_SECONDS = 2.0
+_CELLS_PER_BATCH = 200_000
 
 
 class Score(NamedTuple):
@@ -39,38 +45,119 @@ def score(question: Question, pieces: Pieces, relabelled: Puzzle | None = None, 
     return Score(len(tiled) - unwanted, len(question.forbidden) - unwanted)
 
 
+def certify(
+    question: Question, pieces: Pieces, found_by: str, relabelled: Puzzle | None = None, budget: Budget = UNLIMITED
+) -> Answer:
+    """The answer that a search's last candidate makes. It may take `GRACE_SECONDS` more than the budget has left.
+
+    If time runs out or Ctrl-C comes, the set is kept as `unknown`, with the tilings verified so far and a note.
+    """
+    check, budget = SetCheck(question, pieces, relabelled, found_by), Budget(budget.remaining + GRACE_SECONDS)
+    answer = None
+    with stoppable() as stop:
+        answer = check.answer(budget)
+        if answer.status == "found":
+            check.try_impossible(budget)
+    if answer is None:
+        note = f"{'Interrupted' if stop.interrupted else 'Time ran out'} while verifying the set. {check.extent()}"
+        answer = replace(check.claim(), value=None, stats={"note": note, "unchecked": len(check.unchecked())})
+    elif answer.status == "found":
+        answer = check.with_impossible(answer)
+    return replace(answer, interrupted=stop.interrupted)
+
+
 def judge(
     question: Question, pieces: Pieces, found_by: str, relabelled: Puzzle | None = None, budget: Budget = UNLIMITED
 ) -> Answer:
-    """`found` if the set does all that is hard in the question and the verifier agrees; otherwise `unknown`."""
-    claim, witnesses = kernel_claim(question, pieces, relabelled, budget)
-    reached = Score(len(claim.tilings), len(set(claim.rejected).intersection(question.forbidden)))
-    if reached.faults(question):
-        return replace(claim, found_by=found_by, value=None)
-    verdict = verify_answer(claim, witnesses, budget)
-    if not verdict.valid:
-        raise CalsynthError(f"the verifier refuses the set from {found_by}: {verdict.problems[0]}")
-    return replace(claim, status="found", found_by=found_by, rejected=verdict.rejected)
+    """Like `certify`, for the middle of other work: there is no grace, and a time limit or Ctrl-C is raised."""
+    check = SetCheck(question, pieces, relabelled, found_by)
+    if (answer := check.answer(budget)).status != "found":
+        return answer
+    check.try_impossible(budget)
+    return check.with_impossible(answer)
 
 
-def kernel_claim(
-    question: Question, pieces: Pieces, relabelled: Puzzle | None = None, budget: Budget = UNLIMITED
-) -> tuple[Answer, dict[Target, Tiling]]:
-    """What the kernel says that a set does, unverified, and its tilings of impossible and forbidden targets."""
-    puzzle = relabelled or question.puzzle
-    unwanted = {*question.forbidden, *(() if question.fit else puzzle.impossible)}
-    required = set(question.required)
-    targets = [target for target in puzzle.all_targets if target in required or target in unwanted]
-    tilings = find_tilings(puzzle, pieces, targets, fit=question.fit, budget=budget)
-    rejected = tuple(target for target in targets if target in unwanted and target not in tilings)
-    solved = {target: tiling for target, tiling in tilings.items() if target in required}
-    claim = Answer(
-        question,
-        "unknown",
-        pieces,
-        solved,
-        rejected=rejected,
-        relabelled=puzzle if question.relabel else None,
-        value=Score(len(solved), len(set(rejected).intersection(question.forbidden))).value(question),
-    )
-    return claim, {target: tiling for target, tiling in tilings.items() if target in unwanted}
+class SetCheck:
+    """One set on its way through the kernel and the verifier. It can say at any time how far it has come."""
+
+    def __init__(
+        self, question: Question, pieces: Pieces, relabelled: Puzzle | None = None, found_by: str | None = None
+    ) -> None:
+        board = relabelled or question.puzzle
+        self._bare = Answer(question, "unknown", pieces, {}, found_by, (), board if question.relabel else None)
+        self._question, self._puzzle = question, self._bare.puzzle
+        self._untiled: set[Target] = set()
+        asked = {*question.required, *question.forbidden}
+        self._unasked = [] if question.fit else [target for target in board.impossible if target not in asked]
+        self.verifier = Verifier(self._puzzle, pieces, question.fit)
+
+    def answer(self, budget: Budget) -> Answer:
+        """`found` if the set does all that is hard in the question and the verifier agrees; otherwise `unknown`."""
+        question = self._question
+        for problem in rule_problems(self._bare):
+            raise self._refusal(problem)
+        self.tile(question.required + question.forbidden, budget)
+        claim = self.claim()
+        if Score(len(claim.tilings), len(self._untiled.intersection(question.forbidden))).faults(question):
+            return replace(claim, rejected=self._among(self._untiled, question.forbidden), value=None)
+        claim = self.kernel_claim()
+        for problem in verify_answer(claim, budget, self.verifier).problems:
+            raise self._refusal(problem)
+        return replace(claim, status="found")
+
+    def tile(self, targets: Sequence[Target], budget: Budget) -> None:
+        """In batches, so that the work is kept when there are too many targets for the time."""
+        step = _CELLS_PER_BATCH // len(self._puzzle.cells)
+        for batch in (targets[start : start + step] for start in range(0, len(targets), step)):
+            tilings = find_tilings(self._puzzle, self._bare.pieces, batch, fit=self._question.fit, budget=budget)
+            self._untiled.update(itertools.filterfalse(tilings.__contains__, batch))
+            for target, tiling in tilings.items():
+                budget.check()
+                if problem := self.verifier.read(target, tiling):
+                    raise self._refusal(f"{target}: {problem}")
+
+    def claim(self) -> Answer:
+        """The set, with all that the verifier has established so far."""
+        shown, solvable = self.verifier.tilings, self.verifier.solvable
+        tilings = {target: tuple(shown[target]) for target in self._question.required if target in shown}
+        unwanted = {*self._question.forbidden, *self._unasked}
+        rejected = self._among({target for target in unwanted if solvable.get(target) is False})
+        return replace(self._bare, tilings=tilings, rejected=rejected)
+
+    def kernel_claim(self) -> Answer:
+        """With the refusals and the value that the kernel gives, for the verifier to judge."""
+        claim, refused = self.claim(), self._among(self._untiled, self._question.forbidden)
+        return replace(claim, rejected=refused, value=Score(len(claim.tilings), len(refused)).value(self._question))
+
+    def try_impossible(self, budget: Budget) -> None:
+        """It is good to know which impossible dates a set refuses, but unless that was asked, not worth a wait."""
+        with budget.at_most_cpu(_UNASKED_CPU_SECONDS) as allowance:
+            self.tile([target for target in self._unasked if target not in self.verifier.solvable], allowance)
+            for target in self._unasked:
+                self.verifier.can_tile(target, allowance)
+
+    def with_impossible(self, answer: Answer) -> Answer:
+        note = self.impossible_left_open()
+        return replace(answer, rejected=self.claim().rejected, stats={"note": note} if note else {})
+
+    def impossible_left_open(self) -> str | None:
+        left = [target for target in self._unasked if target not in self.verifier.solvable]
+        return f"Whether the set refuses {listing(left)} was not asked, and is not settled." if left else None
+
+    def unchecked(self) -> list[Target]:
+        """The required and forbidden targets that are not settled yet."""
+        settled = {*self.verifier.solvable, *self._untiled.intersection(self._question.required)}
+        return [target for target in self._question.required + self._question.forbidden if target not in settled]
+
+    def extent(self) -> str:
+        question, claim = self._question, self.claim()
+        refusals = len(set(claim.rejected).intersection(question.forbidden))
+        verified = f"Verified: tilings of {len(claim.tilings):,} of {len(question.required):,} targets"
+        verified += f", and {refusals:,} of {len(question.forbidden):,} refusals" * bool(question.forbidden)
+        return f"{verified}. Not checked: {listing(self.unchecked(), 3) or 'the verdict as a whole'}."
+
+    def _among(self, chosen: set[Target], targets: Sequence[Target] | None = None) -> tuple[Target, ...]:
+        return tuple(filter(chosen.__contains__, self._puzzle.all_targets if targets is None else targets))
+
+    def _refusal(self, problem: str) -> CalsynthError:
+        return CalsynthError(f"the verifier refuses the set from {self._bare.found_by or 'the kernel'}: {problem}")

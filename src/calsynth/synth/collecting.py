@@ -14,12 +14,13 @@ from calsynth.model.progress import Progress, silent
 from calsynth.model.questions import Question
 from calsynth.model.shapes import Pieces, canonical_set
 from calsynth.model.stopping import stoppable
-from calsynth.synth.certify import judge, kernel_claim, score
+from calsynth.synth.certify import judge
 from calsynth.synth.driver import area_argument
+from calsynth.synth.given_sets import verify_claim
 from calsynth.synth.methods import Finding
 from calsynth.synth.options import Options
 from calsynth.synth.portfolio import findings
-from calsynth.verify import Verdict, rule_problems, verify_answer
+from calsynth.verify import Verdict
 
 
 def collect(
@@ -72,11 +73,7 @@ def verify_collection(collection: Collection, *, budget: Budget = UNLIMITED) -> 
     question, verdicts = collection.question, []
     numbers: dict[Pieces, int] = {}
     for number, puzzle in enumerate(collection.puzzles, 1):
-        claim = Answer(question, "unknown", puzzle.pieces, relabelled=puzzle)
-        if rule_problems(claim):
-            verdict = verify_answer(claim)
-        else:
-            verdict = verify_answer(*kernel_claim(question, puzzle.pieces, puzzle, budget), budget)
+        verdict = verify_claim(Answer(question, "unknown", puzzle.pieces, relabelled=puzzle), budget, afresh=True)
         if (first := numbers.setdefault(canonical_set(puzzle.pieces, puzzle.grid, puzzle.flip), number)) != number:
             verdict = replace(verdict, problems=(*verdict.problems, f"it has the same shapes as set {first}"))
         verdicts.append(verdict)
@@ -85,6 +82,5 @@ def verify_collection(collection: Collection, *, budget: Budget = UNLIMITED) -> 
 
 def _verified(question: Question, pieces: Pieces, finding: Finding, budget: Budget) -> Answer | None:
     """The answer without its tilings, if the candidate is one."""
-    if score(question, pieces, finding.relabelled, budget).faults(question):
-        return None
-    return replace(judge(question, pieces, finding.found_by, finding.relabelled, budget), tilings={})
+    answer = judge(question, pieces, finding.found_by, finding.relabelled, budget)
+    return replace(answer, tilings={}) if answer.status == "found" else None

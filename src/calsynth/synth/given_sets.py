@@ -1,16 +1,18 @@
 """Questions about a set that is already chosen."""
 
+import contextlib
 from collections.abc import Sequence
+from dataclasses import replace
 
-from calsynth.kernel.tiling import find_tilings, list_tilings
+from calsynth.kernel.tiling import list_tilings
 from calsynth.model.answers import Answer
-from calsynth.model.budget import UNLIMITED, Budget
+from calsynth.model.budget import UNLIMITED, Budget, OutOfTime
 from calsynth.model.errors import CalsynthError
 from calsynth.model.puzzles import Puzzle, Target
 from calsynth.model.questions import Question
 from calsynth.model.shapes import Piece
 from calsynth.model.tilings import Tiling
-from calsynth.synth.certify import kernel_claim
+from calsynth.synth.certify import SetCheck
 from calsynth.verify import Verdict, rule_problems, tiling_problem, verify_answer
 
 
@@ -33,12 +35,29 @@ def verify_set(
     if isinstance(subject, Question):
         if not subject.fit:
             subject.puzzle.check_area(pieces or ())
-        return verify_answer(*kernel_claim(subject, tuple(pieces or ()), budget=budget), budget)
+        return verify_claim(Answer(subject, "unknown", tuple(pieces or ())), budget, afresh=True)
     if pieces is not None:
         raise TypeError("an answer brings its own pieces")
-    if any(rule_problems(subject)):
-        return verify_answer(subject)
-    # The verifier's own search is slow, so the kernel offers tilings of the impossible targets.
-    puzzle = subject.puzzle
-    witnesses = find_tilings(puzzle, subject.pieces, puzzle.impossible, fit=subject.question.fit, budget=budget)
-    return verify_answer(subject, witnesses, budget)
+    return verify_claim(subject, budget)
+
+
+def verify_claim(claim: Answer, budget: Budget, *, afresh: bool = False) -> Verdict:
+    """With `afresh`, the kernel supplies the tilings. A time limit or Ctrl-C gains a note of what was verified."""
+    question = claim.question
+    if rule_problems(claim):
+        return verify_answer(claim)
+    check = SetCheck(question, claim.pieces, claim.relabelled)
+    try:
+        if afresh:
+            check.tile(question.required + question.forbidden, budget)
+            claim = check.kernel_claim()
+        elif question.objective == "refused":  # The kernel's tilings spare the verifier its slow search.
+            check.tile([target for target in question.forbidden if target not in claim.rejected], budget)
+        verdict = verify_answer(claim, budget, check.verifier)
+    except (OutOfTime, KeyboardInterrupt) as stop:
+        stop.add_note(check.extent())
+        raise
+    with contextlib.suppress(OutOfTime):
+        check.try_impossible(budget)
+    left_open = check.impossible_left_open()
+    return replace(verdict, rejected=check.claim().rejected, unchecked=(left_open,) if left_open else ())
