@@ -26,7 +26,7 @@ def alone(method, **options):
 
 def best_value(method, question):
     """After a fixed amount of work, since a local search cannot tell when it is done."""
-    reports = itertools.islice(METHODS[method].load()(question, Options(), UNLIMITED), 300)
+    reports = itertools.islice(METHODS[method](question, Options(), UNLIMITED), 300)
     scores = [score(question, report.pieces) for report in reports if report.pieces]
     return max(reached.value(question) for reached in scores if not reached.faults(question))
 

@@ -13,7 +13,8 @@ from calsynth.encodings.cnf import CnfBuilder
 from calsynth.encodings.estimate import estimate_size
 from calsynth.encodings.formula import build_formula
 from calsynth.model.budget import OutOfTime
-from calsynth.synth import judging, widening
+from calsynth.synth import certify
+from calsynth.synth.cegar import widening
 from calsynth.synth.cegar.search import search
 
 RESULTS = Path(__file__).parents[2] / "results"
@@ -38,9 +39,9 @@ def test_the_stored_answers(name, pieces):
 
 def test_judging_keeps_to_its_budget_in_the_verifier(monkeypatch):
     stored = load_answer(RESULTS / "seven-pieces.json")
-    monkeypatch.setattr(judging, "kernel_claim", lambda *_: (stored, {}))
+    monkeypatch.setattr(certify, "kernel_claim", lambda *_: (stored, {}))
     with pytest.raises(OutOfTime):
-        judging.judge(stored.question, stored.pieces, "test", budget=Budget(0))
+        certify.judge(stored.question, stored.pieces, "test", budget=Budget(0))
 
 
 def test_a_seed_repeats():
@@ -91,7 +92,6 @@ def test_other_solvers(solver):
     [
         ({"encoding": "motion"}, "did you mean 'motions'"),
         ({"backend": "sat"}, "unknown back end"),
-        ({"solver": "kissat"}, "incremental"),
         ({"solver": "glucose4", "backend": "cpsat"}, "--backend cnf"),
         ({"connectivity": "flow"}, "unknown connectivity"),
         ({"batch": 0}, "--batch must be at least 1"),

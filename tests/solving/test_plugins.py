@@ -19,7 +19,7 @@ PUZZLE = random_puzzle(1, cells=8)
 
 @pytest.fixture(autouse=True)
 def forget_registrations(monkeypatch):
-    monkeypatch.setattr(encoding, "_registered", {})
+    monkeypatch.setattr(encoding.ENCODINGS, "registered", {})
 
 
 @pytest.fixture

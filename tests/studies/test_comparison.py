@@ -22,7 +22,7 @@ SOUND = Options(fallback=False)
 @pytest.fixture
 def plugin(monkeypatch):
     """Registers the catalogue with a misdeed added to its design, and gives the options that use it."""
-    monkeypatch.setattr(encoding, "_registered", {})
+    monkeypatch.setattr(encoding.ENCODINGS, "registered", {})
 
     def register(name, misdeed):
         class Plugin(Catalogue):

@@ -1,10 +1,11 @@
 """Solving with OR-Tools CP-SAT."""
 
 from collections.abc import Sequence
+from importlib import metadata
 
 from ortools.sat.python import cp_model
 
-from calsynth.backends.solver import Result
+from calsynth.backends.solver import MaxSatSolver, Result
 from calsynth.encodings.cpsat import CpSatBuilder, references
 from calsynth.model.errors import CalsynthError
 
@@ -12,10 +13,11 @@ _CONFLICTS_PER_SECOND = 10_000
 """Turns CP-SAT's deterministic time into work."""
 
 
-class CpSatSolver:
+class CpSatSolver(MaxSatSolver):
     """Starts afresh at every call, so after giving up it takes four times the effort."""
 
-    name = "CP-SAT"
+    name, version, incremental = "CP-SAT", f"OR-Tools {metadata.version('ortools')}", False
+    builder: CpSatBuilder
 
     def __init__(self, seed: int, jobs: int) -> None:
         self.builder = CpSatBuilder()

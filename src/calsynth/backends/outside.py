@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import IO
 
 from calsynth.backends.model_check import first_unsatisfied
-from calsynth.backends.solver import Result
+from calsynth.backends.solver import Result, Solver
 from calsynth.backends.solver_output import NoModel, SolverOutput, parse_solver_output
 from calsynth.encodings.cnf import CnfBuilder
 from calsynth.encodings.dimacs import ClauseWriter, line_chunks, literal_line
@@ -30,8 +30,10 @@ def program_command(name: str) -> list[str] | None:
     return words if words and shutil.which(words[0]) else None
 
 
-class OutsideSolver:
+class OutsideSolver(Solver):
     """Its files have no names, so none is left behind when the search is killed."""
+
+    incremental = False
 
     def __init__(self, command: Sequence[str], at_most_one: str) -> None:
         self.name = shlex.join(command)

@@ -3,15 +3,18 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+import pysat
 from pysat.examples.rc2 import RC2
 from pysat.formula import WCNF
-from pysat.solvers import Solver, SolverNames
+from pysat.solvers import Solver as Library
+from pysat.solvers import SolverNames
 
-from calsynth.backends.solver import Result
+from calsynth.backends.solver import MaxSatSolver, Result, Solver
 from calsynth.encodings.cnf import CnfBuilder
 
 DEFAULT_SOLVER = "cadical195"
 
+_VERSION = f"PySAT {pysat.__version__}"
 _CLAUSES_PER_PRICE = 200_000
 """A conflict takes longer in a larger formula, so it counts as more work."""
 _NOT_INCREMENTAL = (*SolverNames.kissat404, *SolverNames.lingeling)
@@ -25,23 +28,27 @@ def is_incremental(name: str) -> bool:
     return name in ALL_NAMES and name not in _NOT_INCREMENTAL
 
 
-class IncrementalSolver:
+class IncrementalSolver(Solver):
+    version = _VERSION
+
     def __init__(self, name: str, at_most_one: str) -> None:
         self.name = name
-        self._solver = Solver(name=name)
+        self._solver = Library(name=name)
         self.builder = CnfBuilder(self._solver.solver.add_clause, at_most_one)
 
     def solve(self, assumptions: Sequence[int] = (), effort: int | None = None) -> Result:
         before, price = _conflicts(self._solver), 1 + self.builder.clauses // _CLAUSES_PER_PRICE
         satisfiable = _solve(self._solver, assumptions, effort and max(1, effort // price))
-        work = (_conflicts(self._solver) - before) * price
+        conflicts = _conflicts(self._solver) - before
         if satisfiable:
-            return Result("sat", _true(self._solver.get_model()), work)
-        return Result("unknown" if satisfiable is None else "unsat", work=work)
+            return Result("sat", _true(self._solver.get_model()), conflicts * price, None, conflicts)
+        return Result("unknown" if satisfiable is None else "unsat", work=conflicts * price, conflicts=conflicts)
 
 
-class RestartedSolver:
+class RestartedSolver(Solver):
     """For a solver that takes no clause after its first answer, or no limit on its work."""
+
+    version, incremental = _VERSION, False
 
     def __init__(self, name: str, at_most_one: str) -> None:
         self.name = name
@@ -49,12 +56,14 @@ class RestartedSolver:
         self.builder = CnfBuilder(self._clauses.append, at_most_one)
 
     def solve(self, assumptions: Sequence[int] = (), effort: int | None = None) -> Result:
-        with Solver(name=self.name, bootstrap_with=self._clauses + [[unit] for unit in assumptions]) as solver:
+        with Library(name=self.name, bootstrap_with=self._clauses + [[unit] for unit in assumptions]) as solver:
             return Result("sat", _true(solver.get_model())) if solver.solve() else Result("unsat")
 
 
-class CoreGuidedSolver:
+class CoreGuidedSolver(MaxSatSolver):
     """RC2. Its cores stay valid as clauses are added, so each call goes on from the bound of the one before."""
+
+    version = _VERSION
 
     def __init__(self, name: str, at_most_one: str) -> None:
         self.name = f"RC2 over {name}"
@@ -75,11 +84,11 @@ class CoreGuidedSolver:
         try:
             model = rc2.compute()
         except _GaveUp:
-            return Result("unknown", work=effort or 0, bound=len(self._soft) - rc2.cost)
+            return Result("unknown", work=effort or 0, bound=len(self._soft) - rc2.cost, conflicts=effort or 0)
         work = _conflicts(rc2.oracle) - before
         if model is None:
-            return Result("unsat", work=work)
-        return Result("sat", _true(model), work, bound=len(self._soft) - rc2.cost)
+            return Result("unsat", work=work, conflicts=work)
+        return Result("sat", _true(model), work, len(self._soft) - rc2.cost, work)
 
 
 class _GaveUp(Exception):

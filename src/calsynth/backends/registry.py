@@ -1,36 +1,49 @@
-"""Solvers by name. Each is imported only when it is chosen."""
+"""Back ends by name. A back end is a function or class that makes a `Solver` from a `SolverRequest`."""
 
-from calsynth.backends.solver import MaxSatSolver, Solver
-from calsynth.encodings.choices import Choices
-from calsynth.model.errors import InputError, quote, unknown_name
+import shutil
+from collections.abc import Callable
+
+from calsynth.backends.solver import Solver, SolverRequest
+from calsynth.encodings.choices import EncodingOptions
+from calsynth.model.errors import InputError, unknown_name
+from calsynth.model.plugins import Registry, own_settings
+
+Backend = Callable[..., Solver]
+
+BACKENDS = Registry[Backend]("back end", "backends", {"cnf": f"{__name__}:cnf", "cpsat": f"{__name__}:cpsat"})
 
 
-def open_solver(backend: str, name: str | None, choices: Choices, seed: int = 0, jobs: int = 1) -> Solver:
-    if backend == "cpsat":
-        return open_maxsat_solver(backend, name, choices, seed, jobs)
+def register_backend(name: str, backend: Backend) -> None:
+    """Makes a back end available under a name, in this process and those that it starts."""
+    BACKENDS.register(name, backend)
+
+
+def open_solver(
+    backend: str, name: str | None, choices: EncodingOptions, seed: int = 0, jobs: int = 1, maximize: bool = False
+) -> Solver:
+    make = BACKENDS[backend]
+    return make(SolverRequest(name, choices.at_most_one, seed, jobs, maximize), **own_settings(make, choices.settings))
+
+
+def cnf(request: SolverRequest) -> Solver:
+    """A program on PATH comes before a solver of the same name in PySAT, unless only PySAT's is incremental."""
     from calsynth.backends import pysat_solver
 
-    name = name or pysat_solver.DEFAULT_SOLVER
+    name = request.name or pysat_solver.DEFAULT_SOLVER
     if pysat_solver.is_incremental(name):
-        return pysat_solver.IncrementalSolver(name, choices.at_most_one)
-    if name in pysat_solver.ALL_NAMES:
-        return pysat_solver.RestartedSolver(name, choices.at_most_one)
+        kind = pysat_solver.CoreGuidedSolver if request.maximize else pysat_solver.IncrementalSolver
+        return kind(name, request.at_most_one)
+    if name in pysat_solver.ALL_NAMES and not shutil.which(name):
+        return pysat_solver.RestartedSolver(name, request.at_most_one)
     from calsynth.backends.outside import OutsideSolver, program_command
 
     if command := program_command(name):
-        return OutsideSolver(command, choices.at_most_one)
+        return OutsideSolver(command, request.at_most_one)
     unknown = unknown_name("solver", name, pysat_solver.FULL_NAMES)
     raise InputError(f"no such program is on PATH, nor in PySAT: {unknown}")
 
 
-def open_maxsat_solver(backend: str, name: str | None, choices: Choices, seed: int = 0, jobs: int = 1) -> MaxSatSolver:
-    if backend == "cpsat":
-        from calsynth.backends.cpsat_solver import CpSatSolver
+def cpsat(request: SolverRequest) -> Solver:
+    from calsynth.backends.cpsat_solver import CpSatSolver
 
-        return CpSatSolver(seed, jobs)
-    from calsynth.backends import pysat_solver
-
-    name = name or pysat_solver.DEFAULT_SOLVER
-    if not pysat_solver.is_incremental(name):
-        raise InputError(f"--maximize runs RC2, which needs an incremental solver of PySAT's, not {quote(name)}")
-    return pysat_solver.CoreGuidedSolver(name, choices.at_most_one)
+    return CpSatSolver(request.seed, request.jobs)

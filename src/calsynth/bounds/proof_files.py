@@ -4,9 +4,10 @@ import lzma
 import zipfile
 import zlib
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field, fields
+from dataclasses import dataclass, field
 
 from calsynth import __version__
+from calsynth.encodings.choice_records import choices_from_record, choices_record
 from calsynth.encodings.choices import Choices
 from calsynth.model.answer_files import question_from_record, question_record
 from calsynth.model.errors import InputError
@@ -19,15 +20,12 @@ from calsynth.model.records import (
     check_format,
     format_json,
     needed,
-    optional,
     parse_json,
-    refuse_unknown_keys,
     texts,
 )
 
 PROOF_FORMAT = 1
 _CLAIMS = "claims.json"
-_CHOICE_TYPES = {"encoding": str, "connectivity": str, "at_most_one": str, "symmetry_breaking": bool}
 _DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, KeyError, OSError, RuntimeError, ValueError)
 
 
@@ -47,7 +45,7 @@ def save_refutations(refutations: Sequence[Refutation], path: FilePath) -> None:
     claims = [
         {
             "question": question_record(refutation.question),
-            "choices": asdict(refutation.choices),
+            "choices": choices_record(refutation.choices),
             "targets": list(refutation.targets),
             "formula_sha256": refutation.formula_digest,
         }
@@ -79,12 +77,9 @@ def load_refutations(path: FilePath) -> list[Refutation]:
 
 
 def _refutation(claim: Record, proof: bytes) -> Refutation:
-    chosen = needed(claim, "choices", dict)
-    refuse_unknown_keys(chosen, [choice.name for choice in fields(Choices)])
-    given = [name for name in chosen if optional(chosen, name, _CHOICE_TYPES.get(name, int)) is not None]
     return Refutation(
         question_from_record(needed(claim, "question", dict)),
-        Choices(**{name: chosen[name] for name in given}),
+        choices_from_record(needed(claim, "choices", dict)),
         texts(claim, "targets"),
         needed(claim, "formula_sha256", str),
         proof,

@@ -9,6 +9,7 @@ from typing import Any
 import typer
 
 from calsynth import __version__
+from calsynth.cli.option_flags import as_flag, field_value
 from calsynth.cli.output import Exit, Output, abandon_stdout
 from calsynth.model.budget import OutOfTime
 
@@ -115,11 +116,11 @@ def _flattened(function: Callable[..., int]) -> Callable[..., None]:
 
     def command(**values: Any) -> None:
         for name, group in groups.items():
-            values[name] = group(**{flag: values.pop(flag) for flag in members[name]})
+            values[name] = group(**{flag: field_value(flag, values.pop(flag)) for flag in members[name]})
         raise typer.Exit(_run(function, values))
 
     flat = [p for name, p in own.items() if name not in groups] + [
-        p for group in members.values() for p in group.values()
+        as_flag(p) for group in members.values() for p in group.values()
     ]
     command.__dict__["__signature__"] = inspect.Signature([p.replace(kind=p.KEYWORD_ONLY) for p in flat])
     command.__annotations__ = {p.name: p.annotation for p in flat}

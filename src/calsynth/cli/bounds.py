@@ -5,32 +5,32 @@ from dataclasses import asdict, dataclass, replace
 from typing import Annotated
 
 from rich.text import Text
-from typer import Option
 
 from calsynth.bounds.largest import ENUMERATE, WAYS, LargestPiece, largest_piece
 from calsynth.cli.flags import DateFlags, PuzzleFlags
-from calsynth.cli.method_flags import MethodFlags
 from calsynth.cli.output import Exit, Output, console, exit_code
 from calsynth.cli.progress import live_progress
 from calsynth.cli.proofs import ProofFlag
 from calsynth.model.answer_files import answer_record
+from calsynth.model.option_fields import Flag
 from calsynth.render.terminal import set_text
+from calsynth.synth.options import Options
 
 _FORMAT = 1
 _MOST_DRAWN = 12
 
 
-@dataclass(frozen=True)
-class LargestFlags(MethodFlags):
-    method: Annotated[str, Option(metavar="|".join(WAYS), help="How to search.")] = ENUMERATE
-    encoding: Annotated[str, Option(metavar="NAME", help="For cegar: motions, grid or a plug-in.")] = "motions"
+@dataclass(frozen=True, kw_only=True)
+class LargestOptions(Options):
+    method: Annotated[str, Flag("How to search.", "|".join(WAYS))] = ENUMERATE
+    encoding: Annotated[str, Flag("For cegar: motions, grid or a plug-in.", "NAME")] = "motions"
 
 
 def largest_piece_command(
-    board: PuzzleFlags, dates: DateFlags, how: LargestFlags, proof: ProofFlag, output: Output
+    board: PuzzleFlags, dates: DateFlags, options: LargestOptions, proof: ProofFlag, output: Output
 ) -> Exit:
     """Find the largest connected piece that fits on every date."""
-    puzzle, options = board.load(), how.options()
+    puzzle = board.load()
     with live_progress() as progress:
         result = largest_piece(puzzle, dates.targets(puzzle), options, progress=progress)
     if result.refuted and not result.interrupted:

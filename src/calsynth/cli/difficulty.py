@@ -10,7 +10,6 @@ from typer import Argument, Option
 
 from calsynth.cli.answers import report_answer
 from calsynth.cli.flags import DateFlags, Jobs, PieceCount, QuestionFlags, SetFlags, TimeLimit
-from calsynth.cli.method_flags import MethodFlags
 from calsynth.cli.output import Exit, Output, check_writable, exit_code
 from calsynth.cli.progress import live_progress
 from calsynth.cli.sets import SetFiles, named_sets
@@ -21,6 +20,7 @@ from calsynth.render.tables import table_lines, write_csv
 from calsynth.studies.difficulty import Difficulty
 from calsynth.studies.extremes import find_extreme
 from calsynth.studies.ranking import Ranking, rank_sets
+from calsynth.synth.options import Options
 
 _RANKING_FORMAT = 1
 _DATE_COLUMNS = ("target", "nodes", "tilings", "difficulty")
@@ -68,13 +68,13 @@ def extreme_command(
     aim: Annotated[Aim, Argument(metavar="easiest|hardest", help="By mean difficulty.")],
     pieces: PieceCount,
     asked: QuestionFlags,
-    how: MethodFlags,
+    options: Options,
     output: Output,
     climbs: Annotated[int, Option(metavar="N", help="How many sets to climb from.")] = 8,
 ) -> Exit:
     """Search for the easiest or the hardest set."""
     with live_progress() as progress:
-        answer = find_extreme(asked.question(pieces), aim.value, how.options(), climbs=climbs, progress=progress)
+        answer = find_extreme(asked.question(pieces), aim.value, options, climbs=climbs, progress=progress)
     return report_answer(answer, output)
 
 

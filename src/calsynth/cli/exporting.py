@@ -1,6 +1,5 @@
 """`export` and `decode`."""
 
-from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Annotated
 
@@ -10,8 +9,7 @@ from calsynth.cli.answers import answer_lines
 from calsynth.cli.flags import PieceCount, QuestionFlags
 from calsynth.cli.output import Exit, Json, Output, check_writable, exit_code
 from calsynth.cli.progress import live_progress
-from calsynth.encodings.choices import CONNECTIVITY, Choices
-from calsynth.encodings.cnf import AT_MOST_ONE
+from calsynth.encodings.choices import EncodingOptions
 from calsynth.encodings.exports.formats import FORMATS
 from calsynth.encodings.exports.writing import DEFAULT_CUBES, DEFAULT_SIZE_LIMIT, export
 from calsynth.model.answer_files import answer_record
@@ -19,19 +17,10 @@ from calsynth.model.errors import listing
 from calsynth.synth.decoding import decode, other_unsolved
 
 
-@dataclass(frozen=True)
-class ChoiceFlags:
-    encoding: Annotated[str, Option(metavar="NAME", help="catalogue, motions, grid or a plug-in.")] = Choices.encoding
-    palette: Annotated[int | None, Option(metavar="N", help="Use only the best N shapes of each size.")] = None
-    connectivity: Annotated[str | None, Option(metavar="|".join(CONNECTIVITY[:2]), help="For free forms.")] = None
-    at_most_one: Annotated[str, Option(metavar="|".join(AT_MOST_ONE), help="Its clauses.")] = Choices.at_most_one
-    symmetry_breaking: Annotated[bool, Option(help="Put the pieces in one order.")] = True
-
-
 def export_command(
     pieces: PieceCount,
     asked: QuestionFlags,
-    how: ChoiceFlags,
+    how: EncodingOptions,
     path: Annotated[
         Path,
         Option(
@@ -47,7 +36,7 @@ def export_command(
     check_writable(path)
     to_stdout = path.exists() and path.samefile("/dev/stdout")
     with live_progress() as progress:
-        question, choices = asked.question(pieces), Choices(**asdict(how))
+        question, choices = asked.question(pieces), how.choices()
         written = export(question, path, choices, format=format, cubes=cubes, size_limit=size_limit, progress=progress)
     counted = "constraints" if written.format == "cpsat" else "clauses"
     if not to_stdout:

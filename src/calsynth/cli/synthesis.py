@@ -8,7 +8,6 @@ from typer import Option
 
 from calsynth.cli.answers import report_answer, report_collection
 from calsynth.cli.flags import Jobs, PieceCount, QuestionFlags, Seed, TimeLimit
-from calsynth.cli.method_flags import MethodFlags
 from calsynth.cli.output import Exit, Output, exit_code
 from calsynth.cli.progress import live_progress
 from calsynth.cli.proofs import ProofFlag
@@ -30,13 +29,13 @@ _RUNS_FORMAT = 1
 def synth_command(
     pieces: PieceCount,
     asked: QuestionFlags,
-    how: MethodFlags,
+    options: Options,
     output: Output,
     proof: ProofFlag,
     count: Annotated[int | None, Option(metavar="N", help="Collect this many distinct sets.")] = None,
 ) -> Exit:
     """Design a set of pieces, or many, and have each verified."""
-    question, options = asked.question(pieces), how.options()
+    question = asked.question(pieces)
     if count is not None:
         if proof.proof:
             raise InputError("--proof is about one answer, so it cannot go with --count")

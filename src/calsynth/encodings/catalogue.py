@@ -75,6 +75,9 @@ class Catalogue(Encoding):
     def differs(self, model: Model) -> list[int]:
         return [-used for used in self._use.values() if used in model]
 
+    def lacks(self, model: Model, pieces: Pieces) -> list[int]:
+        return [-self._use[shape, copies - 1] for shape, copies in Counter(pieces).items()]
+
     def refuse(self, model: Model, target: Target, placements: Sequence[Cells], unless: Sequence[int]) -> None:
         """Cutting any two pieces of the tiling anew gives another set that tiles the target."""
         pieces, masks = self.pieces(model), [board_of(self.question.puzzle).mask(cells) for cells in placements]

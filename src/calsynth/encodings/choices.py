@@ -1,38 +1,59 @@
 """How a question is to be encoded."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Annotated
 
 from calsynth.encodings.cnf import AT_MOST_ONE
 from calsynth.model.errors import unknown_name
 from calsynth.model.limits import check_positive
+from calsynth.model.option_fields import Flag
+from calsynth.model.plugins import Settings
 
 CONNECTIVITY = ("layers", "distance", "cuts")
 
 
 @dataclass(frozen=True, kw_only=True)
-class Choices:
-    """With a question and a list of targets, these fix a formula. Every field is a JSON value.
+class EncodingOptions:
+    """The options that shape a formula, whether it is solved here or exported."""
 
-    The last four narrow the catalogue. None leaves it complete.
-    """
-
-    encoding: str = "catalogue"
-    connectivity: str | None = None
-    """For an encoding that invents shapes. None leaves the choice to it."""
-    at_most_one: str = "product"
-    symmetry_breaking: bool = True
-    palette: int | None = None
-    """Only the best so many shapes of each size."""
-    smallest: int | None = None
-    largest: int | None = None
-    copies: int | None = None
-    """At most so many pieces of one shape."""
+    encoding: Annotated[str, Flag("catalogue, motions, grid or a plug-in.", "NAME")] = "catalogue"
+    connectivity: Annotated[str | None, Flag("How an invented piece is kept whole.", "|".join(CONNECTIVITY))] = None
+    at_most_one: Annotated[str, Flag("How CNF says that one literal at most is true.", "|".join(AT_MOST_ONE))] = (
+        "product"
+    )
+    symmetry_breaking: Annotated[bool, Flag("Number invented pieces in one order.")] = True
+    palette: Annotated[int | None, Flag("Use only the best N shapes of each size.", "N")] = None
+    settings: Annotated[Settings, Flag("An option of a plug-in. May be repeated.", "NAME=VALUE")] = field(
+        default_factory=dict, hash=False
+    )
 
     def __post_init__(self) -> None:
         if self.connectivity is not None:
             check_choice("connectivity", self.connectivity, CONNECTIVITY)
         check_choice("at-most-one encoding", self.at_most_one, tuple(AT_MOST_ONE))
-        for name in ("palette", "smallest", "largest", "copies"):
+        check_positive(self.palette, "--palette")
+
+    def choices(self) -> "Choices":
+        return Choices(**{name: getattr(self, name) for name in EncodingOptions.__dataclass_fields__})
+
+
+@dataclass(frozen=True, kw_only=True)
+class Choices(EncodingOptions):
+    """With a question and a list of targets, these fix a formula. Every field is a JSON value.
+
+    `palette`, `smallest`, `largest` and `copies` narrow the catalogue. None leaves it complete.
+    """
+
+    smallest: int | None = None
+    largest: int | None = None
+    copies: int | None = None
+    """At most so many pieces of one shape."""
+    version: int | None = None
+    """Of the encoding. None is the newest."""
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        for name in ("smallest", "largest", "copies", "version"):
             check_positive(getattr(self, name), f"--{name}")
 
 

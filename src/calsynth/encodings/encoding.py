@@ -1,19 +1,18 @@
 """What an encoding is, and the encodings by name."""
 
-import pkgutil
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from dataclasses import replace
 
 from calsynth.encodings.builder import Builder, Model, Terms
 from calsynth.encodings.choices import Choices
 from calsynth.encodings.palette import palette_for
 from calsynth.kernel.boards import Mask, board_of, open_mask
-from calsynth.model.errors import InputError, quote, unknown_name
+from calsynth.model.errors import InputError, quote
+from calsynth.model.plugins import Registry, own_settings
 from calsynth.model.puzzles import Target
 from calsynth.model.questions import Question
 from calsynth.model.shapes import Cells, Piece, Pieces
-
-ENTRY_POINT_GROUP = "calsynth.encodings"
 
 
 class Encoding(ABC):
@@ -23,6 +22,8 @@ class Encoding(ABC):
     naming the feature, for a question that it cannot express.
     """
 
+    version: int = 1
+    """The newest that the class writes. Stored proofs name one, so each must give its whole formulas for good."""
     restriction: str | None = None
     """None if every set that the question allows has a model. Otherwise which have, as a phrase."""
     reference: Target | None = None
@@ -32,11 +33,14 @@ class Encoding(ABC):
         """With `lazy`, every model is shown to `repair`, so rules for pieces may wait until one is broken."""
         self.builder, self.question, self.choices, self.lazy = builder, question, choices, lazy
         self._placed: dict[Piece, dict[Mask, Cells]] = {}
-        self.variables = list(self.design())
+        self.variables = list(self.design(**choices.settings))
 
     @abstractmethod
     def design(self) -> Sequence[int]:
-        """Writes the rules for pieces. Returns the design variables: those whose values fix the set."""
+        """Writes the rules for pieces. Returns the design variables: those whose values fix the set.
+
+        Keyword-only parameters are the encoding's own options.
+        """
 
     @abstractmethod
     def solves(self, target: Target, unless: Sequence[int]) -> None:
@@ -63,6 +67,10 @@ class Encoding(ABC):
     def differs(self, model: Model) -> list[int]:
         """Literals that are all false in this design, and of which one can be true in any design of another set."""
         return [-variable if variable in model else variable for variable in self.variables]
+
+    def lacks(self, model: Model, pieces: Pieces) -> list[int]:
+        """As `differs`, but one literal need only be true in designs that lack some of these pieces of the model."""
+        return self.differs(model)
 
     def refuse(self, model: Model, target: Target, placements: Sequence[Cells], unless: Sequence[int]) -> None:
         """Piece i of the model lies on `placements[i]` in a tiling of a forbidden target.
@@ -100,46 +108,27 @@ class Encoding(ABC):
             self.builder.exactly_one(literals, unless)
 
 
-_BUILT_IN = {
-    "catalogue": "calsynth.encodings.catalogue:Catalogue",
-    "motions": "calsynth.encodings.freeform.motions:Motions",
-    "grid": "calsynth.encodings.freeform.grid:Grid",
-}
-_registered: dict[str, type[Encoding]] = {}
+ENCODINGS = Registry[type[Encoding]](
+    "encoding",
+    "encodings",
+    {
+        "catalogue": "calsynth.encodings.catalogue:Catalogue",
+        "motions": "calsynth.encodings.freeform.motions:Motions",
+        "grid": "calsynth.encodings.freeform.grid:Grid",
+    },
+    Encoding,
+)
+encoding_named, encoding_names = ENCODINGS.__getitem__, ENCODINGS.names
 
 
 def register_encoding(name: str, encoding: type[Encoding]) -> None:
     """Makes an encoding available under a name, in this process and those that it starts."""
-    if name in _BUILT_IN:
-        raise InputError(f"the name {quote(name)} belongs to a built-in encoding")
-    _registered[name] = _checked(name, encoding)
+    ENCODINGS.register(name, encoding)
 
 
-def encoding_names() -> list[str]:
-    from importlib.metadata import entry_points
-
-    return list(dict.fromkeys([*_BUILT_IN, *_registered, *sorted(entry_points(group=ENTRY_POINT_GROUP).names)]))
-
-
-def encoding_named(name: str) -> type[Encoding]:
-    if name in _BUILT_IN:
-        return _checked(name, pkgutil.resolve_name(_BUILT_IN[name]))
-    if name in _registered:
-        return _registered[name]
-    from importlib.metadata import entry_points
-
-    for entry in entry_points(group=ENTRY_POINT_GROUP, name=name):
-        try:
-            loaded = entry.load()
-        except Exception as error:
-            raise InputError(f"the encoding {quote(name)} could not be loaded from {entry.value}: {error}") from error
-        return _checked(name, loaded)
-    raise unknown_name("encoding", name, encoding_names())
-
-
-def _checked(name: str, encoding: object) -> type[Encoding]:
-    if not (isinstance(encoding, type) and issubclass(encoding, Encoding)):
-        raise InputError(f"the encoding {quote(name)} must be a subclass of calsynth.Encoding")
-    if missing := sorted(encoding.__abstractmethods__):
-        raise InputError(f"the encoding {quote(name)} lacks the methods {', '.join(missing)}")
-    return encoding
+def pinned(choices: Choices) -> Choices:
+    """The choices with the encoding's version stated, and with only the settings that it takes."""
+    encoding = ENCODINGS[choices.encoding]
+    if (version := choices.version or encoding.version) > encoding.version:
+        raise InputError(f"the encoding {quote(choices.encoding)} has no version {version}; a later release may")
+    return replace(choices, version=version, settings=own_settings(encoding.design, choices.settings))

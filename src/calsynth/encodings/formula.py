@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from calsynth.encodings.builder import Builder, Model
 from calsynth.encodings.choices import Choices
-from calsynth.encodings.encoding import encoding_named
+from calsynth.encodings.encoding import ENCODINGS, pinned
 from calsynth.encodings.labels import Labels
 from calsynth.encodings.totalizer import unary_sum
 from calsynth.model.errors import InputError, listing
@@ -25,7 +25,7 @@ class Formula:
 
     def __init__(self, builder: Builder, question: Question, choices: Choices, lazy: bool = False) -> None:
         self.builder, self.question = builder, question
-        self.encoding = encoding_named(choices.encoding)(builder, question, choices, lazy)
+        self.encoding = ENCODINGS[choices.encoding](builder, question, pinned(choices), lazy)
         self.design = self.encoding.variables
         self._labels = Labels(builder, question) if question.movable_labels else None
         counted = {"solved": question.required, "refused": question.forbidden, None: ()}[question.objective]

@@ -3,7 +3,7 @@
 from dataclasses import asdict
 from typing import Any, get_args
 
-from calsynth.model.answers import Answer, Evidence, EvidenceKind, Status
+from calsynth.model.answers import Answer, Evidence, EvidenceKind, Provenance, Status
 from calsynth.model.errors import unknown_name
 from calsynth.model.files import FilePath, located
 from calsynth.model.limits import MAX_DRAWING_BOX, check_limit
@@ -75,6 +75,8 @@ def answer_record(answer: Answer) -> dict[str, Any]:
         record |= {"value": answer.value, "upper_bound": answer.upper_bound, "optimal": answer.optimal}
     if answer.relabelled:
         record["board"] = answer.relabelled.board_text()
+    if answer.provenance:
+        record["provenance"] = asdict(answer.provenance)
     return record | {
         "stats": dict(answer.stats),
         "question": question_record(answer.question),
@@ -109,6 +111,17 @@ def answer_from_record(record: Record) -> Answer:
         optional(record, "seconds", float) or 0.0,
         bool(optional(record, "interrupted", bool)),
         optional(record, "stats", dict) or {},
+        provenance=_provenance(origin) if (origin := optional(record, "provenance", dict)) else None,
+    )
+
+
+def _provenance(record: Record) -> Provenance:
+    return Provenance(
+        needed(record, "version", str),
+        optional(record, "seed", int),
+        optional(record, "options", dict) or {},
+        optional(record, "solver", str),
+        optional(record, "solver_version", str),
     )
 
 

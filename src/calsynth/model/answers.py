@@ -1,7 +1,9 @@
 """An answer: what a method made of a question."""
 
+import copy
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Literal
 
 from calsynth.model.puzzles import Puzzle, Target
@@ -26,6 +28,26 @@ class Evidence:
 
 
 @dataclass(frozen=True)
+class RefutedFormula:
+    """What it takes to build an unsatisfiable formula afresh."""
+
+    choices: Mapping[str, Any]
+    """As `choices_record` writes them."""
+    positions: tuple[Target, ...]
+
+
+@dataclass(frozen=True)
+class Provenance:
+    """What it takes to repeat a search."""
+
+    version: str
+    seed: int | None = None
+    options: Mapping[str, Any] = field(default_factory=dict)
+    solver: str | None = None
+    solver_version: str | None = None
+
+
+@dataclass(frozen=True)
 class Answer:
     """`found` has passed the verifier, `none` has evidence, and `unknown` holds the best set seen, if any."""
 
@@ -47,11 +69,33 @@ class Answer:
     interrupted: bool = False
     stats: Mapping[str, Any] = field(default_factory=dict)
     """Figures about the search, as JSON values. They are not verified, and their keys may change."""
+    note: str | None = None
+    """What a reader should know besides the status."""
+    error: str | None = None
+    """Why a part of the search failed."""
+    refuted: RefutedFormula | None = None
+    provenance: Provenance | None = None
 
-    @property
+    def __post_init__(self) -> None:
+        """`note`, `error` and `refuted` also stand in `stats`, where files and older programs have them."""
+        stats = dict(self.stats)
+        for name in ("note", "error"):
+            old = stats.pop(name, None)
+            text = old if getattr(self, name) is None and isinstance(old, str) else getattr(self, name)
+            object.__setattr__(self, name, text or None)
+            stats |= {name: text} if text else {}
+        if self.refuted:
+            stats |= {"choices": dict(self.refuted.choices), "positions": list(self.refuted.positions)}
+        elif isinstance(stats.get("choices"), dict) and isinstance(stats.get("positions"), list):
+            object.__setattr__(self, "refuted", RefutedFormula(stats["choices"], tuple(stats["positions"])))
+        object.__setattr__(self, "stats", stats)
+
+    @cached_property
     def puzzle(self) -> Puzzle:
-        """The board and rules that the set is played with."""
-        return self.relabelled or self.question.puzzle
+        """The board and rules that the set is played with, and the set as its pieces."""
+        puzzle = copy.copy(self.relabelled or self.question.puzzle)  # Unlike `replace`, this keeps its tables.
+        object.__setattr__(puzzle, "pieces", tuple(self.pieces))
+        return puzzle
 
     @property
     def unsolved(self) -> tuple[Target, ...]:

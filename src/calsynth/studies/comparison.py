@@ -16,7 +16,7 @@ from calsynth.model.progress import Progress, silent
 from calsynth.model.questions import Question
 from calsynth.studies.trials import Trial, run_trial
 from calsynth.synth.methods import method_named
-from calsynth.synth.options import Options
+from calsynth.synth.options import Options, options_record
 
 COMPARISON_FORMAT = 1
 
@@ -90,7 +90,7 @@ def compare(
         "work": "compare",
         "format": COMPARISON_FORMAT,
         "questions": {name: question_record(question) for name, question in questions.items()},
-        "methods": {name: asdict(options) for name, options in methods.items()},
+        "methods": {name: options_record(options) for name, options in methods.items()},
         "order": [list(questions), list(methods)],
         "seeds": list(seeds),
         "run_memory": run_memory,

@@ -6,6 +6,7 @@ from typing import Any
 from calsynth.model.answer_files import question_record
 from calsynth.studies.comparison import COMPARISON_FORMAT, Comparison, Row
 from calsynth.studies.trials import Trial
+from calsynth.synth.options import options_record
 
 COLUMNS = ("question", "method", "seed", *(field.name for field in fields(Trial)), "par2")
 
@@ -29,6 +30,6 @@ def comparison_record(comparison: Comparison) -> dict[str, Any]:
             for method, runs, settled, par2 in comparison.ranking()
         ],
         "rows": [row_record(row) for row in comparison.rows],
-        "methods": {name: asdict(options) for name, options in comparison.methods.items()},
+        "methods": {name: options_record(options) for name, options in comparison.methods.items()},
         "questions": {name: question_record(question) for name, question in comparison.questions.items()},
     }

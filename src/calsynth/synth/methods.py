@@ -1,13 +1,14 @@
 """What a method is, and the methods by name."""
 
-import pkgutil
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from calsynth.model.answers import Evidence
+from calsynth.model.answers import Evidence, RefutedFormula
 from calsynth.model.budget import Budget
-from calsynth.model.errors import InputError, unknown_name
+from calsynth.model.errors import InputError
+from calsynth.model.plugins import Registry, own_settings
+from calsynth.model.progress import Round
 from calsynth.model.puzzles import Puzzle
 from calsynth.model.questions import Question
 from calsynth.model.shapes import Pieces
@@ -27,44 +28,65 @@ class Finding:
     evidence: Evidence | None = None
     """For `upper_bound` if there is one. Otherwise, that no set answers the question but those already reported."""
     stats: Mapping[str, Any] = field(default_factory=dict)
+    """Figures to show and to store, as JSON values. They steer nothing."""
     stalled: bool = False
     """Offers the turn to another method. To keep runs repeatable it must depend on work done, not on the clock."""
+    note: str = ""
+    """A sentence on where the method stands. It is shown only if the question stays open."""
+    refuted: RefutedFormula | None = None
+    rounds: tuple[Round, ...] = ()
+    """Those since the last report."""
+    solver: tuple[str, str] | None = None
+    """Its name and version."""
 
 
-Search = Callable[[Question, Options, Budget], Iterator[Finding]]
-"""Goes on after a success, to other sets, until it has nothing left to try or is stopped.
+Search = Callable[..., Iterator[Finding]]
+"""Takes a question, options and a budget; keyword-only parameters are its own options.
 
+It goes on after a success, to other sets, until it has nothing left to try or is stopped.
 It raises `InputError`, naming the feature, for a question that it cannot express.
 """
 
 
+METHODS = Registry[Search](
+    "method",
+    "methods",
+    {
+        "cegar": "calsynth.synth.cegar.search:search",
+        "anneal": "calsynth.synth.local.anneal:search",
+        "complete": "calsynth.synth.census.completing:search",
+        "rigid": "calsynth.synth.local.rigid:search",
+        **dict.fromkeys(("grow", "shrink", "merge"), "calsynth.synth.generators.restarts:search"),
+    },
+)
+_SYSTEMATIC = ("cegar", "complete", "census")
+
+
+def register_method(name: str, search: Search) -> None:
+    """Makes a method available under a name, in this process and those that it starts."""
+    METHODS.register(name, search)
+
+
 @dataclass(frozen=True)
 class Method:
-    location: str
-    """Where its `Search` is. Solvers are slow to import, so that waits until they run."""
-    local: bool
-    """A local search gets every job, each with its own seed, and no fallback."""
+    name: str
+
+    @property
+    def local(self) -> bool:
+        """A local search gets every job, each with its own seed, and no fallback. Plug-ins count as such."""
+        return self.name not in _SYSTEMATIC
 
     def load(self) -> Search:
-        search: Search = pkgutil.resolve_name(self.location)
-        return search
+        return METHODS[self.name]
 
-
-METHODS = {
-    "cegar": Method("calsynth.synth.cegar.search:search", local=False),
-    "anneal": Method("calsynth.synth.local.anneal:search", local=True),
-    "complete": Method("calsynth.synth.census.completing:search", local=False),
-    "rigid": Method("calsynth.synth.local.rigid:search", local=True),
-    "grow": Method("calsynth.synth.generators.restarts:search", local=True),
-    "shrink": Method("calsynth.synth.generators.restarts:search", local=True),
-    "merge": Method("calsynth.synth.generators.restarts:search", local=True),
-}
+    def run(self, question: Question, options: Options, budget: Budget) -> Iterator[Finding]:
+        search = self.load()
+        return search(question, options, budget, **own_settings(search, options.settings))
 
 
 def method_named(name: str) -> Method:
-    if name not in METHODS:
-        raise unknown_name("method", name, METHODS)
-    return METHODS[name]
+    METHODS.check(name)
+    return Method(name)
 
 
 def refuse_all_but_tiling(name: str, question: Question) -> None:

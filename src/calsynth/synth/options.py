@@ -1,64 +1,46 @@
 """How to search."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
+from typing import Annotated, Any
 
-from calsynth.encodings.choices import Choices, check_choice
+from calsynth.backends.registry import BACKENDS
+from calsynth.encodings.choices import EncodingOptions, check_choice
 from calsynth.model.errors import InputError
 from calsynth.model.limits import check_positive
+from calsynth.model.option_fields import Flag
 
-BACKENDS = ("cnf", "cpsat")
-REFINEMENTS = ("dates", "cuts", "both")
 PICKS = ("first", "random", "frequent")
 
 
 @dataclass(frozen=True, kw_only=True)
-class Options:
-    """Each field is a flag of `calsynth synth`. None leaves the choice to the method."""
+class Options(EncodingOptions):
+    """Each field is a flag of `calsynth synth`; `settings` is `--option`. None leaves the choice to the method."""
 
-    method: str = "cegar"
-    encoding: str = "catalogue"
-    backend: str = "cnf"
-    solver: str | None = None
-    palette: int | None = None
-    """Use only the best so many shapes of each size."""
-    eager: bool = False
-    """Put every required target in the formula from the start."""
-    refine: str = "both"
-    """What a set that misses a target adds to the formula: that target, a cut against the set, or each in turn."""
-    pick: str = "frequent"
-    """Which of the targets that a candidate misses joins the formula."""
-    batch: int = 1
-    """How many of them join at once."""
-    guidance: bool = True
-    """Have the solver try the most promising designs first."""
-    connectivity: str | None = None
-    at_most_one: str = Choices.at_most_one
-    symmetry_breaking: bool = True
-    fallback: bool = True
-    """Let local search take turns with the method, or run beside it if there is a spare job."""
-    seed: int = 0
-    jobs: int | None = None
-    """By default, one for each core."""
-    time_limit: float | None = None
+    method: Annotated[str, Flag("cegar, lns, census, anneal, another of ours or a plug-in.", "NAME")] = "cegar"
+    backend: Annotated[str, Flag("cnf (SAT), cpsat or a plug-in.", "NAME")] = "cnf"
+    solver: Annotated[str | None, Flag("A solver of PySAT's, or a program on PATH.", "NAME")] = None
+    eager: Annotated[bool, Flag("Put every date in the formula from the start.")] = False
+    refine: Annotated[str, Flag("What a missed date adds: dates, cuts, both in turn, or a plug-in.", "NAME")] = "both"
+    pick: Annotated[str, Flag("Which missed date joins the formula.", "|".join(PICKS))] = "frequent"
+    batch: Annotated[int, Flag("How many missed dates join at once.", "N")] = 1
+    guidance: Annotated[bool, Flag("Have the solver try the most promising designs first.")] = True
+    fallback: Annotated[bool, Flag("Let searches that use no solver help.")] = True
+    seed: Annotated[int, Flag("With one job, the same seed gives the same answer.", "N")] = 0
+    jobs: Annotated[int | None, Flag("Processes to use.  [default: one per core]", "N")] = None
+    time_limit: Annotated[float | None, Flag("Stop after this long.", "SECONDS")] = None
 
     def __post_init__(self) -> None:
-        check_choice("back end", self.backend, BACKENDS)
+        super().__post_init__()
+        BACKENDS.check(self.backend)
         check_choice("way to pick dates", self.pick, PICKS)
-        check_choice("refinement", self.refine, REFINEMENTS)
         check_positive(self.jobs, "--jobs")
         check_positive(self.batch, "--batch")
-        if self.solver is not None and self.backend != "cnf":
+        if self.solver is not None and self.backend == "cpsat":
             raise InputError("--solver names a SAT solver, so it needs --backend cnf")
         if self.eager and self.refine == "cuts":
             raise InputError("--eager puts every date in the formula, which leaves nothing for --refine cuts")
-        self.choices()
 
-    def choices(self) -> Choices:
-        """The options that shape the formula."""
-        return Choices(
-            encoding=self.encoding,
-            connectivity=self.connectivity,
-            at_most_one=self.at_most_one,
-            symmetry_breaking=self.symmetry_breaking,
-            palette=self.palette,
-        )
+
+def options_record(options: Options) -> dict[str, Any]:
+    """Empty settings go unsaid, so that a ledger of such options is the same in every release."""
+    return {name: value for name, value in asdict(options).items() if (name, value) != ("settings", {})}

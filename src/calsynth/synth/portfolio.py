@@ -13,7 +13,7 @@ from calsynth.jobs.race import race, usable_cores
 from calsynth.model.budget import Budget
 from calsynth.model.errors import InputError
 from calsynth.model.questions import Question
-from calsynth.synth.methods import METHODS, Finding, Method, method_named
+from calsynth.synth.methods import Finding, Method, method_named
 from calsynth.synth.options import Options
 
 Runner = Callable[[], Iterator[Finding]]
@@ -28,10 +28,10 @@ def findings(question: Question, options: Options, budget: Budget) -> Generator[
 
     def runner(method: Method, number: int, jobs: int = 1) -> Runner:
         seed = random.Random(f"{options.seed}/{number}").getrandbits(31) if number else options.seed
-        return lambda: method.load()(question, replace(options, seed=seed, jobs=jobs), budget)
+        return lambda: method.run(question, replace(options, seed=seed, jobs=jobs), budget)
 
     def fallback(number: int) -> Runner:
-        helpers = (runner(METHODS[name], number) for name in _fallbacks(question, number) if name != options.method)
+        helpers = (runner(Method(name), number) for name in _fallbacks(question, number) if name != options.method)
         return partial(_take_turns, *(partial(_if_able, helper) for helper in helpers))
 
     if method.local:

@@ -6,16 +6,17 @@ import json
 import re
 import textwrap
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import asdict, dataclass, fields
+from dataclasses import dataclass
 from typing import IO, Any
 
+from calsynth.encodings.choice_records import choices_from_record, choices_record
 from calsynth.encodings.choices import Choices
 from calsynth.encodings.dimacs import line_chunks
 from calsynth.model.answer_files import question_from_record, question_record
 from calsynth.model.errors import InputError
 from calsynth.model.limits import MAX_ANSWER_BYTES
 from calsynth.model.questions import Question
-from calsynth.model.records import check_format, needed, optional, parse_json, refuse_unknown_keys
+from calsynth.model.records import check_format, needed, optional, parse_json
 
 EXPORT_FORMAT = 1
 _FIELD = re.compile(rb"[c#]\s+calsynth-(\w+)\s+(.*)")
@@ -53,7 +54,7 @@ def header_text(export: Export, legend: Sequence[str], body: Iterable[bytes]) ->
         "format": EXPORT_FORMAT,
         "kind": export.format,
         "question": question_record(export.question),
-        "choices": asdict(export.choices),
+        "choices": choices_record(export.choices),
         **{name: getattr(export, name) for name in ("restriction", "variables", "clauses", "design")},
     }
     record["checksum"] = _checksum(record, body)
@@ -104,12 +105,10 @@ def read_header(file: IO[bytes]) -> Export:
     if record.pop("checksum", None) != _checksum(record, line_chunks(file)):
         raise InputError("it is truncated, or was changed after its export: the checksum does not match")
     file.seek(start)
-    choices = needed(record, "choices", dict)
-    refuse_unknown_keys(choices, [field.name for field in fields(Choices)])
     return Export(
         needed(record, "kind", str),
         question_from_record(needed(record, "question", dict)),
-        Choices(**choices),
+        choices_from_record(needed(record, "choices", dict)),
         optional(record, "restriction", str),
         needed(record, "variables", int),
         needed(record, "clauses", int),

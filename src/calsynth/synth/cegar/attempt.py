@@ -1,11 +1,12 @@
 """One solver on one formula: solve, test the set in the kernel, rule out what went wrong, and again."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 
-from calsynth.backends.registry import open_maxsat_solver, open_solver
-from calsynth.backends.solver import Result
+from calsynth.backends.registry import open_solver
+from calsynth.backends.solver import MaxSatSolver, Result
 from calsynth.encodings.builder import Model
+from calsynth.encodings.choice_records import choices_record
 from calsynth.encodings.choices import Choices
 from calsynth.encodings.formula import Formula
 from calsynth.encodings.palette import certain_targets
@@ -37,8 +38,9 @@ class Attempt:
         """What neighbourhoods may spend before the next call that is free of them."""
         self._bound: int | None = None
         how = options.backend, options.solver, choices, options.seed, options.jobs or 1
-        maximizer = open_maxsat_solver(*how) if question.maximize and (by_dates or question.movable_labels) else None
-        self._solver = maximizer or open_solver(*how)
+        wanted = question.maximize and (by_dates or bool(question.movable_labels))
+        self._solver = open_solver(*how, maximize=wanted)
+        maximizer = self._solver if wanted and isinstance(self._solver, MaxSatSolver) else None
         with campaign.timed("encoding_seconds"):
             self.formula = formula = Formula(self._solver.builder, question, choices, lazy=True)
             if maximizer:
@@ -164,7 +166,7 @@ class Attempt:
             # What it takes to build an unsatisfiable formula afresh, with nothing left for later.
             choices = campaign.options.choices()
             whole = replace(choices, connectivity=None) if choices.connectivity == "cuts" else choices
-            stats |= {"positions": formula.positions, "choices": asdict(whole)}
+            stats |= {"positions": formula.positions, "choices": choices_record(whole)}
         scope = question.describe() + (", even on one target" if question.objective == "solved" else "")
         return Finding(NAME, evidence=self._evidence(scope, "refuted"), stats=stats)
 

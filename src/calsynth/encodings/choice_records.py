@@ -1,0 +1,23 @@
+"""Choices as they stand in proofs, exports and answers, where they must give the same formula for good."""
+
+from dataclasses import asdict, fields
+from typing import Any
+
+from calsynth.encodings.choices import Choices
+from calsynth.encodings.encoding import pinned
+from calsynth.model.records import Record, optional, refuse_unknown_keys
+
+_TYPES = {"encoding": str, "connectivity": str, "at_most_one": str, "symmetry_breaking": bool, "settings": dict}
+
+
+def choices_record(choices: Choices) -> dict[str, Any]:
+    """Version 1 and empty settings go unsaid, so that such a record is the same in every release."""
+    record = asdict(pinned(choices))
+    return {name: value for name, value in record.items() if (name, value) not in (("version", 1), ("settings", {}))}
+
+
+def choices_from_record(record: Record) -> Choices:
+    refuse_unknown_keys(record, [field.name for field in fields(Choices)])
+    given: dict[str, Any] = {name: optional(record, name, _TYPES.get(name, int)) for name in record}
+    stated: dict[str, Any] = {"version": 1} | {name: value for name, value in given.items() if value is not None}
+    return Choices(**stated)

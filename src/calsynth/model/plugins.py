@@ -1,0 +1,90 @@
+"""Parts that go by name: built in, registered in Python, or declared by an installed package's entry point."""
+
+import inspect
+import pkgutil
+from collections.abc import Callable, Mapping
+from functools import cache
+from typing import Any, Generic, TypeVar
+
+from calsynth.model.errors import InputError, quote, unknown_name
+
+T = TypeVar("T")
+
+Settings = Mapping[str, bool | int | float | str]
+"""Values for the parts' own options, by name. Text is converted to the type of the option's default."""
+
+_SWITCHES = {"on": True, "off": False, "true": True, "false": False, "yes": True, "no": False}
+
+
+class Registry(Generic[T]):
+    """The parts of one kind. Each is imported when it is first chosen."""
+
+    def __init__(self, kind: str, group: str, built_in: Mapping[str, str], base: type | None = None) -> None:
+        """`built_in` says where each part is. A part is a subclass of `base` or, without one, anything callable."""
+        self.kind, self.built_in = kind, built_in
+        self.registered: dict[str, T] = {}
+        self._group, self._base = f"calsynth.{group}", base
+
+    def register(self, name: str, part: T) -> None:
+        if name in self.built_in:
+            raise InputError(f"the name {quote(name)} belongs to a built-in {self.kind}")
+        self.registered[name] = self._checked(name, part)
+
+    def names(self) -> list[str]:
+        from importlib.metadata import entry_points
+
+        return list(dict.fromkeys([*self.built_in, *self.registered, *sorted(entry_points(group=self._group).names)]))
+
+    def check(self, name: str) -> None:
+        """Refuses an unknown name, without importing a built-in part."""
+        if name not in self.built_in:
+            self[name]
+
+    def __getitem__(self, name: str) -> T:
+        if name in self.built_in:
+            return self._checked(name, pkgutil.resolve_name(self.built_in[name]))
+        if name in self.registered:
+            return self.registered[name]
+        from importlib.metadata import entry_points
+
+        for entry in entry_points(group=self._group, name=name):
+            try:
+                loaded = entry.load()
+            except Exception as error:
+                cause = f"could not be loaded from {entry.value}: {error}"
+                raise InputError(f"the {self.kind} {quote(name)} {cause}") from error
+            return self._checked(name, loaded)
+        raise unknown_name(self.kind, name, self.names())
+
+    def _checked(self, name: str, part: Any) -> T:
+        if self._base and not (isinstance(part, type) and issubclass(part, self._base)):
+            raise InputError(f"the {self.kind} {quote(name)} must be a subclass of calsynth.{self._base.__name__}")
+        if not callable(part):
+            raise InputError(f"the {self.kind} {quote(name)} must be a function or a class")
+        if missing := sorted(getattr(part, "__abstractmethods__", ())):
+            raise InputError(f"the {self.kind} {quote(name)} lacks the methods {', '.join(missing)}")
+        checked: T = part
+        return checked
+
+
+@cache
+def own_options(part: Callable[..., object]) -> dict[str, Any]:
+    """A part's own options are its keyword-only parameters. Gives each with its default."""
+    return {p.name: p.default for p in inspect.signature(part).parameters.values() if p.kind == p.KEYWORD_ONLY}
+
+
+def own_settings(part: Callable[..., object], settings: Settings) -> dict[str, Any]:
+    """The keyword arguments that the settings hold for a part."""
+    defaults = own_options(part) if settings else {}
+    return {name: converted(name, value, type(defaults[name])) for name, value in settings.items() if name in defaults}
+
+
+def converted(name: str, value: object, kind: type) -> object:
+    """Text as a switch or a number, if that is the kind wanted."""
+    if not isinstance(value, str) or kind not in (bool, int, float):
+        return value
+    try:
+        return _SWITCHES[value.lower()] if kind is bool else kind(value)
+    except (KeyError, ValueError) as error:
+        wanted = {bool: "on or off", int: "a whole number", float: "a number"}[kind]
+        raise InputError(f"{name} is {wanted}, not {quote(value)}") from error
