@@ -51,14 +51,22 @@ def test_the_cut_sheet_is_true_to_size_with_labels_apart():
     mm = float(root.get("width").removesuffix("mm")) / float(root.get("viewBox").split()[2])
     labels, cut = root.findall(SVG + "g")
     assert (labels.get("id"), [element.tag for element in labels]) == ("labels", [SVG + "text"] * 43)
-    assert [element.get("id") for element in cut] == ["base", "frame", "window", *(f"piece-{n}" for n in "ABCDEFGH")]
+    assert [element.get("id") for element in cut] == ["base", "window", "frame", *(f"piece-{n}" for n in "ABCDEFGH")]
 
     def extent(path):
         numbers = [float(number) * mm for number in re.findall(r"-?[\d.]+", path.get("d"))]
         return [max(numbers[axis::2]) - min(numbers[axis::2]) for axis in (0, 1)]
 
-    assert extent(cut[2]) == pytest.approx([105.4, 105.4], abs=0.01)
+    assert extent(cut[1]) == pytest.approx([105.4, 105.4], abs=0.01)
     assert extent(cut[3]) == pytest.approx([44.6, 29.6], abs=0.01)
+
+
+def test_holes_are_cut_before_the_outlines_around_them():
+    ring = parse_puzzle('board = "* * *\\n* - *\\n* * *"\npieces = ["###/#.#/###"]')
+    window, piece = re.findall(r'<path d="([^"]*)"', draw_cut_sheet(ring))
+    for path in window, piece:
+        hole, outline = ([float(x) for x in re.findall(r"[ML](\S+)", loop)] for loop in path.split("Z")[:2])
+        assert min(outline) < min(hole) < max(hole) < max(outline)
 
 
 @pytest.mark.parametrize("name", ["dragonfjord", "weekday"])

@@ -6,7 +6,7 @@ from calsynth.model.errors import InputError
 from calsynth.model.puzzles import Puzzle
 from calsynth.model.tilings import LETTERS
 from calsynth.render import svg
-from calsynth.render.outlines import Figure, shelve
+from calsynth.render.outlines import Figure, area, shelve
 from calsynth.render.parts import LABEL_ROOM, LABEL_SIZE
 
 _CELL_RANGE_MM = 2, 500
@@ -29,12 +29,14 @@ def draw_cut_sheet(puzzle: Puzzle, cell_mm: float = 20, clearance_mm: float = 0.
     (base_at, frame_at, *pieces_at), sheet = shelve(boxes, 2 * plate.width + _GAP, _GAP)
 
     def outline(name: str, figure: Figure, shift: complex, inset: float) -> Element:
-        return svg.path([[corner + shift for corner in loop] for loop in figure.outline(inset)], id=name)
+        loops = sorted(figure.outline(inset), key=lambda loop: abs(area(loop)))
+        return svg.path([[corner + shift for corner in loop] for loop in loops], id=name)
 
+    # A part drops out once its outline is cut, so whatever lies inside a path comes before it.
     cuts = [
         svg.rectangle(plate._replace(corner=plate.corner + base_at), _FRAME_WIDTH / 2, id="base"),
-        svg.rectangle(plate._replace(corner=plate.corner + frame_at), _FRAME_WIDTH / 2, id="frame"),
         outline("window", board, frame_at, -inset),
+        svg.rectangle(plate._replace(corner=plate.corner + frame_at), _FRAME_WIDTH / 2, id="frame"),
     ]
     cuts += [outline(f"piece-{n}", f, at, inset) for n, f, at in zip(LETTERS, figures, pieces_at, strict=False)]
     labels = [

@@ -87,6 +87,11 @@ def inset_loop(loop: Loop, distance: float) -> Loop:
     return moved
 
 
+def area(loop: Loop) -> float:
+    """Negative for a hole."""
+    return sum((corner.conjugate() * after).imag for corner, after in _sides(loop)) / 2
+
+
 def triples(loop: Loop) -> list[tuple[Point, Point, Point]]:
     """Each corner between the one before and the one after."""
     return list(zip(loop[-1:] + loop[:-1], loop, loop[1:] + loop[:1], strict=True))
