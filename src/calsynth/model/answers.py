@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal
 
+from calsynth.model.display import drawn_by
 from calsynth.model.puzzles import Puzzle, Target
 from calsynth.model.questions import Question
-from calsynth.model.shapes import Pieces
+from calsynth.model.shapes import Pieces, PieceSet
 from calsynth.model.tilings import Tiling
 
 Status = Literal["found", "none", "unknown"]
@@ -89,12 +90,15 @@ class Answer:
         elif isinstance(stats.get("choices"), dict) and isinstance(stats.get("positions"), list):
             object.__setattr__(self, "refuted", RefutedFormula(stats["choices"], tuple(stats["positions"])))
         object.__setattr__(self, "stats", stats)
+        object.__setattr__(self, "pieces", PieceSet(self.pieces, self.question.puzzle.grid))
+
+    _repr_html_ = drawn_by("answer_html")
 
     @cached_property
     def puzzle(self) -> Puzzle:
         """The board and rules that the set is played with, and the set as its pieces."""
         puzzle = copy.copy(self.relabelled or self.question.puzzle)  # Unlike `replace`, this keeps its tables.
-        object.__setattr__(puzzle, "pieces", tuple(self.pieces))
+        object.__setattr__(puzzle, "pieces", self.pieces)
         return puzzle
 
     @property

@@ -7,6 +7,7 @@ from typing import Any, get_args
 
 from calsynth.model.answer_files import evidence_from_record, one_of, question_from_record, question_record
 from calsynth.model.answers import Evidence, Status
+from calsynth.model.display import drawn_by
 from calsynth.model.errors import InputError
 from calsynth.model.files import FilePath, located
 from calsynth.model.piece_text import parse_pieces
@@ -22,7 +23,7 @@ from calsynth.model.records import (
     save_json,
     texts,
 )
-from calsynth.model.shapes import Pieces
+from calsynth.model.shapes import Pieces, PieceSet
 
 COLLECTION_FORMAT = 1
 
@@ -45,6 +46,11 @@ class Collection:
     seconds: float = 0.0
     interrupted: bool = False
     stats: Mapping[str, Any] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "sets", tuple(PieceSet(pieces, self.question.puzzle.grid) for pieces in self.sets))
+
+    _repr_html_ = drawn_by("collection_html")
 
     @property
     def puzzles(self) -> tuple[Puzzle, ...]:

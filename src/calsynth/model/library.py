@@ -16,7 +16,7 @@ from calsynth.model.piece_text import parse_pieces, parse_set
 from calsynth.model.puzzle_files import is_toml, parse_puzzle
 from calsynth.model.puzzles import Puzzle
 from calsynth.model.records import Record, optional, parse_json, texts
-from calsynth.model.shapes import Pieces
+from calsynth.model.shapes import Pieces, PieceSet
 
 DEFAULT_PUZZLE = "dragonfjord"
 
@@ -50,7 +50,7 @@ def load_puzzle(source: FilePath = DEFAULT_PUZZLE) -> Puzzle:
 def load_set(source: FilePath, grid: Grid = SQUARE, area: int | None = None) -> Pieces:
     """The pieces of a built-in set, a set file, a puzzle or an answer, or pieces written out in `source` itself."""
     loaded = read_set(source, grid, area)
-    return loaded.pieces if isinstance(loaded, Answer | Puzzle) else loaded
+    return loaded.pieces if isinstance(loaded, Answer | Puzzle) else PieceSet(loaded, grid)
 
 
 def read_set(source: FilePath, grid: Grid = SQUARE, area: int | None = None) -> Answer | Puzzle | Pieces:

@@ -7,10 +7,11 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from calsynth.model.calendar_words import DAY, MONTH, MONTH_LENGTHS, STANDARD_GROUPS, standard_spelling
+from calsynth.model.display import drawn_by
 from calsynth.model.errors import InputError, unknown_name
 from calsynth.model.grids import Cell, Grid
 from calsynth.model.limits import MAX_CELLS, MAX_TARGETS, check_limit
-from calsynth.model.shapes import Cells, Piece, Pieces, token_rows
+from calsynth.model.shapes import Cells, Piece, Pieces, PieceSet, token_rows
 
 Target = str
 """One label of each group, joined by spaces: `Jan 1`, `Apr 6 Mon`."""
@@ -47,10 +48,13 @@ class Puzzle:
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "cells", tuple(sorted(self.cells)))
+        object.__setattr__(self, "pieces", PieceSet(self.pieces, self.grid))
         check_limit(len(self.cells), MAX_CELLS, "cells on the board")
         check_limit(math.prod(len(group.labels) for group in self.groups), MAX_TARGETS, "targets")
         if self.area < 1:
             raise InputError("the board has no cell left for pieces to cover")
+
+    _repr_svg_ = drawn_by("puzzle_svg")
 
     @property
     def area(self) -> int:

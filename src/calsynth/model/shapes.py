@@ -5,7 +5,8 @@ import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from calsynth.model.grids import Cell, Grid, transform
+from calsynth.model.display import drawn_by
+from calsynth.model.grids import SQUARE, Cell, Grid, transform
 
 Cells = tuple[Cell, ...]
 """Cells in reading order."""
@@ -34,6 +35,19 @@ class Piece:
 
 
 Pieces = tuple[Piece, ...]
+
+
+class PieceSet(tuple[Piece, ...]):
+    """A tuple of pieces that knows its grid, so that a notebook can draw it."""
+
+    grid: Grid
+
+    def __new__(cls, pieces: Iterable[Piece] = (), grid: Grid = SQUARE) -> "PieceSet":
+        made = super().__new__(cls, pieces)
+        made.grid = grid
+        return made
+
+    _repr_svg_ = drawn_by("set_svg")
 
 
 def normalise(cells: Iterable[Cell]) -> Cells:

@@ -3,7 +3,9 @@
 from collections.abc import Mapping, Sequence
 
 from calsynth.model.errors import InputError
+from calsynth.model.grids import Grid
 from calsynth.model.puzzles import Puzzle, Target
+from calsynth.model.shapes import Piece
 from calsynth.model.tilings import LETTERS, OPEN, tiling_marks
 from calsynth.render import svg
 from calsynth.render.outlines import Box, Figure, shelve
@@ -26,19 +28,23 @@ def draw_sets(sets: Mapping[str, Puzzle], tilings: Mapping[str, Mapping[Target, 
             caption = svg.text(name, 0j, _CAPTION_SIZE, fill=_CAPTION, font_weight=600)
             width = svg.text_width(name, _CAPTION_SIZE)
             rows.append(svg.Part(caption, Box(complex(-width / 2, -_CAPTION_SIZE), width, _CAPTION_SIZE)))
-        figures = [Figure(puzzle.grid, piece.cells) for piece in puzzle.pieces]
-        rows.append(_arranged([svg.Part(piece_element(f, index), f.box) for index, f in enumerate(figures)], _WIDTH))
+        rows.append(pieces_part(puzzle.grid, puzzle.pieces))
         if tiled := (tilings or {}).get(name):
-            rows.append(_arranged([_tiling_part(puzzle, tiling, target) for target, tiling in tiled.items()], _WIDTH))
-    return _picture(f"The pieces of {', '.join(sets)}" if len(sets) < 4 else f"{len(sets)} sets", _arranged(rows, 0))
+            rows.append(arranged([tiling_part(puzzle, tiling, target) for target, tiling in tiled.items()]))
+    return picture(f"The pieces of {', '.join(sets)}" if len(sets) < 4 else f"{len(sets)} sets", arranged(rows, 0))
 
 
 def draw_tiling(puzzle: Puzzle, tiling: Sequence[str], target: Target) -> str:
     """SVG of a tiling, or of part of one, with the target's labels lit."""
-    return _picture(f"{target} on {puzzle.name}", _tiling_part(puzzle, tiling, target))
+    return picture(f"{target} on {puzzle.name}", tiling_part(puzzle, tiling, target))
 
 
-def _tiling_part(puzzle: Puzzle, tiling: Sequence[str], target: Target) -> svg.Part:
+def pieces_part(grid: Grid, pieces: Sequence[Piece]) -> svg.Part:
+    figures = [Figure(grid, piece.cells) for piece in pieces]
+    return arranged([svg.Part(piece_element(figure, index), figure.box) for index, figure in enumerate(figures)])
+
+
+def tiling_part(puzzle: Puzzle, tiling: Sequence[str], target: Target) -> svg.Part:
     marks = tiling_marks(puzzle, tiling)
     if set(marks) != set(puzzle.cells) or not set(marks.values()) <= {OPEN, *LETTERS}:
         raise InputError(f"the rows are no tiling of the board {puzzle.name}")
@@ -50,7 +56,7 @@ def _tiling_part(puzzle: Puzzle, tiling: Sequence[str], target: Target) -> svg.P
     return board
 
 
-def _arranged(parts: Sequence[svg.Part], width: float) -> svg.Part:
+def arranged(parts: Sequence[svg.Part], width: float = _WIDTH) -> svg.Part:
     boxes = [part.box for part in parts]
     shifts, box = shelve(boxes, width, _GAP)
     # The narrowest layout that is no taller, so that the last row is not left with a single piece.
@@ -59,5 +65,7 @@ def _arranged(parts: Sequence[svg.Part], width: float) -> svg.Part:
     return svg.Part(svg.element("g", *map(svg.moved, shifts, (part.element for part in parts))), box)
 
 
-def _picture(name: str, part: svg.Part) -> str:
-    return svg.document(name, svg.padded(part.box, _MARGIN), part.element)
+def picture(name: str, part: svg.Part, scale: float = 1) -> str:
+    box = svg.padded(part.box, _MARGIN)
+    size = {"width": svg.length(box.width * scale), "height": svg.length(box.height * scale)}
+    return svg.document(name, box, part.element, **size)
