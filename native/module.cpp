@@ -17,6 +17,7 @@ static void bind_all(nb::module_& module) {
   BIND(magnified);
   BIND(proofs);
   BIND(rigid);
+  BIND(screen);
   BIND(shapes);
   BIND(tiling);
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "annealing/cutter.hpp"
-#include "annealing/shape_cache.hpp"
+#include "tiling/shape_cache.hpp"
 
 namespace calsynth {
 

@@ -29,9 +29,69 @@ class AnyRigidWalk {
   std::variant<std::unique_ptr<RigidWalk<1>>, std::unique_ptr<RigidWalk<2>>, std::unique_ptr<RigidWalk<4>>> walk_;
 };
 
+// The energy, the number of unsolved required targets, and the forbidden ones that are refused.
+using Verdict = std::optional<std::tuple<double, int, std::vector<int>>>;
+
+class RigidJudge {
+ public:
+  virtual ~RigidJudge() = default;
+  virtual Verdict score(const Parts& rigid, int dominoes, double limit, Watch& watch) = 0;
+};
+
+template <int Words>
+class RigidJudgeOf : public RigidJudge {
+ public:
+  RigidJudgeOf(const Board& board, const std::vector<Wide>& groups, bool flip, const Aim& aim, long most_steps)
+      : plane_(board, flip), shapes_(plane_), scorer_(plane_, most_steps) {
+    aim.check();
+    scorer_.aim(aim, groups);
+  }
+
+  Verdict score(const Parts& rigid, int dominoes, double limit, Watch& watch) override {
+    std::vector<typename RigidShapes<Words>::Shape> shapes;
+    for (const Wide& part : rigid) {
+      const auto cells = plane_.spread(part & plane_.board().cells());
+      if (!cells || plane_.component(cells) != cells) throw std::invalid_argument("a piece must be connected");
+      shapes.push_back(shapes_.of(cells));
+    }
+    if (shapes.empty()) return {};
+    std::ranges::sort(shapes, {}, [](const auto& shape) { return std::pair(shape->placements.size(), shape->key); });
+    const auto score = scorer_.score(shapes, dominoes, limit, watch);
+    if (!score.complete || score.energy > limit) return {};
+    std::vector<int> refused;
+    for (int target = 0; target < std::ssize(scorer_.ways()); ++target)
+      if (!scorer_.ways()[target]) refused.push_back(target);
+    return std::tuple(score.energy, static_cast<int>(score.unsolved), refused);
+  }
+
+ private:
+  Plane<Words> plane_;
+  RigidShapes<Words> shapes_;
+  RigidScorer<Words> scorer_;
+};
+
+RigidJudge* make_rigid_judge(const Board& board, const std::vector<Wide>& groups, bool flip, const Aim& aim,
+                             long most_steps) {
+  const Box box(board);
+  if (box.bits > kMaxCells || box.steps.size() != 2 || groups.empty())
+    throw std::invalid_argument("the board is too large, not square, or without labels");
+  return with_width(box.bits, [&](auto words) -> RigidJudge* {
+    return new RigidJudgeOf<words>(board, groups, flip, aim, most_steps);
+  });
+}
+
 }  // namespace
 
 void bind_rigid(nb::module_& module) {
+  nb::class_<RigidJudge>(module, "RigidJudge")
+      .def(
+          "score",
+          [](RigidJudge& judge, const Parts& rigid, int dominoes, double limit, const Check& check) {
+            return watched(check, [&](Watch& watch) { return judge.score(rigid, dominoes, limit, watch); });
+          },
+          "rigid"_a, "dominoes"_a, "limit"_a, "check"_a);
+  module.def("make_rigid_judge", &make_rigid_judge, "board"_a, "groups"_a, "flip"_a, "aim"_a, "most_steps"_a,
+             nb::keep_alive<0, 1>());
   nb::class_<RigidRules>(module, "RigidRules")
       .def(nb::init<bool, int, int, int, int>(), "flip"_a, "area"_a, "pieces"_a, "most_rigid"_a, "max_size"_a);
   nb::class_<Descent>(module, "Descent")

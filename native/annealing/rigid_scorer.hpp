@@ -25,8 +25,8 @@ class RigidScorer {
     bool complete = false;
   };
 
-  explicit RigidScorer(const Plane<Words>& plane)
-      : plane_(plane), colours_(plane), board_(plane.spread(plane.board().cells())) {}
+  explicit RigidScorer(const Plane<Words>& plane, long most_steps = 6000)
+      : most_steps_(most_steps), plane_(plane), colours_(plane), board_(plane.spread(plane.board().cells())) {}
 
   void aim(const Aim& aim, const std::vector<Wide>& groups) {
     aim_ = aim;
@@ -45,7 +45,7 @@ class RigidScorer {
     limit_ = limit;
     lay(0, board_);
     watch.tick(steps_);
-    if (steps_ > kMostSteps) score_.energy = INFINITY;
+    if (steps_ > most_steps_) score_.energy = INFINITY;
     if (!(score_.complete = !stopped())) return score_;
     for (const Wanted& slice : unsolved_) score_.unsolved += slice.holes.count();
     score_.forbidden_tiled = ways_.size() - std::ranges::count(ways_, 0);
@@ -53,13 +53,15 @@ class RigidScorer {
     return score_;
   }
 
+  // For each forbidden target, after a complete score.
+  const std::vector<int>& ways() const { return ways_; }
+
  private:
   // The targets of a slice whose tilings would be news.
   struct Wanted {
     Mask shared, holes;
     bool open_in(const Mask& free) const { return shared.within(free) & bool(holes & free); }
   };
-  static constexpr long kMostSteps = 6000;
   static constexpr std::size_t kCountedPieces = 2;
 
   std::vector<Mask> spread(const std::vector<Wide>& masks) const {
@@ -87,7 +89,7 @@ class RigidScorer {
     steps_ = 0;
   }
 
-  bool stopped() const { return score_.energy > limit_ || steps_ > kMostSteps; }
+  bool stopped() const { return score_.energy > limit_ || steps_ > most_steps_; }
 
   bool wanted(const Mask& free) const {
     bool any = false;
@@ -153,6 +155,7 @@ class RigidScorer {
       });
   }
 
+  long most_steps_;
   const Plane<Words>& plane_;
   typename Dominoes<Words>::Colours colours_;
   Mask board_;

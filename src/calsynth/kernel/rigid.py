@@ -1,5 +1,7 @@
 """A random walk over sets of a few rigid pieces, filled up with dominoes and monominoes."""
 
+import math
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from calsynth import _native
@@ -15,6 +17,11 @@ from calsynth.model.shapes import Piece, Pieces
 Rigid = tuple[Mask, ...]
 """The pieces of three cells or more, those with the fewest placements first. Equal shapes have equal masks."""
 
+REFUSAL_COSTS = Costs(weight=2, per_doubling=0.4, count_cap=64)
+
+_UNSUITABLE = (
+    f"rigid needs a square grid with labels, whose box has at most {MAX_CELLS} positions with a blank after each row"
+)
 _DOMINO, _MONOMINO = Piece(((0, 0), (0, 1))), Piece(((0, 0),))
 
 
@@ -37,10 +44,7 @@ class RigidWalk:
         try:
             self._walk = _native.RigidWalk(self._board.native, group_masks(puzzle), rules, seed % 2**64)
         except ValueError as error:
-            raise InputError(
-                f"rigid needs a square grid with labels, whose box has at most {MAX_CELLS} positions "
-                "with a blank after each row"
-            ) from error
+            raise InputError(_UNSUITABLE) from error
         self._aimed_at: Puzzle | None = None
 
     def descend(
@@ -55,6 +59,47 @@ class RigidWalk:
 
     def pieces(self, rigid: Rigid) -> Pieces:
         """The whole set."""
-        small = self._question.pieces - len(rigid)
-        dominoes = self._question.puzzle.area - sum(mask.bit_count() for mask in rigid) - small
-        return (*map(self._board.piece, rigid), *[_DOMINO] * dominoes, *[_MONOMINO] * (small - dominoes))
+        return _whole_set(self._question, rigid)
+
+
+class RigidScore(NamedTuple):
+    energy: float
+    unsolved: int
+    refused: int
+    """Bit i stands for the question's i-th forbidden target."""
+
+
+class RigidJudge:
+    """Scores a set by its pieces of three cells or more. The area and the number of pieces fix the others."""
+
+    def __init__(self, question: Question, costs: Costs = REFUSAL_COSTS, most_steps: int = 100_000) -> None:
+        puzzle, self._question = question.puzzle, question
+        self._small_area = puzzle.area - question.pieces
+        aim = costs.aim(question, puzzle)
+        try:
+            self._judge = _native.make_rigid_judge(
+                board_of(puzzle).native, group_masks(puzzle), puzzle.flip, aim, most_steps
+            )
+        except ValueError as error:
+            raise InputError(_UNSUITABLE) from error
+
+    def score(self, pieces: Iterable[Mask], limit: float = math.inf, budget: Budget = UNLIMITED) -> RigidScore | None:
+        """None if the energy is above `limit`, the work above `most_steps`, or no small pieces complete the set."""
+        rigid = [mask for mask in pieces if mask.bit_count() > 2]
+        dominoes = self._small_area - sum(map(int.bit_count, rigid)) + len(rigid)
+        if not 0 <= dominoes <= self._question.pieces - len(rigid):
+            return None
+        if (verdict := self._judge.score(rigid, dominoes, limit, budget.check)) is None:
+            return None
+        energy, unsolved, refused = verdict
+        return RigidScore(energy, unsolved, sum(1 << number for number in refused))
+
+    def pieces(self, pieces: Iterable[Mask]) -> Pieces:
+        """The whole set."""
+        return _whole_set(self._question, tuple(mask for mask in pieces if mask.bit_count() > 2))
+
+
+def _whole_set(question: Question, rigid: Rigid) -> Pieces:
+    small = question.pieces - len(rigid)
+    dominoes = question.puzzle.area - sum(mask.bit_count() for mask in rigid) - small
+    return (*map(board_of(question.puzzle).piece, rigid), *[_DOMINO] * dominoes, *[_MONOMINO] * (small - dominoes))

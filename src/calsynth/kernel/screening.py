@@ -1,13 +1,11 @@
-"""Whether a set solves every target, for searches that ask it of many sets and mostly hear no."""
+"""Which targets a set misses, for searches that ask it of many sets and mostly hear "some"."""
 
-from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from calsynth import _native
-from calsynth.kernel.boards import board_of, open_mask
+from calsynth.kernel.boards import Mask, board_of, group_masks, open_masks
 from calsynth.model.budget import UNLIMITED, Budget
-from calsynth.model.limits import MAX_STOCK_BITS, check_limit
 from calsynth.model.puzzles import Puzzle, Target
 from calsynth.model.shapes import Piece
 
@@ -15,31 +13,44 @@ _SHAPES_REMEMBERED = 1 << 13
 
 
 class Screen:
-    """Most sets fail on a target that another has just failed on, so those come first, in small batches."""
+    """Keeps the placements of the shapes that it has met, and tries the target that was missed last first.
+
+    A piece is a mask of `board_of(puzzle)`, lying anywhere. A set may be partial: monominoes fill the rest.
+    """
 
     def __init__(self, puzzle: Puzzle, targets: Iterable[Target]) -> None:
-        self._puzzle, self._board = puzzle, board_of(puzzle)
-        self._regions = [self._board.full - open_mask(puzzle, target) for target in targets]
-        self._placements = lru_cache(_SHAPES_REMEMBERED)(self._board.placements)
+        self._board, self._flip = board_of(puzzle), puzzle.flip
+        self._targets = list(dict.fromkeys(targets))
+        self._numbers = {target: number for number, target in enumerate(self._targets)}
+        opens = open_masks(puzzle, self._targets)
+        self._screen = _native.make_screen(self._board.native, group_masks(puzzle), opens, puzzle.flip)
+        self._on_board = lru_cache(_SHAPES_REMEMBERED)(lambda shape: self._board.placements(shape, puzzle.flip)[:1])
+
+    def missed(self, pieces: Sequence[Mask], most: int | None = None, budget: Budget = UNLIMITED) -> list[Target]:
+        """The targets that the set cannot tile, or any `most` of them."""
+        numbers = self._screen.missed(pieces, 0, len(self._targets) if most is None else most, None, budget.check)
+        return [self._targets[number] for number in numbers]
+
+    def misses_target(self, pieces: Sequence[Mask], target: Target, budget: Budget = UNLIMITED) -> bool:
+        return bool(self._screen.missed(pieces, 0, 1, self._numbers[target], budget.check))
+
+    def lowest(self, piece: Mask) -> Mask:
+        """The piece's lowest placement, which is the same for pieces of the same shape and for no others."""
+        return self._screen.lowest(piece)
+
+    def placements(self, piece: Mask) -> list[Mask]:
+        return self._board.placements(self._board.piece(piece), self._flip)
 
     def passes(self, shapes: Iterable[Piece], budget: Budget = UNLIMITED) -> bool:
-        """The shapes are in canonical form. Monominoes fill any area that they lack."""
         return self.misses(shapes, 0, budget) == 0
 
     def misses(self, shapes: Iterable[Piece], most: int | None, budget: Budget = UNLIMITED) -> int | None:
-        """How many targets the set fails, or None if more than `most`."""
-        copies = Counter(sorted(shapes, key=lambda shape: -shape.size))
-        spare = self._puzzle.area - sum(shape.size for shape in copies.elements())
-        copies += Counter({Piece(self._puzzle.cells[:1]): spare})
-        check_limit(sum(count.bit_length() for count in copies.values()), MAX_STOCK_BITS, "different pieces")
-        stock = [(self._placements(shape, self._puzzle.flip), count) for shape, count in copies.items()]
-        most = len(self._regions) if most is None else most
-        failed: set[int] = set()
-        start = 0
-        while len(failed) <= most and (batch := self._regions[start : 2 * start + most + 1 - len(failed)]):
-            found = _native.list_tilings(self._board.native, stock, batch, 1, budget.check)
-            failed.update(region for region, layouts in zip(batch, found, strict=True) if not layouts)
-            start += len(batch)
-        if failed:
-            self._regions.sort(key=failed.__contains__, reverse=True)
-        return len(failed) if len(failed) <= most else None
+        """How many targets a set of shapes misses, or None if more than `most`."""
+        shapes = sorted(shapes, key=lambda shape: not shape.two_sided)
+        pieces = [mask for shape in shapes for mask in self._on_board(shape)]
+        count = len(self._targets)
+        most = count if most is None else most
+        if len(pieces) == len(shapes):
+            two_sided = sum(shape.two_sided for shape in shapes)
+            count = len(self._screen.missed(pieces, two_sided, most + 1, None, budget.check))
+        return count if count <= most else None
