@@ -26,3 +26,4 @@ if(CALSYNTH_SANITIZE)
 endif()
 
 install(TARGETS _native LIBRARY DESTINATION calsynth)
+install(FILES results/census/five-pieces.json DESTINATION calsynth/results/census)

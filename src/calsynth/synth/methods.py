@@ -54,6 +54,7 @@ METHODS = Registry[Search](
     {
         "cegar": "calsynth.synth.cegar.search:search",
         "anneal": "calsynth.synth.local.anneal:search",
+        "census": "calsynth.synth.census.method:search",
         "complete": "calsynth.synth.census.completing:search",
         "rigid": "calsynth.synth.local.rigid:search",
         **dict.fromkeys(("grow", "shrink", "merge"), "calsynth.synth.generators.restarts:search"),

@@ -66,10 +66,15 @@ class Plan:
     def run(self, number: int, budget: Budget = UNLIMITED) -> dict[str, Any]:
         """A shard's result as a JSON value. Its sets have passed the verifier."""
         leaders = self.leaders(number, budget)
+        sets, branches = self.sets(leaders, budget)
+        drawings = [list(map(str, pieces)) for pieces in sets]
+        return {"leaders": len(leaders), "checksum": checksum(leaders), "sets": drawings, "branches": branches}
+
+    def sets(self, leaders: list[Mask], budget: Budget) -> tuple[list[Pieces], list[int]]:
+        """The answers led by these shapes, and how many branches had one piece, two, and so on."""
         assert self._exhauster
         tiling_sets, branches = self._exhauster.sets(leaders, budget)
-        sets = [list(map(str, pieces)) for pieces in tiling_sets if self._answers(pieces, budget)]
-        return {"leaders": len(leaders), "checksum": checksum(leaders), "sets": sets, "branches": branches}
+        return [pieces for pieces in tiling_sets if self._answers(pieces, budget)], branches
 
     def _answers(self, pieces: Pieces, budget: Budget) -> bool:
         """Applies the rules that the kernel's search does not know."""

@@ -1,0 +1,74 @@
+"""The census as a method of `synth`, and as a record that `synth` quotes."""
+
+from dataclasses import replace
+
+import pytest
+from brute_force import answering_sets, random_puzzle
+
+from calsynth import JobOptions, Options, Question, load_puzzle, parse_piece, synthesize, take_census
+from calsynth.synth.census.method import is_quick
+from calsynth.synth.census.quoting import quoted_none, rules_out
+
+SHOP = load_puzzle()
+CENSUS = Options(method="census", fallback=False, jobs=1)
+
+
+@pytest.mark.parametrize("pieces", [1, 2, 3, 4])
+def test_it_answers_as_brute_force_does(pieces):
+    question = Question(random_puzzle(3, cells=11), pieces)
+    answer, sets = synthesize(question, CENSUS), answering_sets(question)
+    if sets:
+        assert (answer.status, answer.found_by) == ("found", "census") and answer.pieces in sets
+    else:
+        assert (answer.status, answer.evidence.kind) == ("none", "exhaustive search")
+
+
+def test_when_it_is_quick():
+    assert [is_quick(Question(SHOP, pieces)) for pieces in range(1, 7)] == [True] * 4 + [False] * 2
+    assert is_quick(Question(random_puzzle(3, cells=11), 5))
+    assert not is_quick(Question(SHOP, 4, required=SHOP.targets[:3]))
+    assert not is_quick(Question(SHOP, 4, relabel=True))
+    assert not is_quick(Question(load_puzzle("weekday"), 4))
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        Question(SHOP, 5),
+        Question(SHOP, 4, min_size=3, distinct=True),
+        Question(replace(SHOP, name="mine", flip=False), 5, keep=(parse_piece("###"),)),
+        Question(SHOP, 5, forbidden=SHOP.impossible, maximize=True),
+        Question(SHOP, 5, required=SHOP.all_targets),
+    ],
+)
+def test_the_record_is_quoted(question):
+    evidence = quoted_none(question)
+    assert evidence.scope == question.describe()
+    assert "quoted" in evidence.detail and "calsynth check-census" in evidence.detail
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        Question(SHOP, 6),
+        Question(SHOP, 5, required=SHOP.targets[1:]),
+        Question(SHOP, 5, forbidden=SHOP.targets[:1]),
+        Question(SHOP, 5, fit=True),
+        Question(SHOP, 5, maximize=True),
+        Question(SHOP, 5, relabel=True),
+        Question(replace(SHOP, cells=(*SHOP.cells, (6, 3))), 5),
+        Question(load_puzzle("weekday"), 5),
+    ],
+)
+def test_the_record_says_nothing_of_other_questions(question):
+    assert quoted_none(question) is None
+
+
+def test_a_restricted_or_unfinished_census_rules_out_nothing():
+    question, one_job = Question(replace(random_puzzle(3, cells=11), flip=False), 1), JobOptions(jobs=1)
+    census = take_census(question, one_job)
+    assert rules_out(census, question)
+    assert not rules_out(census, Question(replace(question.puzzle, flip=True), 1))
+    assert not rules_out(replace(census, status="unknown"), question)
+    assert not rules_out(replace(census, largest=(1, 3)), question)
+    assert not rules_out(replace(census, question=replace(question, no_holes=True)), question)
