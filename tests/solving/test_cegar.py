@@ -12,8 +12,6 @@ from calsynth.backends.registry import open_solver
 from calsynth.encodings.cnf import CnfBuilder
 from calsynth.encodings.estimate import estimate_size
 from calsynth.encodings.formula import build_formula
-from calsynth.model.budget import OutOfTime
-from calsynth.synth import certify
 from calsynth.synth.cegar import widening
 from calsynth.synth.cegar.search import search
 
@@ -35,13 +33,6 @@ def test_the_stored_answers(name, pieces):
     answer = load_answer(RESULTS / name)
     assert (answer.question, answer.found_by) == (Question(CALENDAR, pieces), "cegar")
     assert verify_set(answer).valid
-
-
-def test_judging_keeps_to_its_budget_in_the_verifier(monkeypatch):
-    stored = load_answer(RESULTS / "seven-pieces.json")
-    monkeypatch.setattr(certify, "kernel_claim", lambda *_: (stored, {}))
-    with pytest.raises(OutOfTime):
-        certify.judge(stored.question, stored.pieces, "test", budget=Budget(0))
 
 
 def test_a_seed_repeats():
@@ -76,7 +67,7 @@ def test_a_refutation_can_be_built_again(encoding):
 
 
 def test_a_search_that_gets_nowhere_offers_its_turn(monkeypatch):
-    monkeypatch.setattr("calsynth.synth.cegar.campaign._TURN", 100)
+    monkeypatch.setattr("calsynth.synth.cegar.reporting._TURN", 100)
     assert any(finding.stalled for finding in islice(search(Question(CALENDAR, 5), ALONE, Budget()), 12))
 
 

@@ -7,7 +7,7 @@ import sys
 
 from calsynth.cli.app import build_app
 from calsynth.cli.output import Exit, abandon_stdout, complain
-from calsynth.model.errors import CalsynthError, InputError
+from calsynth.model.errors import CalsynthError, InputError, PlugInError
 
 
 def main() -> None:
@@ -20,7 +20,7 @@ def main() -> None:
         build_app(sys.argv[1:])(prog_name="calsynth")
     except CalsynthError as error:
         complain(str(error))
-        sys.exit(Exit.BAD_INPUT if isinstance(error, InputError) else Exit.UNKNOWN)
+        sys.exit(Exit.BAD_INPUT if isinstance(error, InputError | PlugInError) else Exit.UNKNOWN)
     except MemoryError:
         complain("out of memory")
         sys.exit(Exit.UNKNOWN)

@@ -14,8 +14,8 @@ from calsynth.render.terminal import set_text, tiling_text
 
 
 def report_answer(answer: Answer, output: Output) -> Exit:
-    if error := answer.stats.get("error"):
-        complain(error)
+    if answer.error:
+        complain(answer.error)
     output.report(answer_record(answer), *answer_lines(answer))
     return exit_code(answer.status, answer.interrupted)
 
@@ -29,18 +29,22 @@ def answer_lines(answer: Answer) -> Iterator[str | Text]:
     if answer.status == "found":
         yield f"By {answer.found_by} in {answer.seconds:.1f} s, and verified."
     else:
-        yield f"{'Interrupted' if answer.interrupted else 'Not settled'} after {answer.seconds:.1f} s."
-    if note := answer.stats.get("note"):
-        yield note
+        ending = "Interrupted" if answer.interrupted else "The search failed" if answer.error else "Not settled"
+        yield f"{ending} after {answer.seconds:.1f} s."
+    if answer.note:
+        yield answer.note
     if not answer.pieces:
         return
-    if answer.unsolved:
+    checked = "unchecked" not in answer.stats
+    if answer.unsolved and checked:
         solved = f"{len(answer.tilings)} of {len(question.required)}"
         yield f"The best set solves {solved} targets; it fails {listing(answer.unsolved)}."
     if answer.value is not None:
         bound = "which is optimal" if answer.optimal else f"with an upper bound of {answer.upper_bound}"
         yield f"Targets {question.objective}: {answer.value}, {bound}."
-    if answer.rejected or question.forbidden:
+        if answer.evidence:
+            yield f"Evidence for the bound: {answer.evidence}"
+    if answer.rejected or (question.forbidden and checked):
         yield f"It refuses {listing(answer.rejected, most=12) or 'no target'}."
     yield from ("", set_text(answer.pieces, puzzle.grid, console().width), "", " ".join(map(str, answer.pieces)))
     if answer.relabelled:

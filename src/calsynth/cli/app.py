@@ -26,6 +26,7 @@ COMMANDS = {
     "draw tiling": "drawing:draw_tiling_command",
     "draw year": "drawing:draw_year_command",
     "draw cut": "drawing:draw_cut_command",
+    "draw trace": "synthesis:trace_command",
     "play": "drawing:play_command",
     "export": "exporting:export_command",
     "decode": "exporting:decode_command",

@@ -2,13 +2,15 @@
 
 import re
 from collections import Counter
+from contextlib import nullcontext
+from pathlib import Path
 from typing import Annotated
 
-from typer import Option
+from typer import Argument, Option
 
 from calsynth.cli.answers import report_answer, report_collection
 from calsynth.cli.flags import Jobs, PieceCount, QuestionFlags, Seed, TimeLimit
-from calsynth.cli.output import Exit, Output, exit_code
+from calsynth.cli.output import Exit, Json, Output, check_writable, exit_code
 from calsynth.cli.progress import live_progress
 from calsynth.cli.proofs import ProofFlag
 from calsynth.model.answer_files import question_record
@@ -16,12 +18,16 @@ from calsynth.model.collections import size_profiles
 from calsynth.model.errors import InputError, quote
 from calsynth.model.library import load_set
 from calsynth.model.questions import Question
+from calsynth.model.traces import read_trace, trace_writer
+from calsynth.render.cactus import check_plottable
 from calsynth.render.tables import table_lines
+from calsynth.render.trace_plot import save_trace_plot
 from calsynth.studies.generating import generate
 from calsynth.synth.census.by_sizes import survey
 from calsynth.synth.collecting import collect
 from calsynth.synth.driver import synthesize
 from calsynth.synth.options import Options
+from calsynth.synth.plugs import check_parts
 
 _RUNS_FORMAT = 1
 
@@ -33,18 +39,35 @@ def synth_command(
     output: Output,
     proof: ProofFlag,
     count: Annotated[int | None, Option(metavar="N", help="Collect this many distinct sets.")] = None,
+    trace: Annotated[Path | None, Option(metavar="FILE", help="Write each round as a line of JSON.")] = None,
 ) -> Exit:
     """Design a set of pieces, or many, and have each verified."""
     question = asked.question(pieces)
     if count is not None:
-        if proof.proof:
-            raise InputError("--proof is about one answer, so it cannot go with --count")
+        if proof.proof or trace:
+            raise InputError(f"--{'trace' if trace else 'proof'} is about one answer, so it cannot go with --count")
         with live_progress() as progress:
             collection = collect(question, count, options, progress=progress)
         return report_collection(collection, output)
-    with live_progress() as progress:
-        answer = synthesize(question, options, progress=progress)
+    if trace:
+        check_writable(trace)
+        check_parts(options)
+    with live_progress() as progress, trace_writer(trace) if trace else nullcontext() as write:
+        answer = synthesize(question, options, progress=progress, trace=write)
     return report_answer(proof.proved(answer, options, answer.seconds), output)
+
+
+def trace_command(
+    file: Annotated[Path, Argument(help="What synth --trace wrote.")],
+    output: Annotated[Path, Option("-o", "--output", metavar="FILE", help="The plot: PNG, SVG or PDF.")],
+    json: Json = False,
+) -> Exit:
+    """Plot the trace of a search."""
+    check_plottable(output)
+    check_writable(output)
+    save_trace_plot(output, read_trace(file))
+    Output(json).report({"file": str(output)}, f"Wrote {output}")
+    return Exit.DONE
 
 
 def survey_command(

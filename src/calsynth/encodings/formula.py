@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 
 from calsynth.encodings.builder import Builder, Model
 from calsynth.encodings.choices import Choices
@@ -62,11 +63,19 @@ class Formula:
         """Rules out the model's design, wherever the labels lie."""
         self.builder.clause(self.encoding.differs(model))
 
-    def concede(self, model: Model, positions: Iterable[Target]) -> None:
-        """With the model's design, no required target that counts lies on any of the positions."""
-        differs = self.encoding.differs(model)
-        for position in positions:
-            self.builder.clause([*self.excuses(position, forbidden=False), *differs])
+    def cut(self, model: Model, pieces: Pieces, position: Target | None = None) -> None:
+        """Rules out designs that have these pieces of the model, or only that a target on the position counts."""
+        unless = () if position is None else self.excuses(position, forbidden=False)
+        whole = len(pieces) == self.question.pieces
+        self.builder.clause([*unless, *(self.encoding.differs(model) if whole else self.encoding.lacks(model, pieces))])
+
+    def demand(self, value: int) -> None:
+        """At least so many soft targets score."""
+        self.builder.clause([self._at_least[value]] if value in self._at_least else [])
+
+    @cached_property
+    def _at_least(self) -> dict[int, int]:
+        return unary_sum(self.builder, [(1, literal) for literal in self.soft.values()], len(self.soft))
 
     def ceilings(self, seed: int) -> list[int]:
         """Literals to assume, one after another: each allows the encoding's penalties a greater sum.
@@ -81,6 +90,11 @@ class Formula:
         """The set, and the board if labels may move. Not verified."""
         unmoved = self.question.puzzle if self.question.relabel else None
         return self.encoding.pieces(model), self._labels.board(model) if self._labels else unmoved
+
+    def position(self, board: Puzzle, target: Target) -> Target:
+        """Where a target lies on a board that `decode` gave."""
+        labels = self.question.puzzle.labels
+        return " ".join(map(labels.__getitem__, board.open_cells(target))) if self._labels else target
 
     def all_positions(self, forbidden: bool = False) -> tuple[Target, ...]:
         """Every position on which a required target, or a forbidden one, can lie."""

@@ -46,11 +46,14 @@ class Screen:
 
     def misses(self, shapes: Iterable[Piece], most: int | None, budget: Budget = UNLIMITED) -> int | None:
         """How many targets a set of shapes misses, or None if more than `most`."""
+        missed = self.missed_by(shapes, None if most is None else most + 1, budget)
+        return len(missed) if most is None or len(missed) <= most else None
+
+    def missed_by(self, shapes: Iterable[Piece], most: int | None = None, budget: Budget = UNLIMITED) -> list[Target]:
+        """`missed` for a set of shapes."""
         shapes = sorted(shapes, key=lambda shape: not shape.two_sided)
         pieces = [mask for shape in shapes for mask in self._on_board(shape)]
-        count = len(self._targets)
-        most = count if most is None else most
-        if len(pieces) == len(shapes):
-            two_sided = sum(shape.two_sided for shape in shapes)
-            count = len(self._screen.missed(pieces, two_sided, most + 1, None, budget.check))
-        return count if count <= most else None
+        if len(pieces) < len(shapes):
+            return self._targets[:most]
+        two_sided, most = sum(shape.two_sided for shape in shapes), len(self._targets) if most is None else most
+        return [self._targets[number] for number in self._screen.missed(pieces, two_sided, most, None, budget.check)]

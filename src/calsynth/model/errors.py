@@ -8,6 +8,10 @@ class CalsynthError(Exception):
     """Work could not be finished: a solver died, or two methods disagree."""
 
 
+class PlugInError(CalsynthError):
+    """An exception in a search that uses a plug-in."""
+
+
 class InputError(CalsynthError, ValueError):
     """A file, name, date or question is malformed, or beyond a stated limit."""
 

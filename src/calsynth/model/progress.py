@@ -16,8 +16,8 @@ class Round(NamedTuple):
     round: int
     seconds: float
     pieces: Pieces
-    added: tuple[str, ...] = ()
-    """What the formula learnt from the candidate."""
+    added: tuple[object, ...] = ()
+    """What the formula learnt from the candidate. `str` puts each in words."""
     faults: int | None = None
     """How many targets it got wrong; None if it was dismissed before all were tried."""
     variables: int | None = None

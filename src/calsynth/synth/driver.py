@@ -1,41 +1,57 @@
 """Runs the searches for a question, keeps the best that they report, and concludes."""
 
 import contextlib
+from collections import Counter
+from collections.abc import Callable
 from dataclasses import replace
+from functools import lru_cache, partial
 from typing import Any
 
+from calsynth import __version__
 from calsynth.jobs.children import Ended
-from calsynth.model.answers import Answer, Evidence
+from calsynth.model.answers import Answer, Evidence, Provenance
 from calsynth.model.budget import Budget, OutOfTime
-from calsynth.model.errors import CalsynthError, InputError
-from calsynth.model.progress import Progress, silent
+from calsynth.model.errors import CalsynthError, InputError, PlugInError
+from calsynth.model.progress import Progress, Round, silent
 from calsynth.model.questions import Question
-from calsynth.model.shapes import canonical_set
+from calsynth.model.shapes import canonical, canonical_set
 from calsynth.model.stopping import stoppable
-from calsynth.synth.certify import Score, judge, score
+from calsynth.synth.certify import Score, certify
 from calsynth.synth.methods import Finding
-from calsynth.synth.options import Options
+from calsynth.synth.options import Options, options_record
 from calsynth.synth.portfolio import findings
 
 
-def synthesize(question: Question, options: Options | None = None, *, progress: Progress = silent) -> Answer:
+def synthesize(
+    question: Question,
+    options: Options | None = None,
+    *,
+    progress: Progress = silent,
+    trace: Callable[[Round], object] | None = None,
+) -> Answer:
     """Searches until the question is settled. A time limit or Ctrl-C gives the best set so far.
 
-    If a search process dies, the others go on, and `stats["error"]` says what happened.
+    `trace` is called with every round. If a search process dies, the others go on, and `error` says what happened.
+    An exception in a plug-in is raised, as a `CalsynthError` with its traceback.
     """
     options = options or Options()
     budget = Budget(options.time_limit)
-    standing = _Standing(question)
-    with stoppable() as stop, contextlib.closing(findings(question, options, budget)) as reports:
+    standing, emit = _Standing(question), _canonical_rounds(question, trace)
+    reports = findings(question, options, budget, every_round=trace is not None)
+    with stoppable() as stop, contextlib.closing(reports):
         for report in () if standing.settled else reports:
             if isinstance(report, Finding):
-                standing.take(report, budget)
+                for round in standing.take(report, budget):
+                    emit(round)
             elif isinstance(report, Ended) and report.error:
                 standing.note_failure(report.error)
             progress(standing.figures())
             if standing.settled:
                 break
-    return replace(standing.answer(), seconds=budget.elapsed, interrupted=stop.interrupted)
+    answer = standing.answer(Budget(0) if stop.interrupted else budget)
+    provenance = Provenance(__version__, options.seed, options_record(options), *standing.solver or ())
+    interrupted = stop.interrupted or answer.interrupted
+    return replace(answer, seconds=budget.elapsed, interrupted=interrupted, provenance=provenance)
 
 
 def area_argument(question: Question) -> Evidence | None:
@@ -53,16 +69,33 @@ def area_argument(question: Question) -> Evidence | None:
     return Evidence("argument", question.describe(), detail)
 
 
+def _canonical_rounds(question: Question, trace: Callable[[Round], object] | None) -> Callable[[Round], object]:
+    """A trace has each set as an answer would have it."""
+    shape = lru_cache(1 << 14)(partial(canonical, grid=question.puzzle.grid, flip=question.puzzle.flip))
+
+    def emit(round: Round) -> None:
+        if trace:
+            trace(
+                round._replace(pieces=tuple(sorted(map(shape, round.pieces), key=lambda piece: (-piece.size, piece))))
+            )
+
+    return emit
+
+
 class _Standing:
     """The best candidate, the best bound and any refutation so far."""
 
     def __init__(self, question: Question) -> None:
         self._question = question
         self._best: tuple[Score, Finding] | None = None
-        self._refutation = area_argument(question)
+        self._refutation = (argument := area_argument(question)) and Finding("area", evidence=argument)
         self._upper_bound = Score(len(question.required), len(question.forbidden)).value(question)
         self._bound_evidence: Evidence | None = None
         self._stats: dict[str, Any] = {}
+        self._notes: dict[str, str] = {}
+        self._error: str | None = None
+        self._sets: Counter[str] = Counter()
+        self.solver: tuple[str, str] | None = None
 
     @property
     def settled(self) -> bool:
@@ -70,22 +103,30 @@ class _Standing:
             return bool(self._refutation)
         return self._best[0].rank(self._question) >= (0, self._upper_bound or 0)
 
-    def take(self, finding: Finding, budget: Budget) -> None:
-        question = self._question
+    def take(self, finding: Finding, budget: Budget) -> tuple[Round, ...]:
+        """Gives the finding's rounds. For a method that reports none, each of its sets makes one."""
+        question, name, rounds = self._question, finding.found_by, finding.rounds
         self._stats.update(finding.stats)
-        if finding.pieces:
-            reached = score(question, finding.pieces, finding.relabelled, budget)
-            if not self._best or reached.rank(question) > self._best[0].rank(question):
-                self._best = reached, finding
+        self.solver = finding.solver or self.solver
+        if finding.note or finding.evidence:
+            self._notes[name] = finding.note
+        if finding.pieces and (score := finding.score):
+            self._sets[name] += 1
+            rounds = rounds or (
+                Round(name, self._sets[name], budget.elapsed, finding.pieces, (), score.faults(question)),
+            )
+            if not self._best or score.rank(question) > self._best[0].rank(question):
+                self._best = score, finding
         if finding.upper_bound is None:
-            self._refutation = finding.evidence
+            self._refutation = finding if finding.evidence else None
         elif self._upper_bound is not None and finding.upper_bound < self._upper_bound:
             self._upper_bound, self._bound_evidence = finding.upper_bound, finding.evidence
+        return rounds
 
     def note_failure(self, error: CalsynthError) -> None:
-        if isinstance(error, InputError | OutOfTime):
+        if isinstance(error, InputError | OutOfTime | PlugInError):
             raise error
-        self._stats["error"] = str(error)
+        self._error = str(error)
 
     def figures(self) -> dict[str, object]:
         figures: dict[str, object] = {name: value for name, value in self._stats.items() if isinstance(value, int)}
@@ -97,16 +138,33 @@ class _Standing:
             figures["upper bound"] = self._upper_bound
         return figures
 
-    def answer(self) -> Answer:
-        question = self._question
+    def answer(self, budget: Budget) -> Answer:
+        question, refutation = self._question, self._refutation
         answer = Answer(question, "unknown")
-        if self._best:
+        if self._best and not (refutation and self._best[0].faults(question)):
             best = self._best[1]
             pieces = canonical_set(best.pieces, question.puzzle.grid, question.puzzle.flip)
-            answer = judge(question, pieces, best.found_by, best.relabelled)
-        if answer.status == "found" and (self._refutation or (answer.value or 0) > (self._upper_bound or 0)):
-            claim = self._refutation or self._bound_evidence
+            answer = certify(question, pieces, best.found_by, best.relabelled, budget)
+        if answer.status == "found" and (refutation or (answer.value or 0) > (self._upper_bound or 0)):
+            claim = refutation.evidence if refutation else self._bound_evidence
             raise CalsynthError(f"contradiction: {answer.found_by} gave a verified set, against {claim}")
-        if self._refutation:
-            return Answer(question, "none", evidence=self._refutation, stats=self._stats)
-        return replace(answer, upper_bound=self._upper_bound, evidence=self._bound_evidence, stats=self._stats)
+        unchecked = "unchecked" in answer.stats
+        if refutation and not unchecked:
+            return Answer(
+                question,
+                "none",
+                evidence=refutation.evidence,
+                stats=self._stats,
+                error=self._error,
+                refuted=refutation.refuted,
+            )
+        is_open = answer.status != "found" or answer.value != self._upper_bound
+        notes = [answer.note, *(self._notes.values() if is_open and not unchecked else ())]
+        return replace(
+            answer,
+            upper_bound=self._upper_bound,
+            evidence=self._bound_evidence,
+            stats=self._stats | dict(answer.stats),
+            note=" ".join(filter(None, notes)),
+            error=self._error,
+        )

@@ -12,6 +12,7 @@ from calsynth.model.progress import Round
 from calsynth.model.puzzles import Puzzle
 from calsynth.model.questions import Question
 from calsynth.model.shapes import Pieces
+from calsynth.synth.certify import Score
 from calsynth.synth.options import Options
 
 
@@ -38,6 +39,8 @@ class Finding:
     """Those since the last report."""
     solver: tuple[str, str] | None = None
     """Its name and version."""
+    score: Score | None = None
+    """Of the pieces, if the method knows it. It only ranks them: the best set is verified in any case."""
 
 
 Search = Callable[..., Iterator[Finding]]
@@ -53,6 +56,7 @@ METHODS = Registry[Search](
     "methods",
     {
         "cegar": "calsynth.synth.cegar.search:search",
+        "lns": "calsynth.synth.lns.search:search",
         "anneal": "calsynth.synth.local.anneal:search",
         "census": "calsynth.synth.census.method:search",
         "complete": "calsynth.synth.census.completing:search",

@@ -1,5 +1,6 @@
 """How to search."""
 
+import pkgutil
 from dataclasses import asdict, dataclass
 from typing import Annotated, Any
 
@@ -32,6 +33,8 @@ class Options(EncodingOptions):
     def __post_init__(self) -> None:
         super().__post_init__()
         BACKENDS.check(self.backend)
+        if self.refine not in ("both", "dates", "cuts"):
+            pkgutil.resolve_name("calsynth.synth.cegar.refiners:REFINERS").check(self.refine)
         check_choice("way to pick dates", self.pick, PICKS)
         check_positive(self.jobs, "--jobs")
         check_positive(self.batch, "--batch")

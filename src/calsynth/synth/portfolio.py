@@ -13,8 +13,10 @@ from calsynth.jobs.race import race, usable_cores
 from calsynth.model.budget import Budget
 from calsynth.model.errors import InputError
 from calsynth.model.questions import Question
+from calsynth.synth.certify import score
 from calsynth.synth.methods import Finding, Method, method_named
 from calsynth.synth.options import Options
+from calsynth.synth.plugs import check_parts, watched
 
 Runner = Callable[[], Iterator[Finding]]
 
@@ -22,13 +24,23 @@ _SMALL_MEAN_SIZE = 5
 _LONG_TURN = 40
 
 
-def findings(question: Question, options: Options, budget: Budget) -> Generator[Finding | Ended | None, None, None]:
-    """All that the searches report, as `race` delivers it. With one job the order is repeatable."""
+def findings(
+    question: Question, options: Options, budget: Budget, every_round: bool = False
+) -> Generator[Finding | Ended | None, None, None]:
+    """All that the searches report, as `race` delivers it, each set with its score. One job keeps one order."""
+    check_parts(options)
     method, jobs = method_named(options.method), options.jobs or usable_cores()
 
-    def runner(method: Method, number: int, jobs: int = 1) -> Runner:
+    def runner(part: Method, number: int, jobs: int = 1) -> Runner:
         seed = random.Random(f"{options.seed}/{number}").getrandbits(31) if number else options.seed
-        return lambda: method.run(question, replace(options, seed=seed, jobs=jobs), budget)
+        search = partial(part.run, question, replace(options, seed=seed, jobs=jobs), budget)
+        return partial(scored, partial(watched, search, question, options) if part == method else search)
+
+    def scored(search: Runner) -> Iterator[Finding]:
+        for finding in search():
+            if finding.pieces and finding.score is None:
+                finding = replace(finding, score=score(question, finding.pieces, finding.relabelled, budget))
+            yield finding if every_round or len(finding.rounds) < 2 else replace(finding, rounds=finding.rounds[-1:])
 
     def fallback(number: int) -> Runner:
         helpers = (runner(Method(name), number) for name in _fallbacks(question, number) if name != options.method)

@@ -1,39 +1,46 @@
 """The order in which a search by cuts meets sets."""
 
 from collections import Counter
+from types import SimpleNamespace
 
 import pytest
 from brute_force import random_puzzle
 
 from calsynth import Choices, Question, load_puzzle, load_set
 from calsynth.backends.registry import open_solver
+from calsynth.backends.solver import Result
 from calsynth.encodings.formula import Formula
 from calsynth.kernel.screening import Screen
 from calsynth.kernel.tiling import solved_targets
 from calsynth.model.shapes import canonical_set
-from calsynth.synth.cegar.neighbourhoods import Neighbourhoods
+from calsynth.synth.cegar.guides import NearMisses
+from calsynth.synth.certify import Score
 
 
-def test_each_neighbourhood_rises_through_the_ceilings_once():
-    nearby, calls = Neighbourhoods([-8, -9]), []
-    for misses in (20, 3, 7):
-        nearby.add([3, 1, 2], misses)
-    while nearby:
-        calls.append(nearby.assumptions())
-        nearby.advance(gave_a_set=False)
-    assert sorted(calls) == sorted([held, *ceiling] for held in (1, 2, 3) for ceiling in ([-8], [-9], []))
-    nearby.add([1, 2, 3], 0)
-    assert not nearby
+def guide_after(ceilings, *sets):
+    """Each set is its pieces' literals, with how many of 100 targets it missed."""
+    guide, question = NearMisses(ceilings, SimpleNamespace(holders=list)), SimpleNamespace(required=range(100))
+    for held, misses in sets:
+        guide.observe(Result("sat"), SimpleNamespace(model=held, question=question, score=Score(100 - misses, 0)))
+    return guide
+
+
+def calls(guide, status, count):
+    for _ in range(count):
+        yield guide.assumptions()
+        guide.observe(Result(status), None)
+
+
+def test_each_neighbourhood_rises_through_the_ceilings_once_and_then_nothing_is_assumed():
+    *made, last = calls(guide_after([-8, -9], ([3, 1, 2], 20)), "unsat", 20)
+    nearby = sorted(call for call in made if call and call[0] > 0)
+    assert nearby == sorted([held, *ceiling] for held in (1, 2, 3) for ceiling in ([-8], [-9], []))
+    assert not last
 
 
 def test_nearer_misses_get_more_calls_but_not_all():
-    nearby, calls = Neighbourhoods([]), Counter()
-    nearby.add([1, 2, 3], 30)
-    nearby.add([4, 5, 6], 2)
-    for _ in range(1000):
-        calls[nearby.assumptions()[0]] += 1
-        nearby.advance(gave_a_set=True)
-    assert calls[4] > 10 * calls[1] > 0
+    made = Counter(map(tuple, calls(guide_after([], ([1, 2, 3], 30), ([4, 5, 6], 2)), "sat", 1200)))
+    assert made[4,] > 10 * made[1,] > 0 and made[()] > 100
 
 
 @pytest.mark.parametrize("encoding", ["catalogue", "motions", "grid"])

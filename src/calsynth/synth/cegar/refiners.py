@@ -1,0 +1,108 @@
+"""Refiners: each says what a formula should learn from a candidate, and why that loses no wanted set."""
+
+import random
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from calsynth.model.plugins import Registry
+from calsynth.model.puzzles import Target
+from calsynth.model.questions import Question
+from calsynth.synth.cegar.candidates import Candidate, Judge
+from calsynth.synth.cegar.refinements import AddDate, Beat, Cut, ForbidTiling, Refinement
+from calsynth.synth.options import Options
+
+
+class Refiner(ABC):
+    """One is made for each formula. Keyword-only parameters of a subclass's `__init__` are its own options."""
+
+    adds_dates = True
+    """If so, `Candidate.missed` is complete, and an objective is left to a MaxSAT solver.
+
+    If not, the kernel stops at the first few misses, and the solver is guided to sets near its best failures.
+    """
+
+    def __init__(self, question: Question, options: Options) -> None:
+        self.question, self.options = question, options
+
+    @abstractmethod
+    def refine(self, candidate: Candidate) -> Iterable[Refinement]:
+        """If none of these removes the candidate, the loop cuts off that one set."""
+
+
+class Dates(Refiner):
+    """A missed date joins the formula. Every wanted set solves it anyway."""
+
+    def __init__(self, question: Question, options: Options) -> None:
+        super().__init__(question, options)
+        self._random = random.Random(options.seed)
+        self._failures: Counter[Target] = Counter()
+
+    def refine(self, candidate: Candidate) -> Iterable[Refinement]:
+        order = list(candidate.missed)
+        self._failures.update(order)
+        if self.options.pick != "first":
+            self._random.shuffle(order)
+        if self.options.pick == "frequent":
+            order.sort(key=self._failures.__getitem__, reverse=True)
+        return map(AddDate, order[: self.options.batch])
+
+
+class Cuts(Refiner):
+    """A failure is shrunk to a core: its largest pieces, as few as still cannot lie together on some date.
+
+    More pieces never make room, so every set with the core fails too.
+    """
+
+    adds_dates = False
+
+    def __init__(self, question: Question, options: Options, *, cores: bool = True) -> None:
+        super().__init__(question, options)
+        self._cores = cores
+
+    def refine(self, candidate: Candidate) -> Iterator[Refinement]:
+        if self.question.movable_labels:
+            yield from (Cut(candidate.pieces, position) for position in candidate.missed)
+        elif self._cores and candidate.score is None:
+            largest = tuple(sorted(candidate.pieces, key=lambda piece: -piece.size))
+            for count in range(1, len(largest) - 1):
+                if candidate.hopeless(largest[:count]):
+                    yield Cut(largest[:count])
+                    return
+
+
+class Tilings(Refiner):
+    """A tiling of a forbidden date rules out every set that admits it, as a counter-move does in 2QBF."""
+
+    def refine(self, candidate: Candidate) -> Iterable[Refinement]:
+        return (ForbidTiling(target, placements) for target, placements in candidate.unwanted.items())
+
+
+class Scored(Refiner):
+    """Under an objective, a set whose value is known has nothing more to give."""
+
+    def refine(self, candidate: Candidate) -> Iterable[Refinement]:
+        return [Cut(candidate.pieces)]
+
+
+class Improving(Refiner):
+    """Solution-improving search: the next set must beat the best so far."""
+
+    def __init__(self, question: Question, options: Options, judge: Judge) -> None:
+        super().__init__(question, options)
+        self._judge, self._beaten = judge, -1
+
+    def refine(self, candidate: Candidate) -> Iterator[Refinement]:
+        if (value := self._judge.value) is not None and value > self._beaten:
+            self._beaten = value
+            yield Beat(value)
+
+
+REFINERS = Registry[type[Refiner]](
+    "refiner", "refiners", {"dates": f"{__name__}:Dates", "cuts": f"{__name__}:Cuts"}, Refiner
+)
+
+
+def register_refiner(name: str, refiner: type[Refiner]) -> None:
+    """Makes a refiner available under a name, in this process and those that it starts."""
+    REFINERS.register(name, refiner)
