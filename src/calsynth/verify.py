@@ -2,18 +2,20 @@
 
 It works on sets of coordinates and takes only data from the model: its neighbours, its symmetries, its reading of a
 tiling and its search are its own, so that a mistake in the kernel or in an encoding cannot vouch for itself.
+A maker's rules for shapes are part of the question, and are taken from where they are defined.
 """
 
 import itertools
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 from calsynth.model.answers import Answer
 from calsynth.model.budget import UNLIMITED, Budget
 from calsynth.model.puzzles import Puzzle, Target
-from calsynth.model.questions import Question
+from calsynth.model.questions import Question, range_phrase
+from calsynth.model.rules import excess_tiny, shape_fault
 from calsynth.model.shapes import Piece
 from calsynth.model.tilings import LETTERS
 
@@ -47,6 +49,8 @@ class Verifier:
         self._right_placements: set[tuple[str, tuple[Point, ...]]] = set()
         self.tilings: dict[Target, Sequence[str]] = {}
         self.solvable: dict[Target, bool] = {}
+        self.counts: dict[Target, int] = {}
+        """Each as far as it was asked for."""
 
     def read(self, target: Target, tiling: Sequence[str]) -> str | None:
         """Why the rows are no tiling of the target, or None. With `fit`, cells may stay uncovered."""
@@ -60,8 +64,13 @@ class Verifier:
     def can_tile(self, target: Target, budget: Budget = UNLIMITED) -> bool:
         """By a tiling read earlier, or else by an exhaustive search."""
         if target not in self.solvable:
-            self.solvable[target] = self._cover.exists(_open_cells(self._puzzle, target), budget)
+            self.solvable[target] = bool(self._cover.count(_open_cells(self._puzzle, target), 1, budget))
         return self.solvable[target]
+
+    def count(self, target: Target, most: int, budget: Budget = UNLIMITED) -> int:
+        """How many tilings the target has, or `most` if it has more."""
+        self.counts[target] = self._cover.count(_open_cells(self._puzzle, target), most, budget)
+        return self.counts[target]
 
     @cached_property
     def _cover(self) -> "_ExactCover":
@@ -109,6 +118,13 @@ def verify_answer(answer: Answer, budget: Budget = UNLIMITED, verifier: Verifier
     soft = question.objective == "solved"
     problems += [f"{t}: {cause}" for t, cause in causes.items() if cause and (t in answer.tilings or not soft)]
 
+    if question.tilings:
+        low, high = question.tilings
+        for target in (target for target in question.required if not causes[target]):
+            if not question.allows_count(count := verifier.count(target, high + 1 if high else low, budget)):
+                amount = f"more than {high:,}" if high and count > high else f"{count:,}"
+                problems.append(f"{target}: has {amount} tilings, but must have {range_phrase(low, high)}")
+
     unwanted = {*question.forbidden, *answer.rejected}
     rejected = dict.fromkeys(t for t in puzzle.all_targets if t in unwanted and not verifier.can_tile(t, budget))
     hard = () if question.objective == "refused" else question.forbidden
@@ -144,6 +160,10 @@ def set_problems(question: Question, pieces: Sequence[Piece]) -> Iterator[str]:
             yield f"piece {letter} is not connected"
         elif question.no_holes and not _is_connected(_surroundings(piece), grid):
             yield f"piece {letter} has a hole"
+        elif fault := shape_fault(question, piece):
+            yield f"piece {letter} {fault}"
+    if excess_tiny(question, pieces):
+        yield f"more than {question.max_tiny} pieces have {question.tiny_size} cells or fewer"
     shapes = Counter(_poses(piece, grid, puzzle.flip) for piece in pieces)
     if question.distinct and len(shapes) < len(pieces):
         yield "two pieces are alike"
@@ -168,54 +188,62 @@ def can_tile(
 
 
 class _ExactCover:
-    """Algorithm X: take the cell with the fewest placements left, and try each. Pieces alike are one kind.
+    """Algorithm X: take the cell or the unique piece with the fewest placements left, and try each.
 
-    A set of placements is an integer, in which bit n stands for placement n.
+    A set of placements is an integer, in which bit n stands for placement n. Pieces alike are one kind.
     """
 
     def __init__(self, puzzle: Puzzle, pieces: Sequence[Piece], fit: bool) -> None:
         kinds = Counter(_poses(piece, puzzle.grid.name, puzzle.flip) for piece in pieces)
         if fit:  # Single cells fill what the pieces leave over.
             kinds[frozenset([_at_origin(puzzle.cells[:1])])] += puzzle.area - sum(len(piece.cells) for piece in pieces)
-        self._cells, self._copies = frozenset(puzzle.cells), tuple((+kinds).values())
+        self._copies, board = tuple((+kinds).values()), frozenset(puzzle.cells)
         moved = (
             (kind, _moved_to(pose, c)) for kind, poses in enumerate(+kinds) for pose in poses for c in puzzle.cells
         )
-        self._placements = [(kind, cells) for kind, cells in moved if cells <= self._cells]
+        self._placements = [(kind, cells) for kind, cells in moved if cells <= board]
         self._of_kind, self._over = [0] * len(self._copies), dict.fromkeys(puzzle.cells, 0)
         for number, (kind, cells) in enumerate(self._placements):
             self._of_kind[kind] |= 1 << number
             for cell in cells:
                 self._over[cell] |= 1 << number
         self._clear_of = [self._avoiding(cells) for _, cells in self._placements]
+        self._known: dict[tuple[int, tuple[int, ...]], int] = {}
 
-    def exists(self, left_open: Iterable[Point], budget: Budget) -> bool:
-        stack = [(self._cells.difference(left_open), self._copies, self._avoiding(left_open))]
-        seen: set[tuple[tuple[int, ...], int]] = set()
-        while stack:
-            budget.check()
-            free, copies, usable = stack.pop()
-            if not free and not any(copies):
-                return True
-            if len(seen) > _MOST_STATES_REMEMBERED:
-                seen.clear()
-            # Unless the state is a dead end, its usable placements cover just its free cells.
-            if free and (moves := self._moves(free, copies, usable)) and (copies, usable) not in seen:
-                seen.add((copies, usable))
-                stack += moves
-        return False
+    def count(self, left_open: Collection[Point], most: int, budget: Budget) -> int:
+        usable = self._avoiding(left_open)
+        needs = [placements for cell, placements in self._over.items() if cell not in left_open]
+        needs += [placements for placements, copies in zip(self._of_kind, self._copies, strict=True) if copies == 1]
+        return min(most, self._count([need & usable for need in needs], usable, self._copies, most, budget))
 
-    def _moves(self, free: Points, copies: tuple[int, ...], usable: int) -> list[tuple[Points, tuple[int, ...], int]]:
-        if not all(usable & placements for placements, left in zip(self._of_kind, copies, strict=True) if left):
-            return []
-        choices, moves = min((usable & self._over[cell] for cell in free), key=int.bit_count), []
+    def _count(self, needs: list[int], usable: int, copies: tuple[int, ...], most: int, budget: Budget) -> int:
+        """Each need is the usable placements that would meet it. A count of `most` or more may be too low."""
+        if not needs:
+            return not any(copies)
+        if not all(needs) or any(
+            left > 1 and not usable & own for own, left in zip(self._of_kind, copies, strict=True)
+        ):
+            return 0
+        # The usable placements now cover just the free cells, so they stand for the position on any target.
+        if (usable, copies) in self._known:
+            return self._known[usable, copies]
+        budget.check()
+        choices, total = min(needs, key=int.bit_count), 0
         while choices:
             number = choices.bit_length() - 1
-            choices ^= 1 << number
-            kind, cells = self._placements[number]
-            still_usable = usable & self._clear_of[number] & ~(self._of_kind[kind] if copies[kind] == 1 else 0)
-            moves.append((free - cells, (*copies[:kind], copies[kind] - 1, *copies[kind + 1 :]), still_usable))
-        return moves
+            choices ^= (chosen := 1 << number)
+            kind = self._placements[number][0]
+            rest = usable & self._clear_of[number] & ~(self._of_kind[kind] if copies[kind] == 1 else 0)
+            fewer = (*copies[:kind], copies[kind] - 1, *copies[kind + 1 :])
+            total += self._count(
+                [need & rest for need in needs if not need & chosen], rest, fewer, most - total, budget
+            )
+            if total >= most:
+                return total
+        if len(self._known) > _MOST_STATES_REMEMBERED:
+            self._known.clear()
+        self._known[usable, copies] = total
+        return total
 
     def _avoiding(self, cells: Iterable[Point]) -> int:
         placements = (1 << len(self._placements)) - 1

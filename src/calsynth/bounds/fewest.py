@@ -105,7 +105,7 @@ def _settle(question: Question, options: JobOptions, seed: int, budget: Budget, 
 
 def _by_splitting(question: Question, count: int) -> dict[int, Evidence]:
     """What follows from there being no set of `count` pieces, where nothing in the question forbids a split."""
-    if question.min_size > 1 or question.forbidden or question.distinct or question.no_holes or question.keep:
+    if question != Question(question.puzzle, question.pieces, max_size=question.max_size, required=question.required):
         return {}
     detail = f"splitting cells off its pieces would make a set of {count}, and there is none"
     return {k: Evidence("argument", replace(question, pieces=k).describe(), detail) for k in range(1, count)}

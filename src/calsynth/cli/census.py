@@ -1,17 +1,17 @@
 """`census` and `check-census`."""
 
-import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
-from calsynth.cli.flags import Jobs, PieceCount, QuestionFlags, TimeLimit
+from calsynth.cli.flags import Jobs, PieceCount, QuestionFlags, TimeLimit, parse_range
 from calsynth.cli.job_flags import JobFlags
 from calsynth.cli.output import Exit, Output, complain, counted, exit_code
 from calsynth.cli.progress import live_progress
-from calsynth.model.errors import InputError, listing, quote
+from calsynth.model.errors import listing
+from calsynth.model.limits import MAX_CELLS
 from calsynth.synth.census.checking import check_census
 from calsynth.synth.census.records import Census, census_record, load_census
 from calsynth.synth.census.running import scope_of, take_census
@@ -81,6 +81,5 @@ def census_lines(census: Census) -> Iterator[str]:
 
 
 def _size_range(text: str) -> tuple[int, int]:
-    if not (match := re.fullmatch(r"\s*(\d{1,4})\s*(?:(?:[-–:]|\.\.)\s*(\d{1,4})\s*)?", text)):
-        raise InputError(f"--largest takes a size or a range such as 9-13, not {quote(text)}")
-    return int(match[1]), int(match[2] or match[1])
+    low, high = parse_range(text, "--largest")
+    return low, MAX_CELLS if high is None else high

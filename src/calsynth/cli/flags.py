@@ -1,5 +1,6 @@
 """The flags that commands share. A command takes a whole group by naming its class as a parameter's type."""
 
+import re
 from dataclasses import dataclass, replace
 from typing import Annotated
 
@@ -8,10 +9,10 @@ from typer import Option
 from calsynth.model.answers import Answer
 from calsynth.model.collections import Collection
 from calsynth.model.dates import parse_targets
-from calsynth.model.errors import InputError
+from calsynth.model.errors import InputError, quote
 from calsynth.model.library import DEFAULT_PUZZLE, load_puzzle, load_set, member, read_sets
 from calsynth.model.puzzles import Puzzle, Target
-from calsynth.model.questions import Question
+from calsynth.model.questions import TINY_SIZE, Question
 from calsynth.model.shapes import Pieces
 
 PieceCount = Annotated[int, Option("--pieces", metavar="K", help="How many pieces the set has.")]
@@ -19,6 +20,23 @@ NoFlip = Annotated[bool, Option("--no-flip", help="Pieces may not be turned over
 Seed = Annotated[int, Option(metavar="N", help="With one job, the same seed gives the same answer.")]
 Jobs = Annotated[int | None, Option(metavar="N", help="Processes to use.  [default: one per core]")]
 TimeLimit = Annotated[float | None, Option(metavar="SECONDS", help="Stop after this long.")]
+Tilings = Annotated[str | None, Option(metavar="A-B", help="How many tilings each date has: 3-100, 3- or -100.")]
+
+
+def parse_range(text: str, flag: str) -> tuple[int, int | None]:
+    """An open start is 1, and an open end None. One number is both ends."""
+    match = re.fullmatch(r"\s*([0-9]{0,18})\s*(?:([-–:]|\.\.|to)\s*([0-9]{0,18})\s*)?", text[:100])
+    if not match or not (match[1] or match[3]):
+        raise InputError(f"{flag} takes a number or a range such as 9-13, not {quote(text)}")
+    end = match[3] if match[2] else match[1]
+    return int(match[1] or 1), int(end) if end else None
+
+
+def _parse_box(text: str) -> tuple[int, ...]:
+    sides = [side.strip() for side in re.split("[xX×*]", text)]
+    if not all(re.fullmatch("[0-9]{1,4}", side) for side in sides):
+        raise InputError(f"--max-box takes a length or a box such as 3x5, not {quote(text)}")
+    return tuple(map(int, sides))
 
 
 @dataclass(frozen=True)
@@ -102,6 +120,13 @@ class RuleFlags:
     distinct: Annotated[bool, Option("--distinct", help="No two pieces alike.")] = False
     no_holes: Annotated[bool, Option("--no-holes", help="No piece has a hole.")] = False
     keep: Annotated[str | None, Option(metavar="SET", help="Pieces that the set must contain.")] = None
+    ban: Annotated[str | None, Option(metavar="SET", help="Shapes that the set must not contain.")] = None
+    max_box: Annotated[str | None, Option(metavar="4|3x5", help="Every piece fits in a box of this size.")] = None
+    max_arm: Annotated[int | None, Option(metavar="CELLS", help="The longest arm that is one cell wide.")] = None
+    no_necks: Annotated[bool, Option("--no-necks", help="No thin joint between two parts of 3 or more cells.")] = False
+    max_tiny: Annotated[int | None, Option(metavar="N", help="At most this many tiny pieces.")] = None
+    tiny_size: Annotated[int, Option(metavar="CELLS", help="The most cells that a tiny piece has.")] = TINY_SIZE
+    tilings: Tilings = None
 
 
 @dataclass(frozen=True)
@@ -129,4 +154,11 @@ class QuestionFlags(RuleFlags, RefusalFlags, DateFlags, PuzzleFlags):
             distinct=self.distinct,
             no_holes=self.no_holes,
             keep=() if self.keep is None else load_set(self.keep, puzzle.grid),
+            banned=() if self.ban is None else load_set(self.ban, puzzle.grid),
+            max_box=() if self.max_box is None else _parse_box(self.max_box),
+            max_arm=self.max_arm,
+            no_necks=self.no_necks,
+            max_tiny=self.max_tiny,
+            tiny_size=self.tiny_size,
+            tilings=None if self.tilings is None else parse_range(self.tilings, "--tilings"),
         )

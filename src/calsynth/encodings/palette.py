@@ -10,7 +10,8 @@ from calsynth.kernel.shapes import ShapeList, TooManyShapes
 from calsynth.model.limits import MAX_CATALOGUE_SHAPES, MAX_RANKED_SHAPES
 from calsynth.model.puzzles import Puzzle, Target
 from calsynth.model.questions import Question
-from calsynth.model.shapes import Piece, canonical_set, has_hole
+from calsynth.model.rules import shape_fault
+from calsynth.model.shapes import Piece, canonical_set
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,7 @@ def palette_for(question: Question, choices: Choices) -> Palette:
     lawful = {
         shape: 1 if question.distinct else most
         for shape, most in copies.items()
-        if most and not (question.no_holes and has_hole(shape, puzzle.grid))
+        if most and not shape_fault(question, shape)
     }
     return Palette(lawful, ", ".join(limits) or None)
 

@@ -37,6 +37,14 @@ def texts(record: Record, key: str) -> tuple[str, ...]:
     return tuple(values)
 
 
+def whole_numbers(record: Record, key: str) -> tuple[int, ...]:
+    """A list of numbers from zero up, empty if the key is absent."""
+    values = optional(record, key, list) or []
+    if not all(type(value) is int and 0 <= value < 2**63 for value in values):
+        raise InputError(f"{quote(key)} must be a list of whole numbers")
+    return tuple(values)
+
+
 def refuse_unknown_keys(record: Record, known: Collection[str]) -> None:
     for key in record:
         if key not in known:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from calsynth.kernel.tiling import find_tilings, solved_targets
+from calsynth.kernel.tiling import count_tilings, find_tilings, solved_targets
 from calsynth.model.answers import Answer
 from calsynth.model.budget import UNLIMITED, Budget
 from calsynth.model.errors import CalsynthError, listing
@@ -23,10 +23,12 @@ _CELLS_PER_BATCH = 200_000
 class Score(NamedTuple):
     solved: int
     refused: int
+    outside: int = 0
+    """How many of the solved targets have too few or too many tilings."""
 
     def faults(self, question: Question) -> int:
         """How many hard targets are missed."""
-        unsolved = 0 if question.objective == "solved" else len(question.required) - self.solved
+        unsolved = 0 if question.objective == "solved" else len(question.required) - self.solved + self.outside
         return unsolved + (0 if question.objective == "refused" else len(question.forbidden) - self.refused)
 
     def value(self, question: Question) -> int | None:
@@ -42,7 +44,13 @@ def score(question: Question, pieces: Pieces, relabelled: Puzzle | None = None, 
     targets = question.required + question.forbidden
     tiled = solved_targets(relabelled or question.puzzle, pieces, targets, fit=question.fit, budget=budget)
     unwanted = len(set(tiled).intersection(question.forbidden))
-    return Score(len(tiled) - unwanted, len(question.forbidden) - unwanted)
+    outside = _outside_range(question, pieces, budget)
+    return Score(len(tiled) - unwanted, len(question.forbidden) - unwanted, len(outside))
+
+
+def _outside_range(question: Question, pieces: Pieces, budget: Budget) -> list[Target]:
+    counts = count_tilings(question.puzzle, pieces, question.required, budget=budget) if question.tilings else {}
+    return [target for target, count in counts.items() if count and not question.allows_count(count)]
 
 
 def certify(
@@ -98,8 +106,12 @@ class SetCheck:
             raise self._refusal(problem)
         self.tile(question.required + question.forbidden, budget)
         claim = self.claim()
-        if Score(len(claim.tilings), len(self._untiled.intersection(question.forbidden))).faults(question):
-            return replace(claim, rejected=self._among(self._untiled, question.forbidden), value=None)
+        outside = _outside_range(question, claim.pieces, budget)
+        if Score(len(claim.tilings), len(self._untiled.intersection(question.forbidden)), len(outside)).faults(
+            question
+        ):
+            note = f"The best set has too few or too many tilings on {listing(outside)}." if outside else None
+            return replace(claim, rejected=self._among(self._untiled, question.forbidden), value=None, note=note)
         claim = self.kernel_claim()
         for problem in verify_answer(claim, budget, self.verifier).problems:
             raise self._refusal(problem)
@@ -147,6 +159,8 @@ class SetCheck:
     def unchecked(self) -> list[Target]:
         """The required and forbidden targets that are not settled yet."""
         settled = {*self.verifier.solvable, *self._untiled.intersection(self._question.required)}
+        if self._question.tilings:
+            settled -= self.verifier.tilings.keys() - self.verifier.counts.keys()
         return [target for target in self._question.required + self._question.forbidden if target not in settled]
 
     def extent(self) -> str:
@@ -154,6 +168,7 @@ class SetCheck:
         refusals = len(set(claim.rejected).intersection(question.forbidden))
         verified = f"Verified: tilings of {len(claim.tilings):,} of {len(question.required):,} targets"
         verified += f", and {refusals:,} of {len(question.forbidden):,} refusals" * bool(question.forbidden)
+        verified += f", and how many tilings {len(self.verifier.counts):,} have" * bool(question.tilings)
         return f"{verified}. Not checked: {listing(self.unchecked(), 3) or 'the verdict as a whole'}."
 
     def _among(self, chosen: set[Target], targets: Sequence[Target] | None = None) -> tuple[Target, ...]:

@@ -12,15 +12,15 @@ from calsynth.model.errors import InputError
 from calsynth.model.limits import check_positive
 from calsynth.model.progress import Progress, silent
 from calsynth.model.questions import Question
+from calsynth.model.rules import rules_argument
 from calsynth.model.shapes import Pieces, canonical_set
 from calsynth.model.stopping import stoppable
 from calsynth.synth.certify import judge
-from calsynth.synth.driver import area_argument
 from calsynth.synth.given_sets import verify_claim
 from calsynth.synth.methods import Finding
 from calsynth.synth.options import Options
 from calsynth.synth.portfolio import findings
-from calsynth.verify import Verdict
+from calsynth.verify import Verdict, set_problems
 
 
 def collect(
@@ -34,7 +34,7 @@ def collect(
     budget = Budget(options.time_limit)
     answers: dict[Pieces, Answer] = {}
     stats: dict[str, Any] = {"repeats": 0}
-    evidence = area_argument(question)
+    evidence = rules_argument(question)
     with stoppable() as stop, contextlib.closing(findings(question, options, budget)) as reports:
         for report in () if evidence else reports:
             if isinstance(report, Finding):
@@ -82,5 +82,7 @@ def verify_collection(collection: Collection, *, budget: Budget = UNLIMITED) -> 
 
 def _verified(question: Question, pieces: Pieces, finding: Finding, budget: Budget) -> Answer | None:
     """The answer without its tilings, if the candidate is one."""
+    if any(set_problems(question, pieces)):
+        return None
     answer = judge(question, pieces, finding.found_by, finding.relabelled, budget)
     return replace(answer, tilings={}) if answer.status == "found" else None

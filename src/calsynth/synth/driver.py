@@ -14,6 +14,7 @@ from calsynth.model.budget import Budget, OutOfTime
 from calsynth.model.errors import CalsynthError, InputError, PlugInError
 from calsynth.model.progress import Progress, Round, silent
 from calsynth.model.questions import Question
+from calsynth.model.rules import rules_argument
 from calsynth.model.shapes import canonical, canonical_set
 from calsynth.model.stopping import stoppable
 from calsynth.synth.certify import Score, certify
@@ -54,21 +55,6 @@ def synthesize(
     return replace(answer, seconds=budget.elapsed, interrupted=interrupted, provenance=provenance)
 
 
-def area_argument(question: Question) -> Evidence | None:
-    """Evidence for `none`, if no choice of sizes adds up."""
-    free = question.pieces - len(question.keep)
-    left = question.puzzle.area - sum(piece.size for piece in question.keep)
-    least, most = free * question.min_size, free * (question.max_size or question.puzzle.area)
-    if least > left:
-        covered = f"at least {question.puzzle.area - left + least}"
-    elif most < left and not question.fit:
-        covered = f"at most {question.puzzle.area - left + most}"
-    else:
-        return None
-    detail = f"the pieces cover {covered} cells, but a target leaves {question.puzzle.area} to cover"
-    return Evidence("argument", question.describe(), detail)
-
-
 def _canonical_rounds(question: Question, trace: Callable[[Round], object] | None) -> Callable[[Round], object]:
     """A trace has each set as an answer would have it."""
     shape = lru_cache(1 << 14)(partial(canonical, grid=question.puzzle.grid, flip=question.puzzle.flip))
@@ -88,7 +74,7 @@ class _Standing:
     def __init__(self, question: Question) -> None:
         self._question = question
         self._best: tuple[Score, Finding] | None = None
-        self._refutation = (argument := area_argument(question)) and Finding("area", evidence=argument)
+        self._refutation = (argument := rules_argument(question)) and Finding("area", evidence=argument)
         self._upper_bound = Score(len(question.required), len(question.forbidden)).value(question)
         self._bound_evidence: Evidence | None = None
         self._stats: dict[str, Any] = {}

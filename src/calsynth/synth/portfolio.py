@@ -17,6 +17,7 @@ from calsynth.synth.certify import score
 from calsynth.synth.methods import Finding, Method, method_named
 from calsynth.synth.options import Options
 from calsynth.synth.plugs import check_parts, watched
+from calsynth.verify import set_problems
 
 Runner = Callable[[], Iterator[Finding]]
 
@@ -38,7 +39,9 @@ def findings(
 
     def scored(search: Runner) -> Iterator[Finding]:
         for finding in search():
-            if finding.pieces and finding.score is None:
+            if finding.pieces and any(set_problems(question, finding.pieces)):
+                finding = replace(finding, pieces=())
+            elif finding.pieces and finding.score is None:
                 finding = replace(finding, score=score(question, finding.pieces, finding.relabelled, budget))
             yield finding if every_round or len(finding.rounds) < 2 else replace(finding, rounds=finding.rounds[-1:])
 

@@ -12,6 +12,7 @@ from typing import IO, cast
 from calsynth.model.errors import InputError, listing, unknown_name
 from calsynth.model.files import FilePath
 from calsynth.model.questions import Question
+from calsynth.model.rules import set_flags, shape_flags
 
 FORMATS = ("cnf", "wcnf", "wcnf-old", "icnf", "qdimacs", "cpsat")
 MAXSAT_FORMATS = ("wcnf", "wcnf-old")
@@ -37,6 +38,14 @@ def check_stateable(question: Question, format: str) -> None:
         raise InputError(f"{format} cannot state that targets are forbidden; export to .qdimacs")
     if question.maximize and format not in (*MAXSAT_FORMATS, "cpsat"):
         raise InputError(f"{format} cannot state --maximize; export to .wcnf or .pb.txt")
+
+
+def check_rules_stateable(question: Question, encoding: str) -> None:
+    """A search tests these rules on each model, but a file must state them. Only a list of shapes can."""
+    for flag, asked in (set_flags(question) | (shape_flags(question) if encoding != "catalogue" else {})).items():
+        if asked:
+            advice = "synth" if flag in set_flags(question) else "synth or --encoding catalogue"
+            raise InputError(f"a whole formula in the encoding {encoding} cannot state {flag}; use {advice}")
 
 
 def hard_prefix(question: Question, format: str) -> str:

@@ -13,6 +13,7 @@ from calsynth.encodings.dimacs import ClauseWriter, line_chunks, literal_line
 from calsynth.encodings.estimate import estimate_size
 from calsynth.encodings.exports.formats import (
     MAXSAT_FORMATS,
+    check_rules_stateable,
     check_stateable,
     chosen_format,
     compressing,
@@ -50,6 +51,7 @@ def export(
     if format in MAXSAT_FORMATS and not question.forbidden:
         question = replace(question, maximize=True)
     check_stateable(question, format)
+    check_rules_stateable(question, choices.encoding)
     check_positive(cubes, "--cubes")
     check_limit(cubes, MAX_CUBES, "cubes")
     _check_size(question, choices, format, size_limit)

@@ -7,7 +7,7 @@ from typing import Any
 from calsynth.model.collections import Collection, collection_from_record, collection_record
 from calsynth.model.errors import InputError, quote
 from calsynth.model.files import FilePath
-from calsynth.model.records import Record, load_json, needed, optional, save_json
+from calsynth.model.records import Record, load_json, needed, save_json, whole_numbers
 from calsynth.model.shapes import Pieces
 
 _COLUMNS = ("leaders", "checksum", "sets", "cpu milliseconds", "branches with 1, 2, … pieces")
@@ -61,7 +61,7 @@ def census_from_record(record: Record) -> Census:
     shards, taken = {}, 0
     # The sets are listed shard by shard, and a tool that sorts a file's keys would put 10000 before 9000.
     for name in sorted(rows, key=lambda name: (len(name), name)):
-        row = _numbers(rows, name)
+        row = whole_numbers(rows, name)
         if not (name.isascii() and name.isdecimal() and len(name) < 10) or len(row) < len(_COLUMNS):
             raise InputError(f"the shard {quote(name)} is malformed")
         leaders, checksum, count, milliseconds, *branches = row
@@ -69,23 +69,16 @@ def census_from_record(record: Record) -> Census:
         taken += count
     if taken != len(collection.sets):
         raise InputError(f"the shards account for {taken} sets, but {len(collection.sets)} are listed")
-    largest = _numbers(record, "largest")
+    largest = whole_numbers(record, "largest")
     if len(largest) not in (0, 2):
         raise InputError("'largest' must be two sizes")
     return Census(
         **vars(collection),
         largest=(largest[0], largest[1]) if largest else None,
         shards=shards,
-        missing=_numbers(record, "missing"),
+        missing=whole_numbers(record, "missing"),
         version=needed(record, "version", str),
     )
-
-
-def _numbers(record: Record, key: str) -> tuple[int, ...]:
-    values = optional(record, key, list) or []
-    if not all(type(value) is int and 0 <= value < 2**63 for value in values):
-        raise InputError(f"{quote(key)} must be a list of whole numbers")
-    return tuple(values)
 
 
 def load_census(path: FilePath) -> Census:

@@ -13,11 +13,11 @@ from calsynth.model.errors import InputError, listing
 from calsynth.model.piece_text import parse_pieces
 from calsynth.model.progress import Progress, silent
 from calsynth.model.questions import Question
+from calsynth.model.rules import rules_argument
 from calsynth.model.stopping import stoppable
 from calsynth.synth.census.records import Census, Shard
 from calsynth.synth.census.shards import METHOD, Plan, checksum, forget_plans, leader_sizes, plan_for, run_shard
 from calsynth.synth.certify import judge
-from calsynth.synth.driver import area_argument
 from calsynth.verify import set_problems
 
 
@@ -126,7 +126,7 @@ def _searched(
         if problem := shard_problem(plan, number, shard):
             raise InputError(f"the ledger or the census to resume is damaged: {problem}")
     status: Status = "found" if census.sets else "none"
-    return replace(census, status=status, evidence=area_argument(question) or _evidence(census))
+    return replace(census, status=status, evidence=rules_argument(question) or _evidence(census))
 
 
 def _with_shards(census: Census, shards: Mapping[int, Shard]) -> Census:

@@ -81,7 +81,8 @@ class Plan:
         question = self._question
         if any(set_problems(question, pieces)):
             return False
-        if question.forbidden and score(question, pieces, budget=budget).refused < len(question.forbidden):
+        reached = score(question, pieces, budget=budget) if question.forbidden or question.tilings else None
+        if reached and (reached.outside or reached.refused < len(question.forbidden)):
             return False
         if unsolved := judge(question, pieces, METHOD, budget=budget).unsolved:
             raise CalsynthError(f"the census gave a set that fails {unsolved[0]}: {' '.join(map(str, pieces))}")

@@ -15,7 +15,8 @@ from calsynth.kernel.boards import Mask, board_of
 from calsynth.kernel.tiling import find_tilings
 from calsynth.model.budget import Budget
 from calsynth.model.questions import Question
-from calsynth.model.shapes import Pieces, canonical_set, has_hole
+from calsynth.model.rules import excess_tiny, shape_fault, shape_flags
+from calsynth.model.shapes import Pieces, canonical_set
 from calsynth.model.tilings import read_tiling
 from calsynth.synth.certify import Score, score
 from calsynth.synth.methods import Finding
@@ -107,8 +108,9 @@ class _Walk:
         breaches += max(0, sum(layout).bit_count() - puzzle.area)
         if question.distinct:
             breaches += len(layout) - len(set(canonical_set(self.pieces(layout), puzzle.grid, puzzle.flip)))
-        if question.no_holes:
-            breaches += sum(has_hole(piece, puzzle.grid) for piece in self.pieces(layout))
+        if question.no_holes or question.max_tiny is not None or any(shape_flags(question).values()):
+            pieces = self.pieces(layout)
+            breaches += excess_tiny(question, pieces) + sum(bool(shape_fault(question, piece)) for piece in pieces)
         if breaches:
             return breaches * self.unlawful
         if len(layout) == 1 and not question.keep:
@@ -116,7 +118,7 @@ class _Walk:
         else:
             reached = self._score(canonical_set(self.pieces(layout), puzzle.grid, puzzle.flip))
         hard = reached.faults(question)
-        soft = len(self._targets) - sum(reached) - hard
+        soft = len(self._targets) - reached.solved - reached.refused - hard
         return hard * (len(self._targets) + 1 if question.maximize else 1) + soft
 
     def _score_alone(self, piece: Mask) -> Score:
