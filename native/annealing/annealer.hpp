@@ -23,6 +23,7 @@ class Annealer {
     aim.check();
     aim_ = aim;
     extra_costs_ = aim.extra_costs();
+    count_rises_ = aim.count_rises();
     targets_ = narrow<Words>(aim.required);
     const std::vector<Mask> forbidden = narrow<Words>(aim.forbidden);
     required_ = fewest_slices(targets_, 0, groups_);
@@ -59,8 +60,9 @@ class Annealer {
   struct State {
     Proposal<Words> set;
     typename Scorer<Words>::Tally tally;
+    // How many required targets cost anything, and what they cost.
     int unsolved = 0;
-    double energy = 0;
+    double shortfall = 0, energy = 0;
   };
   // How far, in rough standard deviations, the first slices may mislead about the rest.
   static constexpr double kDoubt = 1.5;
@@ -88,29 +90,38 @@ class Annealer {
     load();
     const double limit = std::isinf(slack) ? slack : now_.energy + slack;
     // A move seldom mends more than half of what is unsolved.
-    const double least_unsolved = std::isinf(slack) ? 0 : now_.unsolved / 2.0;
+    const double least_unsolved = std::isinf(slack) ? 0 : now_.shortfall / 2;
     double penalty = 0;
     for (const auto& shape : next_.set.shapes) penalty -= aim_.size_bonus * shape->size() * shape->size();
     for (const Slice<Words>& slice : forbidden_) {
       penalty += scorer_.scan(slice, extra_costs_, limit - least_unsolved - penalty, watch);
       if ((next_.energy = penalty + least_unsolved) > limit) return false;
     }
-    next_.unsolved = 0;
-    int unsolved_before = 0;
+    next_.shortfall = next_.unsolved = 0;
+    double shortfall_before = 0;
     for (std::size_t done = 0; const Slice<Words>& slice : required_) {
-      scorer_.decide(slice, watch);
-      for (int target : slice.targets) next_.unsolved += !next_.tally.counts[target];
+      const double allowance = std::max(0.0, limit - penalty - next_.shortfall);
+      if (const double excess = scorer_.scan(slice, count_rises_, allowance, watch); excess > allowance) {
+        next_.energy = penalty + next_.shortfall + excess;
+        return false;
+      }
+      for (int target : slice.targets) {
+        next_.shortfall += cost(next_, target);
+        next_.unsolved += cost(next_, target) > 0;
+      }
       if (++done == required_.size() || std::isinf(slack)) continue;
-      for (int target : slice.targets) unsolved_before += !now_.tally.counts[target];
+      for (int target : slice.targets) shortfall_before += cost(now_, target);
       const double share = static_cast<double>(done) / required_.size();
-      const double doubt = kDoubt * std::sqrt(share * (1 - share) * (now_.unsolved + slack + 4));
-      next_.energy = penalty + now_.unsolved + (next_.unsolved - unsolved_before - doubt) / share;
+      const double doubt = kDoubt * std::sqrt(share * (1 - share) * (now_.shortfall + slack + 4));
+      next_.energy = penalty + now_.shortfall + (next_.shortfall - shortfall_before - doubt) / share;
       if (next_.energy > limit && next_.unsolved) return false;
     }
-    next_.energy = penalty + next_.unsolved;
+    next_.energy = penalty + next_.shortfall;
     note();
     return next_.energy <= limit;
   }
+
+  double cost(const State& state, int target) const { return aim_.count_costs[state.tally.counts[target]]; }
 
   void load() {
     ++scored_;
@@ -143,7 +154,7 @@ class Annealer {
   Proposer<Words> proposer_;
   Scorer<Words> scorer_;
   Aim aim_;
-  std::vector<double> extra_costs_;
+  std::vector<double> extra_costs_, count_rises_;
   std::vector<Mask> targets_;
   std::vector<Slice<Words>> required_, forbidden_;
   std::vector<Kind<Words>> kinds_;

@@ -1,4 +1,6 @@
 // Annealing, for Python.
+#include <nanobind/stl/function.h>
+
 #include <variant>
 
 #include "annealing/annealer.hpp"
@@ -37,11 +39,12 @@ class AnyAnnealer {
 void bind_annealing(nb::module_& module) {
   using Masks = std::vector<Wide>;
   nb::class_<PieceRules>(module, "PieceRules")
-      .def(nb::init<bool, bool, bool, int, int, int, std::vector<Masks>>(), "flip"_a, "distinct"_a, "no_holes"_a,
-           "free_pieces"_a, "min_size"_a, "max_size"_a, "kept"_a);
+      .def(nb::init<bool, bool, ShapeTest, int, int, int, int, int, std::vector<Masks>>(), "flip"_a, "distinct"_a,
+           "lawful"_a.none(), "free_pieces"_a, "min_size"_a, "max_size"_a, "tiny_size"_a, "max_tiny"_a, "kept"_a);
   nb::class_<Aim>(module, "Aim")
       .def(nb::init<Masks, Masks, double, double, int, double>(), "required"_a, "forbidden"_a, "weight"_a,
-           "per_doubling"_a, "count_cap"_a, "size_bonus"_a);
+           "per_doubling"_a, "count_cap"_a, "size_bonus"_a)
+      .def_rw("count_costs", &Aim::count_costs);
   nb::class_<AnyAnnealer>(module, "Annealer")
       .def(nb::init<const Board&, const Masks&, const PieceRules&, Word>(), "board"_a, "groups"_a, "rules"_a, "seed"_a,
            nb::keep_alive<1, 2>())

@@ -7,8 +7,11 @@
 namespace calsynth {
 
 struct PieceRules {
-  bool flip = true, distinct = false, no_holes = false;
+  bool flip = true, distinct = false;
+  ShapeTest lawful;
   int free_pieces = 0, min_size = 1, max_size = kMaxCells;
+  // At most `max_tiny` pieces have `tiny_size` cells or fewer.
+  int tiny_size = 0, max_tiny = 0;
   // The placements of each piece that the set must contain.
   std::vector<std::vector<Wide>> kept;
 };
@@ -32,7 +35,7 @@ class Proposer {
 
   Proposer(const Board& board, const PieceRules& rules, Dice& dice)
       : rules_(rules), board_(Mask::from(board.cells())), dice_(dice), cutter_(board, dice),
-        cache_(board, rules.flip, rules.no_holes) {
+        cache_(board, rules.flip, rules.lawful) {
     for (const auto& placements : rules.kept)
       kept_.push_back(std::make_shared<KnownShape<Words>>(KnownShape<Words>{narrow<Words>(placements), false}));
   }
@@ -87,7 +90,7 @@ class Proposer {
     set.shapes = kept_;
     for (const Mask& part : set.parts) {
       total += std::max({0, rules_.min_size - part.count(), part.count() - rules_.max_size});
-      total += set.shapes.emplace_back(cache_.of(part))->has_hole;
+      total += set.shapes.emplace_back(cache_.of(part))->unlawful;
     }
     std::sort(set.shapes.begin(), set.shapes.end(), [](const Shape& a, const Shape& b) {
       return std::pair(a->size(), a->key()) > std::pair(b->size(), b->key());
@@ -97,6 +100,9 @@ class Proposer {
       set.key += set.shapes[i]->key();
       total += rules_.distinct && i && set.shapes[i]->key() == set.shapes[i - 1]->key();
     }
+    // A piece too many among the tiny ones is as far from lawful as it has cells to gain.
+    for (int i = std::ssize(set.shapes) - 1 - rules_.max_tiny; i >= 0; --i)
+      total += std::max(0, rules_.tiny_size + 1 - set.shapes[i]->size());
     return total;
   }
 

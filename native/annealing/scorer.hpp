@@ -48,9 +48,6 @@ class Scorer {
     tally.partial = false;
   }
 
-  // Finds a tiling for each target that has one.
-  void decide(const Slice<Words>& slice, Watch& watch) { scan(slice, std::array{0.0}, 0, watch); }
-
   // Counts each target's tilings, as far as there are costs for them, and returns their total cost. It gives up once
   // that is above `allowance`.
   double scan(const Slice<Words>& slice, std::span<const double> costs, double allowance, Watch& watch) {

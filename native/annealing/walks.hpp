@@ -14,13 +14,23 @@ namespace calsynth {
 // A set, as one placement of each piece that the walk changes.
 using Parts = std::vector<Wide>;
 
-// What makes a set's energy. Targets are given as their open cells. An unsolved required one costs one.
+// What makes a set's energy. Targets are given as their open cells.
 struct Aim {
   std::vector<Wide> required, forbidden;
   double weight = 1, per_doubling = 0;
   int count_cap = 1;
   // The annealer takes this off for each piece, times the square of its size.
   double size_bonus = 0;
+  // What a required target with 0, 1, … tilings costs; the last is for any more. The rigid walk knows only the default.
+  std::vector<double> count_costs{1, 0};
+
+  // The least that each further tiling of a required target adds to what it will cost in the end.
+  std::vector<double> count_rises() const {
+    std::vector<double> rises;
+    for (std::size_t n = 1; n < count_costs.size(); ++n)
+      rises.push_back(std::max(0.0, count_costs[n] - count_costs[n - 1]));
+    return rises;
+  }
 
   // What the first tiling of a forbidden target adds to the energy, what the second adds, and so on up to the cap.
   std::vector<double> extra_costs() const {
@@ -29,7 +39,8 @@ struct Aim {
     return costs;
   }
   void check() const {
-    if (required.empty() || count_cap < 1) throw std::invalid_argument("an aim needs a required target and a cap");
+    if (required.empty() || count_cap < 1 || count_costs.size() < 2)
+      throw std::invalid_argument("an aim needs a required target, a cap and costs");
   }
 };
 

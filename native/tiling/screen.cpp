@@ -25,7 +25,7 @@ class ScreenOf : public Screen {
 
   ScreenOf(const Board& board, const std::vector<Wide>& groups, const std::vector<Wide>& opens, bool flip)
       : cells_(board.cells()), area_(board.size() - std::ssize(groups)), targets_(opens, groups, board.size()),
-        shapes_(board, flip, false), flipped_(board, true, false), search_(board.size()) {}
+        shapes_(board, flip), flipped_(board, true), search_(board.size()) {}
 
   std::vector<int> missed(const std::vector<Wide>& pieces, int two_sided, int most, std::optional<int> only,
                           Watch& watch) override {

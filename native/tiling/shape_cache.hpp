@@ -1,8 +1,8 @@
 // The shapes that a local search meets, each worked out once.
 #pragma once
 
+#include <functional>
 #include <memory>
-#include <set>
 #include <unordered_map>
 
 #include "core/board.hpp"
@@ -12,12 +12,15 @@ namespace calsynth {
 template <int Words>
 struct KnownShape {
   std::vector<Bits<Words>> placements;
-  bool has_hole;
+  bool unlawful;
 
   // The same for all pieces that can lie in the same ways.
   Word key() const { return placements.front().mixed_hash() * (2 * placements.size() + 1); }
   int size() const { return placements.front().count(); }
 };
+
+// Whether a piece that lies on these cells obeys the rules for shapes. Empty if every piece does.
+using ShapeTest = std::function<bool(Wide)>;
 
 template <int Words>
 class ShapeCache {
@@ -25,8 +28,7 @@ class ShapeCache {
   using Mask = Bits<Words>;
   using Shape = std::shared_ptr<const KnownShape<Words>>;
 
-  // Holes are costly to look for, so `has_hole` is false unless `find_holes`.
-  ShapeCache(const Board& board, bool flip, bool find_holes) : board_(board), flip_(flip), find_holes_(find_holes) {}
+  ShapeCache(const Board& board, bool flip, ShapeTest lawful = {}) : board_(board), flip_(flip), lawful_(lawful) {}
 
   Shape of(const Mask& placement) {
     if (const auto known = shapes_.find(placement); known != shapes_.end()) return known->second;
@@ -35,38 +37,16 @@ class ShapeCache {
     Shape& shape = shapes_[placements.front()];
     if (!shape)
       shape = std::make_shared<KnownShape<Words>>(
-          KnownShape<Words>{std::move(placements), find_holes_ && has_hole(board_.points(Wide::from(placement)))});
+          KnownShape<Words>{std::move(placements), lawful_ && !lawful_(Wide::from(placement))});
     return shapes_[placement] = shape;
   }
 
  private:
   static constexpr std::size_t kMostEntries = 200'000;
 
-  // Floods the empty points of a box one step larger than the shape, from a corner.
-  bool has_hole(const std::vector<Point>& shape) const {
-    const std::vector<Point> steps = board_.fringe({Point{}});
-    Point low = shape[0], high = low;
-    for (const Point& point : shape)
-      for (const Point& step : steps)
-        for (int axis = 0; axis < 3; ++axis) {
-          low[axis] = std::min(low[axis], point[axis] + step[axis]);
-          high[axis] = std::max(high[axis], point[axis] + step[axis]);
-        }
-    std::set<Point> seen(shape.begin(), shape.end());
-    for (std::vector<Point> waiting{low}; !waiting.empty();) {
-      const Point point = waiting.back();
-      waiting.pop_back();
-      bool inside = true;
-      for (int axis = 0; axis < 3; ++axis) inside &= low[axis] <= point[axis] && point[axis] <= high[axis];
-      if (inside && seen.insert(point).second)
-        for (const Point& step : steps) waiting.push_back(sum(point, step));
-    }
-    const Point span = sum(high, low, -1);
-    return std::ssize(seen) < (span[0] + 1) * (span[1] + 1) * (span[2] + 1);
-  }
-
   const Board& board_;
-  bool flip_, find_holes_;
+  bool flip_;
+  ShapeTest lawful_;
   std::unordered_map<Mask, Shape, BitsHash> shapes_;
 };
 

@@ -1,6 +1,7 @@
 """A random walk over sets, whose temperature and aim the caller steers."""
 
 import math
+from collections.abc import Callable
 from typing import NamedTuple
 
 from calsynth import _native
@@ -9,7 +10,10 @@ from calsynth.model.budget import UNLIMITED, Budget
 from calsynth.model.limits import MAX_STOCK_BITS, check_limit
 from calsynth.model.puzzles import Puzzle
 from calsynth.model.questions import Question
+from calsynth.model.rules import shape_fault, shape_flags
 from calsynth.model.shapes import Pieces
+
+_MOST_COUNTED = 5000
 
 
 class Costs(NamedTuple):
@@ -26,7 +30,24 @@ class Costs(NamedTuple):
 
     def aim(self, question: Question, board: Puzzle) -> _native.Aim:
         """`board` is the question's puzzle, or a relabelling of it."""
-        return _native.Aim(open_masks(board, question.required), open_masks(board, question.forbidden), *self)
+        aim = _native.Aim(open_masks(board, question.required), open_masks(board, question.forbidden), *self)
+        aim.count_costs = _count_costs(*question.tilings or (1, None))
+        return aim
+
+
+def _count_costs(low: int, high: int | None) -> list[float]:
+    """A required target costs 1 without a tiling, and otherwise more the greater the factor by which it is off."""
+    low, high = min(low, _MOST_COUNTED), high if high and high < _MOST_COUNTED else None
+    below = [math.log((low + 1) / (count + 1), low + 1) for count in range(low)]
+    within = [0.0] * ((high or low) - low + 1)
+    return below + within + ([math.log2(count / high) for count in range(high + 1, 3 * high)] if high else [])
+
+
+def _shape_test(question: Question) -> Callable[[Mask], bool] | None:
+    if not (question.no_holes or any(shape_flags(question).values())):
+        return None
+    board = board_of(question.puzzle)
+    return lambda mask: not shape_fault(question, board.piece(mask))
 
 
 class Walk:
@@ -39,10 +60,12 @@ class Walk:
         rules = _native.PieceRules(
             flip=puzzle.flip,
             distinct=question.distinct,
-            no_holes=question.no_holes,
+            lawful=_shape_test(question),
             free_pieces=question.pieces - len(question.keep),
             min_size=question.sizes.start,
             max_size=question.sizes.stop - 1,
+            tiny_size=0 if question.max_tiny is None else question.tiny_size,
+            max_tiny=min(question.max_tiny or 0, question.pieces),
             kept=[self._board.placements(piece, puzzle.flip) for piece in question.keep],
         )
         self._walk = _native.Annealer(self._board.native, group_masks(puzzle), rules, seed % 2**64)
