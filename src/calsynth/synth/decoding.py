@@ -16,6 +16,7 @@ from calsynth.model.files import FilePath, located, read_text
 from calsynth.model.limits import MAX_SOLVER_OUTPUT_BYTES
 from calsynth.model.puzzles import Target
 from calsynth.model.shapes import canonical_set
+from calsynth.synth.any_set import any_set
 from calsynth.synth.certify import judge
 
 if TYPE_CHECKING:
@@ -116,7 +117,13 @@ def _without_model(export: Export, output: "SolverOutput") -> Answer:
         note = f"The solver found no set, but the formula has only {export.restriction}."
         return Answer(question, "unknown", stats={"note": note})
     detail = f"an outside solver calls the {export.choices.encoding} formula, over all shapes, unsatisfiable"
-    return Answer(question, "none", evidence=Evidence("solver's word", question.describe(), detail))
+    evidence = Evidence("solver's word", question.describe(), detail)
+    if question.objective == "solved" and (pieces := any_set(question)):
+        answer = judge(question, pieces, "construction")
+        if answer.value:
+            raise InputError(f"the solver's output is wrong: {' '.join(map(str, pieces))} solves a target")
+        return replace(answer, upper_bound=0, evidence=evidence)
+    return Answer(question, "none", evidence=evidence)
 
 
 def _with_bound(answer: Answer, export: Export, output: "SolverOutput", scored: int) -> Answer:

@@ -17,6 +17,7 @@ from calsynth.model.questions import Question
 from calsynth.model.rules import rules_argument
 from calsynth.model.shapes import canonical, canonical_set
 from calsynth.model.stopping import stoppable
+from calsynth.synth.any_set import any_set
 from calsynth.synth.certify import Score, certify
 from calsynth.synth.methods import Finding
 from calsynth.synth.options import Options, options_record
@@ -103,6 +104,11 @@ class _Standing:
             )
             if not self._best or score.rank(question) > self._best[0].rank(question):
                 self._best = score, finding
+        refutes = finding.evidence and finding.upper_bound is None
+        if refutes and question.objective == "solved" and (pieces := any_set(question)):
+            # No set solves a target, so every set is optimal. A formula need not describe any of those.
+            self.take(Finding("construction", pieces, score=Score(0, 0)), budget)
+            finding = replace(finding, upper_bound=0)
         if finding.upper_bound is None:
             self._refutation = finding if finding.evidence else None
         elif self._upper_bound is not None and finding.upper_bound < self._upper_bound:
