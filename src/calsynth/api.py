@@ -10,6 +10,7 @@ from calsynth.encodings.choices import Choices
 from calsynth.encodings.encoding import Encoding, register_encoding
 from calsynth.encodings.exports.header import Export
 from calsynth.encodings.exports.writing import export
+from calsynth.encodings.freeform.base import FreeForm
 from calsynth.jobs.runs import JobOptions
 from calsynth.kernel.shapes import count_shapes
 from calsynth.kernel.tiling import count_tilings
@@ -70,6 +71,7 @@ __all__ = [
     "Evidence",
     "Export",
     "Fewest",
+    "FreeForm",
     "InputError",
     "Instance",
     "JobOptions",

@@ -43,14 +43,15 @@ class CpSatSolver(MaxSatSolver):
         if effort is not None:
             parameters.max_deterministic_time = self._patience * effort / _CONFLICTS_PER_SECOND
         status = solver.solve(model)
-        work = round(solver.deterministic_time * _CONFLICTS_PER_SECOND)
+        work, conflicts = round(solver.deterministic_time * _CONFLICTS_PER_SECOND), solver.num_conflicts
         if status == cp_model.MODEL_INVALID:
             raise CalsynthError(f"CP-SAT refuses the model: {model.validate()}")
         if status == cp_model.INFEASIBLE:
-            return Result("unsat", work=work)
+            return Result("unsat", work=work, conflicts=conflicts)
         if status != cp_model.OPTIMAL:
             self._patience *= 4
         if status == cp_model.UNKNOWN:
-            return Result("unknown", work=work)
+            return Result("unknown", work=work, conflicts=conflicts)
         true = frozenset(variable for variable, value in enumerate(solver.response_proto.solution, 1) if value)
-        return Result("sat", true, work, round(solver.best_objective_bound) if model.has_objective() else None)
+        bound = round(solver.best_objective_bound) if model.has_objective() else None
+        return Result("sat", true, work, bound, conflicts)

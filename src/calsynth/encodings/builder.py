@@ -1,5 +1,6 @@
 """What an encoding writes to. Each back end implements it in its own best way."""
 
+import itertools
 from abc import ABC, abstractmethod
 from collections.abc import Container, Hashable, Iterable, Sequence
 from typing import TypeVar
@@ -52,6 +53,14 @@ class Builder(ABC):
     def count(self, literals: Iterable[int], low: int, high: int, unless: Sequence[int] = ()) -> None:
         """`weighted_sum` with every weight 1."""
         self.weighted_sum(((1, literal) for literal in literals), low, high, unless)
+
+    def tally(self, literals: Sequence[int], most: int) -> list[int]:
+        """At most `most` of the literals are true. Item n of the result is true exactly if more than n are."""
+        more = [self.fresh() for _ in range(min(most, len(literals)))]
+        for lower, higher in itertools.pairwise(more):
+            self.clause([-higher, lower])
+        self.weighted_sum([*((1, x) for x in literals), *((-1, x) for x in more)], 0, 0)
+        return more
 
     def any_of(self, literals: Sequence[int]) -> int:
         """A literal that is true exactly if one of the literals is."""

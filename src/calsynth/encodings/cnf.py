@@ -51,6 +51,12 @@ class CnfBuilder(Builder):
             if high < most:
                 self.clause([*unless, -next(literal for value, literal in total.items() if value > high)])
 
+    def tally(self, literals: Sequence[int], most: int) -> list[int]:
+        more = list(unary_sum(self, ((1, literal) for literal in literals), most + 1).values())
+        if len(more) > most:
+            self.clause([-more.pop()])
+        return more
+
 
 def _pairwise(builder: Builder, literals: Sequence[int]) -> None:
     for first, second in itertools.combinations(literals, 2):

@@ -1,21 +1,44 @@
-"""How far a drawn piece is from a compact shape of a usual size."""
+"""How far a drawn piece is from the shapes that tile well.
+
+A shape tiles well if it has a short outline and many placements. The outline of a convex shape is twice the number of
+lines (rows and columns) that it meets. The shapes that fill their lines, such as rectangles, are symmetric and so have
+few placements. The best have the outline of the most compact shape with one cell more.
+"""
+
+import itertools
+import math
+from collections.abc import Callable, Sequence
 
 from calsynth.encodings.builder import Builder
 from calsynth.encodings.freeform.connectivity import Literals
-from calsynth.encodings.totalizer import unary_sum
+from calsynth.encodings.freeform.geometry import lines
 from calsynth.model.grids import Grid
 
+_FEWEST_LINES: dict[str, Callable[[int], float]] = {
+    "square": lambda cells: 2 * math.sqrt(cells),
+    "hex": lambda cells: math.sqrt(12 * cells - 3),
+    "cube": lambda cells: 3 * math.cbrt(cells**2),
+}
+"""No shape of so many cells meets fewer lines."""
 
-def flaws(builder: Builder, grid: Grid, inside: Literals, usual: int, largest: int) -> list[int]:
-    """A literal is true for each cell that touches fewer than two others of the piece, and each cell past `usual`.
 
-    Counting the pairs of touching cells measures compactness better, but a solver then labours to find any design.
+def flaws(builder: Builder, grid: Grid, inside: Literals, larger: Sequence[int], usual: int) -> list[int]:
+    """Literals of which one is true for each flaw: a gap in a line, one line too many, two too many, too few lines, and
+    each cell past `usual`. `larger[n]` says that the piece has more than n cells.
     """
-    tips = []
-    for cell, literal in inside.items():
-        tips.append(tip := builder.fresh())
-        touching = [inside[other] for other in grid.neighbours(cell) if other in inside]
-        for spared in touching or [0]:
-            builder.clause([-literal, tip, *(other for other in touching if other != spared)])
-    sizes = unary_sum(builder, ((1, literal) for literal in inside.values()), largest) if largest > usual else {}
-    return tips + [reached for size, reached in sizes.items() if size > usual]
+    gap, loose, looser, full = (builder.fresh() for _ in range(4))
+    met = []
+    for line in lines(grid, inside):
+        literals = [inside[cell] for cell in line]
+        met.append(builder.any_of(literals))
+        for place, (here, following) in enumerate(itertools.pairwise(literals)):
+            for beyond in literals[place + 2 :]:
+                builder.clause([-here, following, -beyond, gap])
+    wider = builder.tally(met, len(met))
+    for size in range(1, min(usual, len(larger)) + 1):
+        ideal = math.ceil(round(_FEWEST_LINES[grid.name](size + 1), 6))
+        for flaw, too_wide in zip((loose, looser), wider[ideal:], strict=False):
+            builder.clause([*larger[size : size + 1], -too_wide, flaw])
+        if size > 2:  # Smaller pieces have no choice of shape.
+            builder.clause([-larger[size - 1], *wider[ideal - 1 : ideal], full])
+    return [gap, loose, looser, full, *larger[usual:]]

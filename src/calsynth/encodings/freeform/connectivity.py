@@ -4,6 +4,7 @@ import itertools
 from collections.abc import Collection, Mapping
 
 from calsynth.encodings.builder import Builder
+from calsynth.encodings.freeform.geometry import neighbours, rim
 from calsynth.model.grids import Cell, Grid
 from calsynth.model.shapes import components
 
@@ -28,7 +29,7 @@ def layers(builder: Builder, grid: Grid, inside: Literals, roots: Literals, step
         nearer, near = near, {cell: builder.fresh() for cell in inside}
         for cell, literal in near.items():
             builder.clause([-literal, inside[cell]])
-            builder.clause([-literal, *(nearer[other] for other in (cell, *grid.neighbours(cell)) if other in nearer)])
+            builder.clause([-literal, *(nearer[other] for other in (cell, *neighbours(grid, cell)) if other in nearer)])
     for cell, literal in inside.items():
         if near.get(cell) != literal:
             builder.clause([-literal, near[cell]] if cell in near else [-literal])
@@ -41,7 +42,7 @@ def distance(builder: Builder, grid: Grid, inside: Literals, roots: Literals, st
     for cell, literal in inside.items():
         if roots.get(cell) == literal:
             continue
-        parents = {other: builder.fresh() for other in grid.neighbours(cell) if other in inside}
+        parents = {other: builder.fresh() for other in neighbours(grid, cell) if other in inside}
         builder.clause([-literal, *([roots[cell]] if cell in roots else []), *parents.values()])
         for other, parent in parents.items():
             builder.clause([-parent, inside[other]])
@@ -59,11 +60,6 @@ def cut(builder: Builder, grid: Grid, inside: Literals, part: Collection[Cell], 
     """If a cell of the part and the stranger are both inside, so is a cell of a fence between them."""
     around = rim(grid, inside, part)
     beyond = next(side for side in components(set(inside).difference(around), grid) if stranger in side)
-    fence = [inside[cell] for cell in around if not set(beyond).isdisjoint(grid.neighbours(cell))]
+    fence = [inside[cell] for cell in around if not set(beyond).isdisjoint(neighbours(grid, cell))]
     here, there = (builder.any_of([inside[cell] for cell in side]) for side in (part, beyond))
     builder.clause([-here, -there, *fence])
-
-
-def rim(grid: Grid, cells: Collection[Cell], part: Collection[Cell]) -> list[Cell]:
-    """Those of the cells that touch the part from outside."""
-    return sorted({other for cell in part for other in grid.neighbours(cell) if other in cells}.difference(part))

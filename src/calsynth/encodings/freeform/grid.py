@@ -2,25 +2,36 @@
 
 Each piece is drawn on a grid of its own, the size of the board. For each target it has a variable for every turn and
 anchor, and one for every cell that it may cover. Pieces are connected by distance labels, and ordered by size.
+Since version 2 a piece touches the first row and column of its grid, which leaves it far fewer anchors.
 """
 
 import itertools
 from collections.abc import Sequence
 
-from calsynth.encodings.freeform.base import FreeForm, bounding_box, motions
+from calsynth.encodings.freeform.base import FreeForm
+from calsynth.encodings.freeform.geometry import bounding_box
 from calsynth.model.puzzles import Target
 
 
 class Grid(FreeForm):
+    version = 2
     default_connectivity = "distance"
 
     def design(self) -> Sequence[int]:
         builder, question, area = self.builder, self.question, self.question.puzzle.area
-        design = self.draw_pieces(bounding_box(question.puzzle.cells))
-        builder.count(design, 0 if question.fit else area, area)
-        if self.choices.symmetry_breaking:
-            for smaller, larger in itertools.pairwise(self.has[index].values() for index in self.free):
-                builder.weighted_sum([*((1, x) for x in larger), *((-1, x) for x in smaller)], 0, len(self.frame))
+        first_version, ordered = self.choices.version == 1, self.choices.symmetry_breaking
+        design = self.draw_pieces(None if ordered and not first_version else bounding_box(question.puzzle.cells))
+        if first_version:
+            builder.count(design, 0 if question.fit else area, area)
+        else:
+            self.fix_area()
+        for index, following in itertools.pairwise(self.free if ordered else ()):
+            if first_version:
+                signed = [(sign, x) for sign, i in ((1, following), (-1, index)) for x in self.has[i].values()]
+                builder.weighted_sum(signed, 0, len(self.frame))
+            else:
+                for mine, theirs in zip(self.larger(index), self.larger(following), strict=True):
+                    builder.clause([-mine, theirs])
         return design
 
     def solves(self, target: Target, unless: Sequence[int]) -> None:
@@ -28,7 +39,7 @@ class Grid(FreeForm):
         region = question.puzzle.region(target)
         covers = [builder.block(f"covers {index} on {target}", region) for index in range(question.pieces)]
         for index, (has, covered) in enumerate(zip(self.has, covers, strict=True)):
-            ways = motions(self.frame, question.puzzle.cells, self.turns(index), question.sizes.start)
+            ways = self.motions(index)
             put = builder.block(f"put {index} on {target}", range(len(ways)))
             builder.exactly_one(list(put.values()), unless)
             for chosen, motion in zip(put.values(), ways, strict=True):

@@ -7,8 +7,9 @@ to the picture before by the stage's choice, so the clauses grow with the sum of
 import itertools
 from collections.abc import Sequence
 
-from calsynth.encodings.freeform.base import FreeForm, Motion, motions
+from calsynth.encodings.freeform.base import FreeForm
 from calsynth.encodings.freeform.connectivity import Literals
+from calsynth.encodings.freeform.geometry import Motion, corner, difference
 from calsynth.encodings.palette import certain_targets
 from calsynth.model.grids import Cell, transform
 from calsynth.model.puzzles import Puzzle, Target
@@ -18,8 +19,6 @@ _COMPARED_CELLS = 16
 
 
 class Motions(FreeForm):
-    default_connectivity = "layers"
-
     def design(self) -> Sequence[int]:
         builder, question, puzzle = self.builder, self.question, self.question.puzzle
         certain = certain_targets(question)
@@ -37,9 +36,9 @@ class Motions(FreeForm):
         if self.choices.symmetry_breaking:
             for index, following in itertools.pairwise(self.free):
                 for cell in self.frame:
-                    builder.clause([-self.begun[following][cell], self.begun[index][cell]])
+                    builder.clause([-self._begun[following][cell], self._begun[index][cell]])
         if question.pieces == 1:
-            ways = motions(self.frame, puzzle.cells, self.turns(0), question.sizes.start)
+            ways = self.motions(0)
             strays = ([literal for cell, literal in self.has[0].items() if cell not in way] for way in ways)
             self._on_board = [(way, -builder.any_of(lost)) for way, lost in zip(ways, strays, strict=True)]
             if self.choices.symmetry_breaking and self.reference and self.free:
@@ -89,9 +88,8 @@ class Motions(FreeForm):
         name, turns = f"{index} on {target}", []
         for turn in self.turns(index):
             images = [transform(cell, turn) for cell in self.frame]
-            corner = [min(axis) for axis in zip(*images, strict=True)]
-            at_origin = (tuple(a - b for a, b in zip(image, corner, strict=True)) for image in images)
-            turns.append(dict(zip(self.frame, at_origin, strict=True)))
+            origin = corner(images)
+            turns.append({cell: difference(image, origin) for cell, image in zip(self.frame, images, strict=True)})
         picture = self._stage(f"turn {name}", self.has[index], turns, unless)
         for axis in range(len(region[0])):
             # The axes so far are final, so a cell that no later shift can bring to the region is left out.
