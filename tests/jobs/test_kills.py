@@ -75,13 +75,30 @@ def test_a_killed_run_resumes(board, undisturbed, tmp_path):
     with started("-c", SLOW_CENSUS, board, ledger) as process:
         wait_for(lambda: ledger.exists() and ledger.stat().st_size and len(read_ledger(ledger)[1]) >= 3)
         workers = psutil.Process(process.pid).children()
-    assert process.returncode == -9 and len(workers) == 2
+    assert process.returncode == -9 and len(workers) == 4  # Each has a guard.
     wait_for(lambda: all(map(has_ended, workers)))
     before = read_ledger(ledger)[1]
     assert len(before) < len(undisturbed["shards"])
     assert census(board, ledger=ledger) == undisturbed
     after = read_ledger(ledger)[1]
     assert all(after[number] == shard for number, shard in before.items())
+
+
+NESTED = """
+import subprocess, sys
+from calsynth import Budget
+from calsynth.jobs.processes import in_child
+solver = lambda: subprocess.run(["sh", "-c", "sleep 200 & touch " + sys.argv[1] + "; wait"])
+in_child(lambda: in_child(solver, Budget()), Budget())
+"""
+
+
+def test_nothing_that_a_solver_started_outlives_a_killed_command(tmp_path):
+    with started("-c", NESTED, tmp_path / "running") as process:
+        wait_for((tmp_path / "running").exists)
+        wait_for(lambda: "sleep" in [child.name() for child in psutil.Process(process.pid).children(recursive=True)])
+        descendants = psutil.Process(process.pid).children(recursive=True)
+    wait_for(lambda: all(map(has_ended, descendants)))
 
 
 @pytest.fixture
@@ -98,11 +115,11 @@ def cluster():
         command += ["--no-nanny", "--no-dashboard", "--dashboard-address", any_port]
         workers = [stack.enter_context(started(*command)) for _ in range(2)]
         wait_for(lambda: len(head.scheduler.workers) == 2)
-        yield head, workers
+        yield head, workers, lambda: stack.enter_context(started(*command))
 
 
 def test_a_cluster_that_loses_a_worker_and_then_its_scheduler(board, undisturbed, cluster, tmp_path):
-    head, workers = cluster
+    head, workers, start_worker = cluster
     address = head.scheduler_address
 
     def after(shards, event):
@@ -124,6 +141,21 @@ def test_a_cluster_that_loses_a_worker_and_then_its_scheduler(board, undisturbed
 
     assert run_shards(until_unwanted, [0], {}, JobOptions(scheduler=address), progress=interrupt).interrupted
     wait_for((tmp_path / "stopped").exists)
+
+    def slow_to_fetch(number, budget):
+        if number == 0:  # Holds up the worker's event loop, which serves the results.
+            sys.modules["distributed"].get_worker().loop.add_callback(time.sleep, 1)
+        return number
+
+    stalled = run_shards(slow_to_fetch, range(12), {}, JobOptions(scheduler=address, time_limit=60))
+    assert (stalled.missing, stalled.error) == ((), None)
+
+    workers[1].kill()
+    wait_for(lambda: not head.scheduler.workers)
+    shown = []
+    idle = run_shards(slow_to_fetch, [1], {}, JobOptions(scheduler=address, time_limit=2), progress=shown.append)
+    assert idle.missing == (1,) and "has no workers" in idle.error and "has no workers" in str(shown[0])
+    start_worker()
 
     cut_short = census(board, after(5, head.close), scheduler=address, ledger=tmp_path / "ledger")
     assert cut_short["status"] == "unknown" and len(cut_short["shards"]) >= 5

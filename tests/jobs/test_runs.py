@@ -125,3 +125,15 @@ def test_a_ledger_that_cannot_grow_ends_the_run_and_keeps_its_shards(ledger):
     assert "cannot write the ledger" in run.error
     assert len(run.finished) > len(read_ledger(ledger)[1]) == 300
     assert not run_shards(square, range(310), WORK, JobOptions(ledger=ledger)).missing
+
+
+def test_shards_of_different_searches_are_never_mixed(ledger):
+    def run(numbers, search):
+        return run_shards(lambda *_: f"search {search}", numbers, WORK, JobOptions(ledger=ledger), search=search)
+
+    quoted = run([2, 3], 2)
+    assert (results(quoted), quoted.search) == ({2: [2, 4], 3: [3, 9]}, 1) and "Quoted" in quoted.note
+    afresh = run([299, 300], 2)
+    assert (results(afresh), afresh.search) == ({299: "search 2", 300: "search 2"}, 2) and "300 shards" in afresh.note
+    assert results(run([0, 299, 301], 1)) == {0: [0, 0], 299: [299, 299**2], 301: "search 1"}
+    assert list(read_ledger(ledger)[1]) == [299, 300]

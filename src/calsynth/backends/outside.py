@@ -13,7 +13,6 @@ from calsynth.backends.solver import Result, Solver
 from calsynth.backends.solver_output import NoModel, SolverOutput, parse_solver_output
 from calsynth.encodings.cnf import CnfBuilder
 from calsynth.encodings.dimacs import ClauseWriter, line_chunks, literal_line
-from calsynth.jobs.children import die_with_parent
 from calsynth.model.errors import CalsynthError, InputError, quote
 
 _CONFLICT_FLAGS = {"cadical": "-c {}", "clasp": "--solve-limit={}"}
@@ -91,7 +90,6 @@ class OutsideSolver(Solver):
                     stdin=subprocess.DEVNULL,
                     capture_output=True,
                     pass_fds=handles,
-                    preexec_fn=die_with_parent,
                 )
             except OSError as error:
                 raise CalsynthError(error.strerror) from error

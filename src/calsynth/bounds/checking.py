@@ -10,12 +10,12 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from calsynth.bounds.isolation import in_child
 from calsynth.bounds.proof_files import Refutation, load_refutations
 from calsynth.encodings.choices import Choices
 from calsynth.encodings.cnf import CnfBuilder
 from calsynth.encodings.dimacs import ClauseWriter
 from calsynth.encodings.formula import build_formula
+from calsynth.jobs.processes import in_child
 from calsynth.kernel.proofs import proof_flaw
 from calsynth.model.answers import Evidence
 from calsynth.model.budget import UNLIMITED, Budget

@@ -4,9 +4,9 @@ from dataclasses import replace
 from functools import partial
 
 from calsynth.bounds.checking import Cnf, check_refutation
-from calsynth.bounds.isolation import in_child
 from calsynth.bounds.proof_files import Refutation, save_refutations
 from calsynth.encodings.choices import Choices
+from calsynth.jobs.processes import in_child
 from calsynth.model.answers import Answer, Evidence
 from calsynth.model.budget import UNLIMITED, Budget
 from calsynth.model.errors import CalsynthError

@@ -3,19 +3,18 @@
 import contextlib
 import itertools
 import logging
-import queue
 import time
 from collections.abc import Generator, Iterator, Sequence
 from typing import Any
 
 import calsynth
-from calsynth.jobs.race import HEARTBEAT_SECONDS
-from calsynth.jobs.shards import Failed, Outcome, Task, attempt
+from calsynth.jobs.shards import Failed, Idle, Outcome, Task, outcome_of
 from calsynth.model.budget import Budget
 from calsynth.model.errors import CalsynthError, InputError, quote
 
 _CONNECT_SECONDS = 10
-_RECOUNT_SECONDS = 2
+_POLL_SECONDS = 0.02
+_RECOUNT_SECONDS = 1
 _SHARDS_PER_THREAD = 8
 
 
@@ -34,51 +33,55 @@ class _WhileWanted(Budget):
         return 0.0 if self._state is None or self._state.state == "cancelled" else super().remaining
 
 
-def _attempt_on_worker(task: Task, number: int, seconds: float, version: str) -> Outcome:
+def _on_worker(task: Task, number: int, seconds: float, version: str) -> Outcome:
     if version != calsynth.__version__:
         return Failed(number, InputError(f"a worker has calsynth {calsynth.__version__}, but this is {version}"))
-    return attempt(task, number, _WhileWanted(seconds))
+    return outcome_of(task, number, _WhileWanted(seconds))
 
 
 def cluster_outcomes(
     task: Task, numbers: Sequence[int], address: str, budget: Budget
-) -> Generator[Outcome | None, None, None]:
-    """Outcomes as they arrive, and None while all is quiet. The scheduler reruns the shards of a worker that dies."""
+) -> Generator[Outcome | Idle, None, None]:
+    """Outcomes as they arrive. The scheduler reruns the shards of a worker that dies."""
     waiting = iter(enumerate(numbers))
     running: dict[Any, int] = {}
-    ended: queue.SimpleQueue[Any] = queue.SimpleQueue()
-    window, recount = 0, 0.0
+    threads, recount = 0, 0.0
     with _connected(address, budget) as client:
+        from distributed import as_completed
+
+        # It fetches results in the background. `result(timeout=…)` would cancel a slow fetch, and lose the shard.
+        ended = as_completed(loop=client.loop, with_results=True, raise_errors=False)
         while True:
             if client.status != "running":
                 raise ConnectionError
             if time.monotonic() >= recount:  # Workers come and go.
-                window = _SHARDS_PER_THREAD * max(1, sum(client.nthreads().values()))
-                recount = time.monotonic() + _RECOUNT_SECONDS
-            for rank, number in itertools.islice(waiting, max(0, window - len(running))):
+                threads, recount = _threads(client, threads, budget), time.monotonic() + _RECOUNT_SECONDS
+            for rank, number in itertools.islice(waiting, max(0, _SHARDS_PER_THREAD * max(1, threads) - len(running))):
                 arguments = task, number, budget.remaining, calsynth.__version__
-                future = client.submit(_attempt_on_worker, *arguments, pure=False, priority=-rank)
+                future = client.submit(_on_worker, *arguments, pure=False, priority=-rank)
                 running[future] = number
-                future.add_done_callback(ended.put)
+                ended.add(future)
             if not running:
                 return
-            try:
-                future = ended.get(timeout=min(HEARTBEAT_SECONDS, budget.remaining))
-            except queue.Empty:
-                yield None
-                continue
-            try:
-                outcome = future.result(timeout=HEARTBEAT_SECONDS)
-            except TimeoutError:  # Its worker died with the result, which is being computed again.
-                future.add_done_callback(ended.put)
-                continue
-            except Exception as error:
+            if not (batch := ended.next_batch(block=False)):
+                time.sleep(_POLL_SECONDS)
+                yield Idle(None if threads else f"the cluster at {quote(address)} has no workers")
+            for future, result in batch:
                 if future.cancelled():
-                    raise ConnectionError from error
-                outcome = Failed(running[future], CalsynthError(f"{type(error).__name__}: {error}"))
-            del running[future]
-            future.release()
-            yield outcome
+                    raise ConnectionError
+                number = running.pop(future)
+                if future.status == "error":
+                    result = Failed(number, CalsynthError(f"{result[0].__name__}: {result[1]}"))
+                future.release()
+                yield result
+
+
+def _threads(client: Any, before: int, budget: Budget) -> int:
+    """How many the workers have. A scheduler that hangs must not hold up the time limit."""
+    try:
+        return sum(client.nthreads(callback_timeout=min(_CONNECT_SECONDS, budget.remaining + 0.1)).values())
+    except TimeoutError:
+        return before
 
 
 @contextlib.contextmanager

@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import re
 import sqlite3
 import zlib
 from collections.abc import Iterable, Iterator, Mapping
@@ -16,10 +17,10 @@ from calsynth.model.files import FilePath
 LEDGER_FORMAT = 1
 _APPLICATION_ID = int.from_bytes(b"CALS")
 _BUSY_SECONDS = 30
+_COLUMNS = "(number INTEGER PRIMARY KEY, result TEXT NOT NULL, cpu_seconds REAL NOT NULL, checksum INTEGER NOT NULL)"
 _SCHEMA = (
     "CREATE TABLE work (identity TEXT NOT NULL)",
-    "CREATE TABLE shards (number INTEGER PRIMARY KEY, result TEXT NOT NULL, cpu_seconds REAL NOT NULL,"
-    " checksum INTEGER NOT NULL)",
+    f"CREATE TABLE shards {_COLUMNS}",
     f"PRAGMA application_id = {_APPLICATION_ID}",
     f"PRAGMA user_version = {LEDGER_FORMAT}",
 )
@@ -47,23 +48,31 @@ class Ledger:
                 self._refuse_other_work(json.loads(_compact(identity)))
             on_failure.pop_all()
 
-    def finished(self) -> dict[int, Finished]:
+    def searches(self) -> list[int]:
+        """The versions of the search that it has a table for."""
+        with self._explained("read"):
+            names = self._database.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall()
+        matches = (re.fullmatch("shards_([1-9][0-9]{0,5})", str(name)) for (name,) in names)
+        return sorted({1, *(int(match[1]) for match in matches if match)})
+
+    def finished(self, search: int = 1) -> dict[int, Finished]:
         shards = {}
         with self._explained("read"):
-            rows = self._database.execute("SELECT number, result, cpu_seconds, checksum FROM shards ORDER BY number")
+            rows = self._database.execute(f"SELECT number, result, cpu_seconds, checksum FROM {_table(search)}")
             for number, text, cpu_seconds, checksum in rows.fetchall():
                 if checksum != _checksum(number, text) or not isinstance(cpu_seconds, float):
                     raise self._damaged(f"shard {number} does not match its checksum")
                 shards[number] = Finished(number, json.loads(text), cpu_seconds)
         return shards
 
-    def add(self, shards: Iterable[Finished]) -> None:
+    def add(self, shards: Iterable[Finished], search: int = 1) -> None:
         """All of them or none. A shard that another run has recorded meanwhile keeps its first result."""
         with self._explained("write"), self._transaction():
+            self._database.execute(f"CREATE TABLE IF NOT EXISTS {_table(search)} {_COLUMNS}")
             for shard in shards:
                 text = json.dumps(shard.result, separators=(",", ":"))
                 row = shard.number, text, shard.cpu_seconds, _checksum(shard.number, text)
-                self._database.execute("INSERT OR IGNORE INTO shards VALUES (?, ?, ?, ?)", row)
+                self._database.execute(f"INSERT OR IGNORE INTO {_table(search)} VALUES (?, ?, ?, ?)", row)
 
     def close(self) -> None:
         self._database.close()
@@ -123,9 +132,13 @@ class Ledger:
 
 
 def read_ledger(path: FilePath) -> tuple[dict[str, Any], dict[int, Finished]]:
-    """The identity of the work, and its finished shards."""
+    """The identity of the work, and the shards that its latest search has finished."""
     with contextlib.closing(Ledger(path)) as ledger:
-        return ledger.identity, ledger.finished()
+        return ledger.identity, ledger.finished(ledger.searches()[-1])
+
+
+def _table(search: int) -> str:
+    return "shards" if search == 1 else f"shards_{search}"
 
 
 def _compact(identity: Mapping[str, Any]) -> str:

@@ -6,13 +6,12 @@ from collections import Counter, deque
 from collections.abc import Generator, Iterator, Sequence
 from multiprocessing.connection import Pipe, wait
 
-from calsynth.jobs.children import Child, Ended
-from calsynth.jobs.race import HEARTBEAT_SECONDS
-from calsynth.jobs.shards import Failed, Outcome, Task, attempt
+from calsynth.jobs.processes import HEARTBEAT_SECONDS, Child, Ended
+from calsynth.jobs.shards import Failed, Idle, Outcome, Task, outcome_of
 from calsynth.model.budget import Budget
 from calsynth.model.errors import CalsynthError
 
-_ATTEMPTS = 3
+_TRIES = 3
 
 
 class _Worker:
@@ -21,7 +20,7 @@ class _Worker:
 
         def work() -> Iterator[Outcome]:
             self._orders.close()
-            return (attempt(task, orders.recv(), budget) for _ in itertools.count())
+            return (outcome_of(task, orders.recv(), budget) for _ in itertools.count())
 
         with orders:
             self.child = Child(work)
@@ -39,8 +38,8 @@ class _Worker:
 
 def local_outcomes(
     task: Task, numbers: Sequence[int], jobs: int, budget: Budget
-) -> Generator[Outcome | None, None, None]:
-    """Outcomes as they arrive, and None while all is quiet. A worker that dies is replaced, and its shard retried."""
+) -> Generator[Outcome | Idle, None, None]:
+    """Outcomes as they arrive. A worker that dies is replaced, and its shard retried."""
     waiting = deque(numbers)
     workers: list[_Worker] = []
     deaths: Counter[int] = Counter()
@@ -50,7 +49,7 @@ def local_outcomes(
                 workers.append(_Worker(task, budget, waiting.popleft()))
             ready = wait([worker.child.connection for worker in workers], min(HEARTBEAT_SECONDS, budget.remaining))
             if not ready:
-                yield None
+                yield Idle()
             for worker in [worker for worker in workers if worker.child.connection in ready]:
                 number, message = worker.number, worker.child.receive()
                 if waiting and not isinstance(message, Ended):
@@ -62,10 +61,10 @@ def local_outcomes(
                     yield message
                     continue
                 deaths[number] += 1
-                if deaths[number] < _ATTEMPTS:
+                if deaths[number] < _TRIES:
                     waiting.appendleft(number)
                 else:
-                    yield Failed(number, CalsynthError(f"{message.error}, in the last of {_ATTEMPTS} attempts"))
+                    yield Failed(number, CalsynthError(f"{message.error}, in the last of {_TRIES} tries"))
     finally:
         for worker in workers:
             worker.stop()

@@ -9,8 +9,8 @@ from typing import Any
 from calsynth.jobs.cluster import cluster_outcomes
 from calsynth.jobs.ledger import Ledger
 from calsynth.jobs.local import local_outcomes
-from calsynth.jobs.race import usable_cores
-from calsynth.jobs.shards import Failed, Finished, Outcome, Task
+from calsynth.jobs.processes import usable_cores
+from calsynth.jobs.shards import Failed, Finished, Idle, Outcome, Task
 from calsynth.model.budget import Budget, OutOfTime
 from calsynth.model.errors import CalsynthError, InputError
 from calsynth.model.files import FilePath
@@ -46,6 +46,10 @@ class Run:
     interrupted: bool
     error: str | None
     """Why shards are missing, if not for the time limit or Ctrl-C; or that the ledger could not be written."""
+    search: int = 1
+    """The version of the search that gave every one of the finished shards."""
+    note: str | None = None
+    """What became of shards from other versions."""
 
     @property
     def cpu_seconds(self) -> float:
@@ -59,36 +63,42 @@ def run_shards(
     identity: Mapping[str, Any],
     options: JobOptions,
     *,
+    search: int = 1,
+    quote_others: bool = True,
     budget: Budget | None = None,
     progress: Progress = silent,
 ) -> Run:
     """Starts the shards in the order given, but for those in the ledger. However it ends, it returns what is done.
 
     `identity` holds, as JSON values, all that decides what a shard's number means and what its result is.
+    `search` is the version of the task. Shards of different versions are never mixed: those of another version in the
+    ledger are used only with `quote_others`, and if they are all that is asked for.
     `budget` replaces `options.time_limit` where the clock is already running.
     """
     budget = budget or Budget(options.time_limit)
     wanted = list(dict.fromkeys(numbers))
     errors: list[str] = []
-    interrupted = False
-    with contextlib.closing(_Book(options.ledger, identity, wanted)) as book:
-        todo = [number for number in wanted if number not in book.finished]
+    interrupted, standstill = False, None
+    with contextlib.closing(_Results(options.ledger, identity, wanted, search, quote_others)) as results:
+        todo = [number for number in wanted if number not in results.finished]
         forecast = _Forecast(len(todo))
         try:
             with contextlib.closing(_outcomes(task, todo, options, budget)) as outcomes:
                 for outcome in outcomes:
+                    standstill = outcome.cause if isinstance(outcome, Idle) else None
                     if isinstance(outcome, Finished):
-                        book.note(outcome)
+                        results.add(outcome)
                         forecast.advance()
                     elif isinstance(outcome, Failed):
                         if isinstance(outcome.error, InputError):
                             raise outcome.error
                         budget.check()
                         errors.append(f"shard {outcome.number} failed: {outcome.error}")
-                    book.save(after=_SAVE_SECONDS)
-                    if book.error:
+                    results.save(after=_SAVE_SECONDS)
+                    if results.error:
                         break
-                    progress({"shards": f"{len(book.finished)}/{len(wanted)}", **forecast.figures()})
+                    figures = {"waiting, since": standstill} if standstill else forecast.figures()
+                    progress({"shards": f"{len(results.finished)}/{len(wanted)}", **figures})
                     budget.check()
         except OutOfTime:
             pass
@@ -98,13 +108,14 @@ def run_shards(
             raise
         except CalsynthError as error:
             errors.insert(0, str(error))
-    missing = tuple(sorted(set(wanted).difference(book.finished)))
-    return Run(dict(sorted(book.finished.items())), missing, interrupted, book.error or next(iter(errors), None))
+    missing = tuple(sorted(set(wanted).difference(results.finished)))
+    cause = results.error or next(iter(errors), standstill)
+    return Run(dict(sorted(results.finished.items())), missing, interrupted, cause, results.search, results.note)
 
 
 def _outcomes(
     task: Task, numbers: Sequence[int], options: JobOptions, budget: Budget
-) -> Generator[Outcome | None, None, None]:
+) -> Generator[Outcome | Idle, None, None]:
     if numbers:
         budget.check()
         if options.scheduler:
@@ -113,25 +124,35 @@ def _outcomes(
             yield from local_outcomes(task, numbers, options.jobs or usable_cores(), budget)
 
 
-class _Book:
+class _Results:
     """The finished shards. They go to the ledger in batches, because each write waits for the disk."""
 
-    def __init__(self, path: FilePath | None, identity: Mapping[str, Any], wanted: Iterable[int]) -> None:
-        self._ledger = None if path is None else Ledger(path, identity)
-        recorded = self._ledger.finished() if self._ledger else {}
-        self.finished = {number: recorded[number] for number in wanted if number in recorded}
+    def __init__(
+        self, path: FilePath | None, identity: Mapping[str, Any], wanted: list[int], search: int, quote_others: bool
+    ) -> None:
+        self._ledger = ledger = None if path is None else Ledger(path, identity)
+        recorded: dict[int, dict[int, Finished]] = {search: {}}
+        recorded |= {each: ledger.finished(each) for each in ledger.searches()} if ledger else {}
+        whole = (each for each, shards in recorded.items() if quote_others and all(map(shards.__contains__, wanted)))
+        self.search = next(whole, search)
+        self.finished = {number: recorded[self.search][number] for number in wanted if number in recorded[self.search]}
+        self.note = None
+        if self.search != search:
+            self.note = f"Quoted from the ledger, which version {self.search} of the search wrote; this is {search}."
+        elif others := sum(len(shards) for each, shards in recorded.items() if each != search):
+            self.note = f"The ledger keeps {others:,} shards from another version of the search, which were not used."
         self.error: str | None = None
         self._unsaved: list[Finished] = []
         self._saved_at = 0.0
 
-    def note(self, shard: Finished) -> None:
+    def add(self, shard: Finished) -> None:
         self._unsaved.append(shard)
         self.finished[shard.number] = shard
 
     def save(self, after: float) -> None:
         if self._ledger and self._unsaved and time.monotonic() - self._saved_at >= after:
             try:
-                self._ledger.add(self._unsaved)
+                self._ledger.add(self._unsaved, self.search)
             except InputError as error:
                 self.error = f"{error}; the shards that it already holds are safe"
             else:

@@ -32,10 +32,18 @@ class Failed:
     error: CalsynthError
 
 
+@dataclass(frozen=True)
+class Idle:
+    """No outcome has come for a moment."""
+
+    cause: str | None = None
+    """Why none can come for now."""
+
+
 Outcome = Finished | Failed
 
 
-def attempt(task: Task, number: int, budget: Budget) -> Outcome:
+def outcome_of(task: Task, number: int, budget: Budget) -> Outcome:
     start = _cpu_clock()
     try:
         result = json.loads(json.dumps(task(number, budget)))  # A fresh result must equal one from the ledger.

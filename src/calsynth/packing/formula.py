@@ -12,7 +12,7 @@ from itertools import islice
 from calsynth.backends.registry import open_solver
 from calsynth.encodings.builder import Builder, Model
 from calsynth.encodings.choices import Choices
-from calsynth.jobs.streams import streams
+from calsynth.jobs.processes import streams
 from calsynth.model.budget import Budget
 from calsynth.model.errors import CalsynthError
 from calsynth.model.shapes import Cells

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cache, partial
 from typing import Any
 
-from calsynth.jobs.streams import streams
+from calsynth.jobs.processes import streams
 from calsynth.kernel.tiling import count_tilings
 from calsynth.model.answers import Status
 from calsynth.model.budget import Budget

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import permutations, product
 from typing import Literal
 
-from calsynth.jobs.streams import streams
+from calsynth.jobs.processes import streams
 from calsynth.model.answers import Answer
 from calsynth.model.budget import Budget
 from calsynth.model.errors import unknown_name

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from calsynth.jobs.streams import streams
+from calsynth.jobs.processes import streams
 from calsynth.model.budget import Budget
 from calsynth.model.errors import CalsynthError, InputError, unknown_name
 from calsynth.model.limits import MAX_GENERATOR_RUNS, check_limit, check_positive

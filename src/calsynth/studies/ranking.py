@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from calsynth.jobs.streams import streams
+from calsynth.jobs.processes import streams
 from calsynth.model.budget import Budget
 from calsynth.model.files import located
 from calsynth.model.progress import Progress, silent

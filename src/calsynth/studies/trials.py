@@ -8,8 +8,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
-from calsynth.jobs.children import Ended
-from calsynth.jobs.race import race
+from calsynth.jobs.processes import Ended, race
 from calsynth.model.answers import Answer
 from calsynth.model.budget import Budget
 from calsynth.model.errors import CalsynthError, InputError

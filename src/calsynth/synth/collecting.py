@@ -4,7 +4,7 @@ import contextlib
 from dataclasses import replace
 from typing import Any
 
-from calsynth.jobs.children import Ended
+from calsynth.jobs.processes import Ended
 from calsynth.model.answers import Answer, Evidence, Status
 from calsynth.model.budget import UNLIMITED, Budget, OutOfTime
 from calsynth.model.collections import Collection

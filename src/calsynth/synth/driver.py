@@ -8,7 +8,7 @@ from functools import lru_cache, partial
 from typing import Any
 
 from calsynth import __version__
-from calsynth.jobs.children import Ended
+from calsynth.jobs.processes import Ended
 from calsynth.model.answers import Answer, Evidence, Provenance
 from calsynth.model.budget import Budget, OutOfTime
 from calsynth.model.errors import CalsynthError, InputError, PlugInError

@@ -8,8 +8,7 @@ from collections.abc import Callable, Generator, Iterator
 from dataclasses import replace
 from functools import partial
 
-from calsynth.jobs.children import Ended
-from calsynth.jobs.race import race, usable_cores
+from calsynth.jobs.processes import Ended, race, usable_cores
 from calsynth.model.budget import Budget
 from calsynth.model.errors import InputError
 from calsynth.model.questions import Question

@@ -5,7 +5,7 @@ import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from calsynth.jobs.streams import streams
+from calsynth.jobs.processes import streams
 from calsynth.kernel.shapes import ShapeList, TooManyShapes
 from calsynth.model.answers import Evidence, Status
 from calsynth.model.budget import Budget

@@ -1,0 +1,174 @@
+"""Work in child processes, which can be stopped at any moment together with whatever they started.
+
+Solvers cannot all be interrupted from within, so only a child gives a hard time limit. Children are forked, which
+lets them see encodings registered in the parent.
+"""
+
+import contextlib
+import os
+import signal
+import subprocess
+import sys
+import traceback
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from multiprocessing.connection import Connection, Pipe, wait
+from typing import Any, Generic, TypeVar
+
+from calsynth.model.budget import Budget
+from calsynth.model.errors import CalsynthError
+from calsynth.model.limits import check_positive
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+HEARTBEAT_SECONDS = 0.2
+"""The longest wait for a result, after which progress is shown and the clock is read."""
+
+_GUARD = ("/bin/sh", "-c", "read line; kill -s KILL 0")
+"""Kills its process group when its input ends, which is when this process does, even by SIGKILL."""
+_guards: set["subprocess.Popen[bytes]"] = set()
+
+
+@dataclass(frozen=True)
+class Ended:
+    """A child's last message."""
+
+    error: CalsynthError | None = None
+
+
+class Child(Generic[T]):
+    """Runs a generator in a process group of its own, where a terminal's Ctrl-C does not reach it."""
+
+    def __init__(self, work: Callable[[], Iterable[T]]) -> None:
+        sys.stdout.flush()
+        sys.stderr.flush()
+        parent, self._reaped = os.getpid(), False
+        blocked = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+        try:
+            quiet = subprocess.DEVNULL
+            self._guard = subprocess.Popen(_GUARD, stdin=subprocess.PIPE, stdout=quiet, stderr=quiet, process_group=0)
+            _guards.add(self._guard)
+            self.connection, writer = Pipe(duplex=False)
+            with writer:
+                self.pid = os.fork()
+                if not self.pid:
+                    try:
+                        self.connection.close()
+                        _detach(parent, self._guard.pid, blocked)
+                        _serve(work, writer)
+                    finally:
+                        os._exit(0)
+            with contextlib.suppress(OSError):
+                os.setpgid(self.pid, self._guard.pid)  # The child does the same; whichever is first closes the gap.
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, blocked)
+
+    def receive(self) -> T | Ended:
+        """The next item. Call it when `connection` is ready."""
+        try:
+            message: T | Ended = self.connection.recv()
+        except (EOFError, OSError):
+            code = self.stop()
+            cause = f"was killed by {signal.Signals(-code).name}" if code < 0 else f"ended with status {code}"
+            return Ended(CalsynthError(f"the search process {cause}"))
+        return message
+
+    def stop(self) -> int:
+        """Kills the child's whole group, and returns the child's exit code."""
+        if self._reaped:
+            return 0
+        self._reaped = True
+        with contextlib.suppress(ProcessLookupError, PermissionError):
+            os.killpg(self._guard.pid, signal.SIGKILL)
+        _guards.discard(self._guard)
+        self._guard.communicate()
+        self.connection.close()
+        return os.waitstatus_to_exitcode(os.waitpid(self.pid, 0)[1])
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def race(runners: Sequence[Callable[[], Iterable[T]]], budget: Budget) -> Generator[T | Ended | None, None, None]:
+    """Items as they arrive, `Ended` for each runner that ends, and None while all are quiet.
+
+    Raises `OutOfTime` at the time limit. However it ends, no child is left.
+    """
+    with contextlib.ExitStack() as stack:
+        children = []
+        for runner in runners:
+            children.append(child := Child(runner))
+            stack.callback(child.stop)
+        while children:
+            budget.check()
+            ready = wait([child.connection for child in children], min(HEARTBEAT_SECONDS, budget.remaining))
+            if not ready:
+                yield None
+            for child in [child for child in children if child.connection in ready]:
+                message = child.receive()
+                if isinstance(message, Ended):
+                    children.remove(child)
+                    child.stop()
+                yield message
+
+
+def streams(
+    work: Callable[[T], Iterable[R]], items: Sequence[T], jobs: int | None, budget: Budget
+) -> Generator[tuple[int, R], None, None]:
+    """Everything that `work` yields for each item, with the item's index. A task's error is raised here."""
+    check_positive(jobs, "--jobs")
+    jobs = min(jobs or usable_cores(), len(items))
+
+    def share(first: int) -> Iterator[tuple[int, R]]:
+        return ((index, result) for index in range(first, len(items), jobs) for result in work(items[index]))
+
+    with contextlib.closing(race([partial(share, first) for first in range(jobs)], budget)) as messages:
+        for message in messages:
+            if isinstance(message, tuple):
+                yield message
+            elif isinstance(message, Ended) and message.error:
+                raise message.error
+
+
+def in_child(work: Callable[[], T], budget: Budget) -> T:
+    """The work's result or error, under a hard time limit."""
+    with contextlib.closing(streams(lambda _: [work()], [None], 1, budget)) as results:
+        return next(results)[1]
+
+
+def _let_go_of_guards() -> None:
+    """A forked process must not keep its parent's guards waiting."""
+    while _guards:
+        guard = _guards.pop()
+        assert guard.stdin
+        guard.stdin.close()
+        guard.returncode = 0  # It is not this process's to wait for.
+
+
+os.register_at_fork(after_in_child=_let_go_of_guards)
+
+
+def _detach(parent: int, group: int, signal_mask: Iterable[int]) -> None:
+    os.setpgid(0, group)
+    if os.getppid() != parent:
+        os._exit(0)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    signal.pthread_sigmask(signal.SIG_SETMASK, signal_mask)
+
+
+def _serve(work: Callable[[], Iterable[Any]], writer: "Connection[Any, Any]") -> None:
+    error = None
+    try:
+        for item in work():
+            writer.send(item)
+    except CalsynthError as raised:
+        error = raised
+    except MemoryError:
+        error = CalsynthError("the search ran out of memory")
+    except Exception:
+        error = CalsynthError(f"the search failed:\n{traceback.format_exc().rstrip()}")
+    writer.send(Ended(error))
