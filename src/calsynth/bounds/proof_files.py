@@ -12,6 +12,7 @@ from calsynth.encodings.choices import Choices
 from calsynth.model.answer_files import question_from_record, question_record
 from calsynth.model.errors import InputError
 from calsynth.model.files import FilePath, located, replacing
+from calsynth.model.formats import PROOF_FORMAT
 from calsynth.model.limits import MAX_ANSWER_BYTES, MAX_PROOF_BYTES, check_limit
 from calsynth.model.puzzles import Target
 from calsynth.model.questions import Question
@@ -24,7 +25,6 @@ from calsynth.model.records import (
     texts,
 )
 
-PROOF_FORMAT = 1
 _CLAIMS = "claims.json"
 _DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, KeyError, OSError, RuntimeError, ValueError)
 

@@ -12,11 +12,11 @@ from calsynth.cli.output import Exit, Output, console, exit_code
 from calsynth.cli.progress import live_progress
 from calsynth.cli.proofs import ProofFlag
 from calsynth.model.answer_files import answer_record
+from calsynth.model.formats import LARGEST_FORMAT
 from calsynth.model.option_fields import Flag
 from calsynth.render.terminal import set_text
 from calsynth.synth.options import Options
 
-_FORMAT = 1
 _MOST_DRAWN = 12
 
 
@@ -38,7 +38,7 @@ def largest_piece_command(
         result = replace(result, refuted=refuted, interrupted=refuted.interrupted)
     evidence = result.refuted.evidence if result.refuted else None
     record = {
-        "format": _FORMAT,
+        "format": LARGEST_FORMAT,
         "status": result.status,
         "size": result.size,
         "upper_bound": result.upper_bound,

@@ -15,6 +15,7 @@ from calsynth.cli.progress import live_progress
 from calsynth.cli.sets import SetFiles, named_sets
 from calsynth.model.collections import size_profile
 from calsynth.model.errors import InputError, listing
+from calsynth.model.formats import RANKING_FORMAT
 from calsynth.model.puzzles import Puzzle
 from calsynth.render.tables import table_lines, write_csv
 from calsynth.studies.difficulty import Difficulty
@@ -22,7 +23,6 @@ from calsynth.studies.extremes import find_extreme
 from calsynth.studies.ranking import Ranking, rank_sets
 from calsynth.synth.options import Options
 
-_RANKING_FORMAT = 1
 _DATE_COLUMNS = ("target", "nodes", "tilings", "difficulty")
 _SET_COLUMNS = ("rank", "set", "sizes", "minimum", "mean", "maximum", "hardest date", "unsolved")
 
@@ -52,7 +52,7 @@ def difficulty_command(
         ranking = rank_sets(sets, choices.pop(), jobs=jobs, time_limit=time_limit, progress=progress)
     measured = ranking.difficulties
     record = {
-        "format": _RANKING_FORMAT,
+        "format": RANKING_FORMAT,
         "interrupted": ranking.interrupted,
         "seconds": round(ranking.seconds, 3),
         "unmeasured": ranking.unmeasured,

@@ -8,10 +8,9 @@ from calsynth.cli.job_flags import JobFlags
 from calsynth.cli.output import Exit, Output, console, exit_code
 from calsynth.cli.progress import live_progress
 from calsynth.model.answer_files import answer_record
+from calsynth.model.formats import FEWEST_FORMAT
 from calsynth.model.limits import MAX_CELLS
 from calsynth.render.terminal import set_text
-
-_FORMAT = 1
 
 
 def fewest_pieces_command(asked: QuestionFlags, jobs: JobFlags, output: Output, seed: Seed = 0) -> Exit:
@@ -30,7 +29,7 @@ def fewest_pieces_command(asked: QuestionFlags, jobs: JobFlags, output: Output, 
     for evidence in fewest.evidence.values():
         lines.append(f"No {evidence.scope}. By {evidence}.")
     record = {
-        "format": _FORMAT,
+        "format": FEWEST_FORMAT,
         "status": fewest.status,
         "at_least": fewest.at_least,
         "at_most": at_most,

@@ -16,6 +16,7 @@ from calsynth.cli.proofs import ProofFlag
 from calsynth.model.answer_files import question_record
 from calsynth.model.collections import size_profiles
 from calsynth.model.errors import InputError, quote
+from calsynth.model.formats import RUNS_FORMAT
 from calsynth.model.library import load_set
 from calsynth.model.questions import Question
 from calsynth.model.traces import read_trace, trace_writer
@@ -28,8 +29,6 @@ from calsynth.synth.collecting import collect
 from calsynth.synth.driver import synthesize
 from calsynth.synth.options import Options
 from calsynth.synth.plugs import check_parts
-
-_RUNS_FORMAT = 1
 
 
 def synth_command(
@@ -110,7 +109,7 @@ def generate_command(
     outcomes = Counter((len(ending), sum(piece.size for piece in ending)) for ending in endings)
     with_monomino = sum(any(piece.size == 1 for piece in ending) for ending in endings)
     record = {
-        "format": _RUNS_FORMAT,
+        "format": RUNS_FORMAT,
         "method": method,
         "seconds": round(made.seconds, 3),
         "interrupted": made.interrupted,

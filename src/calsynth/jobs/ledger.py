@@ -13,8 +13,8 @@ from typing import Any
 from calsynth.jobs.shards import Finished
 from calsynth.model.errors import InputError, listing
 from calsynth.model.files import FilePath
+from calsynth.model.formats import LEDGER_FORMAT
 
-LEDGER_FORMAT = 1
 _APPLICATION_ID = int.from_bytes(b"CALS")
 _BUSY_SECONDS = 30
 _COLUMNS = "(number INTEGER PRIMARY KEY, result TEXT NOT NULL, cpu_seconds REAL NOT NULL, checksum INTEGER NOT NULL)"

@@ -6,6 +6,7 @@ from typing import Any, get_args
 from calsynth.model.answers import Answer, Evidence, EvidenceKind, Provenance, Status
 from calsynth.model.errors import unknown_name
 from calsynth.model.files import FilePath, located
+from calsynth.model.formats import ANSWER_FORMAT
 from calsynth.model.limits import MAX_DRAWING_BOX, check_limit
 from calsynth.model.piece_text import parse_pieces
 from calsynth.model.puzzle_files import puzzle_from_record, puzzle_record
@@ -22,7 +23,6 @@ from calsynth.model.records import (
     whole_numbers,
 )
 
-ANSWER_FORMAT = 1
 _SWITCHES = ("fit", "maximize", "relabel", "distinct", "no_holes")
 _LATER_RULES = ("tilings", "max_box", "max_arm", "no_necks", "banned", "max_tiny", "tiny_size")
 

@@ -10,6 +10,7 @@ from calsynth.model.answers import Evidence, Status
 from calsynth.model.display import drawn_by
 from calsynth.model.errors import InputError
 from calsynth.model.files import FilePath, located
+from calsynth.model.formats import COLLECTION_FORMAT
 from calsynth.model.piece_text import parse_pieces
 from calsynth.model.puzzle_files import puzzle_from_record, puzzle_record
 from calsynth.model.puzzles import Puzzle
@@ -24,8 +25,6 @@ from calsynth.model.records import (
     texts,
 )
 from calsynth.model.shapes import Pieces, PieceSet
-
-COLLECTION_FORMAT = 1
 
 
 @dataclass(frozen=True)

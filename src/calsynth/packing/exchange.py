@@ -11,14 +11,13 @@ from calsynth.encodings.dimacs import ClauseWriter
 from calsynth.encodings.exports.formats import compressing
 from calsynth.model.errors import CalsynthError, InputError
 from calsynth.model.files import FilePath, located, read_text, replacing
+from calsynth.model.formats import PACKING_EXPORT_FORMAT
 from calsynth.model.limits import MAX_SOLVER_OUTPUT_BYTES
 from calsynth.model.puzzles import Puzzle
 from calsynth.model.shapes import Cells, Piece
 from calsynth.packing.formula import ExactCover
 from calsynth.packing.problem import Problem
 from calsynth.packing.results import Packings
-
-PACKING_EXPORT_FORMAT = 1
 
 _FOREIGN = "it belongs to another formula; give the same region, set and rules as for --export"
 

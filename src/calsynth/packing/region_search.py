@@ -11,6 +11,7 @@ from calsynth.jobs.processes import streams
 from calsynth.kernel.tiling import count_tilings
 from calsynth.model.answers import Status
 from calsynth.model.budget import Budget
+from calsynth.model.formats import SEARCH_FORMAT
 from calsynth.model.grids import SQUARE
 from calsynth.model.library import load_set
 from calsynth.model.limits import MAX_CELLS, check_limit, check_positive
@@ -22,8 +23,6 @@ from calsynth.packing.climbing import climb
 from calsynth.packing.problem import check_pieces
 from calsynth.packing.rankings import RankedRegion, check_top, ranked_region
 from calsynth.packing.regions import load_region
-
-SEARCH_FORMAT = 1
 
 _SQUARE_WITHOUT_CORNERS = ".######./" + "########/" * 6 + ".######."
 

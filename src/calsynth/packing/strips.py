@@ -12,6 +12,7 @@ from typing import Any
 from calsynth.model.answers import Evidence, Status
 from calsynth.model.budget import Budget
 from calsynth.model.errors import InputError
+from calsynth.model.formats import STRIPS_FORMAT
 from calsynth.model.grids import SQUARE
 from calsynth.model.limits import MAX_CELLS, check_limit
 from calsynth.model.progress import Progress, silent
@@ -23,8 +24,6 @@ from calsynth.packing.blocks import Strip, Subset
 from calsynth.packing.cutting import misfits
 from calsynth.packing.partitions import Partitions
 from calsynth.packing.problem import any_packing, check_pieces, these_pieces, verified_tiling
-
-STRIPS_FORMAT = 1
 
 
 @dataclass(frozen=True)

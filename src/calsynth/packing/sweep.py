@@ -11,6 +11,7 @@ from calsynth.jobs.runs import JobOptions, run_shards
 from calsynth.kernel.magnified import sweep_shard
 from calsynth.model.budget import Budget
 from calsynth.model.errors import InputError
+from calsynth.model.formats import SWEEP_FORMAT
 from calsynth.model.grids import SQUARE
 from calsynth.model.limits import MAX_BEST_REGIONS, MAX_CELLS, MAX_SWEPT_SIZE, check_limit, check_positive
 from calsynth.model.piece_text import parse_piece
@@ -18,8 +19,6 @@ from calsynth.model.progress import Progress, silent
 from calsynth.model.shapes import Cells, Piece, Pieces, canonical, canonical_set
 from calsynth.packing.problem import check_pieces
 from calsynth.packing.rankings import RankedRegion, check_top, ranked_region
-
-SWEEP_FORMAT = 1
 
 
 @dataclass(frozen=True)

@@ -12,13 +12,12 @@ from calsynth.jobs.runs import JobOptions, run_shards
 from calsynth.model.answer_files import question_record
 from calsynth.model.budget import Budget
 from calsynth.model.errors import CalsynthError, InputError
+from calsynth.model.formats import COMPARISON_FORMAT
 from calsynth.model.progress import Progress, silent
 from calsynth.model.questions import Question
 from calsynth.studies.trials import Trial, run_trial
 from calsynth.synth.methods import method_named
 from calsynth.synth.options import Options, options_record
-
-COMPARISON_FORMAT = 1
 
 
 @dataclass(frozen=True)

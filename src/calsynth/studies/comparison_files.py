@@ -4,7 +4,8 @@ from dataclasses import asdict, fields
 from typing import Any
 
 from calsynth.model.answer_files import question_record
-from calsynth.studies.comparison import COMPARISON_FORMAT, Comparison, Row
+from calsynth.model.formats import COMPARISON_FORMAT
+from calsynth.studies.comparison import Comparison, Row
 from calsynth.studies.trials import Trial
 from calsynth.synth.options import options_record
 

@@ -13,6 +13,7 @@ from calsynth.encodings.exports.writing import export
 from calsynth.model.dates import parse_targets
 from calsynth.model.errors import CalsynthError, InputError, unknown_name
 from calsynth.model.files import FilePath, read_text
+from calsynth.model.formats import SUITE_FORMAT
 from calsynth.model.library import INSTANCES, builtin_puzzles, load_puzzle
 from calsynth.model.progress import Progress, silent
 from calsynth.model.questions import Question
@@ -20,7 +21,6 @@ from calsynth.model.records import Record, check_format, parse_json
 
 MANIFEST = INSTANCES / "suite" / "manifest.json"
 GRADES = ("seconds", "hard", "open")
-_MANIFEST_FORMAT = 1
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ class Instance:
 def suite_instances(names: Sequence[str] = ()) -> list[Instance]:
     """Those of the given names or grades; by default, all."""
     manifest = parse_json(read_text(MANIFEST))
-    check_format(manifest, _MANIFEST_FORMAT)
+    check_format(manifest, SUITE_FORMAT)
     instances = [Instance(**row) for row in manifest["instances"]]
     known = [*GRADES, *(instance.name for instance in instances)]
     for name in names:
