@@ -17,18 +17,22 @@ from calsynth.kernel.tiling import count_tilings
 from calsynth.model.budget import Budget
 from calsynth.model.errors import InputError
 from calsynth.model.files import write_text
+from calsynth.model.library import builtin_sets
 from calsynth.model.puzzles import Puzzle
 from calsynth.model.tilings import Tiling
 from calsynth.render.cut_sheet import draw_cut_sheet
 from calsynth.render.heat_map import draw_heat_map
 from calsynth.render.pictures import draw_sets, draw_tiling
 from calsynth.render.playing import check_playable, playable_page
+from calsynth.render.wording import wording
 from calsynth.studies.difficulty import measure_difficulty
 from calsynth.studies.ranking import rank_sets
 from calsynth.synth.given_sets import solve
 from calsynth.synth.hints import hint
 
 _SUFFIXES = {"SVG": ("", ".svg"), "HTML": ("", ".html", ".htm")}
+
+Title = Annotated[str | None, Option(metavar="TEXT", help="The heading.  [default: Calendar puzzle]")]
 
 
 class Measure(enum.StrEnum):
@@ -121,22 +125,38 @@ def play_command(
     given: SetFlags,
     to: Destination,
     files: SetFiles = None,
+    title: Title = None,
+    names: Annotated[
+        list[str] | None, Option("--name", metavar="TEXT", help="What players see for a set. Give one for each.")
+    ] = None,
     no_rank: Annotated[bool, Option("--no-rank", help="Do not measure the sets' difficulty.")] = False,
     jobs: Jobs = None,
     time_limit: Annotated[float, Option(metavar="SECONDS", help="Stop measuring difficulty after this long.")] = 120,
 ) -> Exit:
     """Write one HTML file in which to play the sets. The easiest and the hardest are marked."""
     to.check("HTML")
-    sets = _without_folders(named_sets(given, files))
+    sets = named_sets(given, files)
     check_playable(sets)
+    sets = _for_players(sets, names)
     with live_progress() as progress:
         ranking = rank_sets(
             {} if no_rank or len(sets) < 2 else sets, jobs=jobs, time_limit=time_limit, progress=progress
         )
     if ranking.unmeasured:
-        complain(f"{len(ranking.unmeasured)} of the {len(sets)} sets were not measured in time, and have no rank")
-    to.save(playable_page(sets, {name: d.mean for name, d in ranking.difficulties.items() if d.mean is not None}))
+        complain(f"{len(ranking.unmeasured)} of the {len(sets)} sets were not measured in time, so none is marked")
+    means = {name: measured.mean for name, measured in ranking.difficulties.items() if measured.mean is not None}
+    to.save(playable_page(sets, means, title=title))
     return Exit.INTERRUPTED if ranking.interrupted else Exit.DONE
+
+
+def _for_players(sets: dict[str, Puzzle], names: list[str] | None) -> dict[str, Puzzle]:
+    """A file's name means nothing to a player, so without `names` only a built-in set keeps its own."""
+    if not names:
+        numbered = wording(None).words["set"]
+        names = [name if name in builtin_sets() else numbered.format(n=n) for n, name in enumerate(sets, 1)]
+    if not len(sets) == len(names) == len(set(names)):
+        raise InputError(f"there are {len(sets)} sets, so give --name {len(sets)} times, with different names")
+    return dict(zip(names, sets.values(), strict=True))
 
 
 def _short_name(name: str) -> str:

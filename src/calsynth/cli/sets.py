@@ -7,6 +7,8 @@ from typer import Argument
 
 from calsynth.cli.flags import SetFlags
 from calsynth.model.collections import Collection
+from calsynth.model.errors import InputError
+from calsynth.model.library import load_puzzle
 from calsynth.model.puzzles import Puzzle
 
 SetFiles = Annotated[
@@ -16,14 +18,28 @@ SetFiles = Annotated[
 
 
 def named_sets(given: SetFlags, files: list[str] | None) -> dict[str, Puzzle]:
-    """Each set as a puzzle, under a name that --set would take."""
+    """Each set as a puzzle, under a name that --set would take. A board without pieces may come first, as --puzzle."""
     sources = [*(files or ()), *([] if given.piece_set is None else [given.piece_set])]
     if not sources:
         puzzle = given.load()
         return {puzzle.name: puzzle}
     sets: dict[str, Puzzle] = {}
     for source in sources:
-        puzzles, stored = replace(given, piece_set=source).load_all()
+        try:
+            puzzles, stored = replace(given, piece_set=source).load_all()
+        except InputError:
+            if not sets and len(sources) > 1 and given.puzzle is None and _is_bare_board(source):
+                return named_sets(replace(given, puzzle=source, piece_set=None), sources[1:])
+            raise
         numbered = isinstance(stored, Collection)
         sets |= {f"{source}:{number}" if numbered else source: puzzle for number, puzzle in enumerate(puzzles, 1)}
     return sets
+
+
+def _is_bare_board(source: str) -> bool:
+    try:
+        puzzle = load_puzzle(source)
+    except InputError:
+        return False
+    # An answer that holds no set is no board, but a mistake to be told of.
+    return bool(puzzle.groups) and not puzzle.pieces and not source.lower().endswith(".json")

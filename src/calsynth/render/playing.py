@@ -1,7 +1,9 @@
 """The playable page. Its sources are in page/, and all of it ends up in one file."""
 
+import hashlib
 import html
 import json
+import re
 import string
 from collections.abc import Mapping
 from dataclasses import replace
@@ -10,39 +12,42 @@ from typing import Any
 
 from calsynth.model.errors import InputError
 from calsynth.model.files import located
-from calsynth.model.puzzles import Puzzle
+from calsynth.model.puzzles import Group, Puzzle
 from calsynth.model.shapes import Piece, canonical
 from calsynth.render import svg
 from calsynth.render.outlines import Figure, Point
 from calsynth.render.parts import board_part, piece_element
+from calsynth.render.wording import wording
 
-_SCRIPTS = ("geometry.js", "solver.js", "game.js", "layout.js", "stage.js", "calendar.js", "main.js")
+_IMPORT = re.compile(r'^import [^;]* from "\./(.*)";\n', re.MULTILINE)
 
 
-def playable_page(sets: Mapping[str, Puzzle], difficulties: Mapping[str, float] | None = None) -> str:
-    """The HTML for playing each named puzzle with its pieces. Sets that have a difficulty are listed by it."""
-    check_playable(sets)
-    difficulties = difficulties or {}
-    boards = list(dict.fromkeys(replace(puzzle, pieces=()) for puzzle in sets.values()))
-    data = {
-        "cell": svg.CELL,
-        "boards": [_board_record(board) for board in boards],
-        "sets": [
-            {
-                "name": name,
-                "board": boards.index(replace(puzzle, pieces=())),
-                "difficulty": difficulties.get(name),
-                "pieces": [_piece_record(puzzle, piece, index) for index, piece in enumerate(puzzle.pieces)],
-            }
-            for name, puzzle in sets.items()
-        ],
+def playable_page(
+    sets: Mapping[str, Puzzle],
+    difficulties: Mapping[str, float] | None = None,
+    *,
+    title: str | None = None,
+    language: str | None = None,
+) -> str:
+    """The HTML for playing each named puzzle with its pieces. Sets that have a difficulty are listed by it.
+
+    The language is a code such as `de`, by default that of the first puzzle.
+    """
+    said = wording(language or getattr(next(iter(sets.values()), None), "language", None))
+    data = page_data(sets, difficulties or {}) | {
+        "title": title or said.words["title"],
+        "language": "-".join(filter(None, (said.locale.language, said.locale.script, said.locale.territory))),
+        "firstWeekday": said.locale.first_week_day + 1,
+        "wordsLanguage": said.language,
+        "words": said.words,
     }
+    texts = said.words | {"title": data["title"], "language": said.language}
     return string.Template(_source("page.html")).substitute(
-        title=html.escape(", ".join(dict.fromkeys(board.name for board in boards))),
+        {key: html.escape(text) for key, text in texts.items() if isinstance(text, str)},
         style=_source("page.css"),
         # No label can then close the script element, or open a comment in it.
         data=json.dumps(data, separators=(",", ":")).replace("<", "\\u003c"),
-        script="\n".join(map(_source, _SCRIPTS)),
+        script=_bundle("main.mjs", set()),
     )
 
 
@@ -56,8 +61,53 @@ def check_playable(sets: Mapping[str, Puzzle]) -> None:
             puzzle.check_area(puzzle.pieces)
 
 
+def page_data(sets: Mapping[str, Puzzle], difficulties: Mapping[str, float]) -> dict[str, Any]:
+    check_playable(sets)
+    boards = list(dict.fromkeys(replace(puzzle, pieces=()) for puzzle in sets.values()))
+    order = sorted(sets, key=lambda name: difficulties.get(name, float("inf")))
+    ranks = {}
+    # A set that was not measured might be the hardest of all.
+    if set(sets) <= set(difficulties) and difficulties[order[0]] < difficulties[order[-1]]:
+        ranks = {order[0]: "easiest", order[-1]: "hardest"}
+    records = {
+        name: {
+            "id": _set_id(puzzle),
+            "number": number,
+            "name": name,
+            "rank": ranks.get(name),
+            "board": boards.index(replace(puzzle, pieces=())),
+            "pieces": [_piece_record(puzzle, piece, index) for index, piece in enumerate(puzzle.pieces)],
+        }
+        for number, (name, puzzle) in enumerate(sets.items(), 1)
+    }
+    return {
+        "id": _digest([record["id"] for record in records.values()]),
+        "cell": svg.CELL,
+        "boards": [_board_record(board) for board in boards],
+        "sets": [records[name] for name in order],
+    }
+
+
 def _source(name: str) -> str:
     return (files("calsynth.render") / "page" / name).read_text("utf-8")
+
+
+def _bundle(name: str, included: set[str]) -> str:
+    """A module after those that it imports, in one scope: a browser loads no modules from beside a local file."""
+    included.add(name)
+    source = _source(name)
+    imported = [_bundle(other, included) for other in _IMPORT.findall(source) if other not in included]
+    return "".join(imported) + re.sub(r"(?m)^export ", "", _IMPORT.sub("", source))
+
+
+def _set_id(puzzle: Puzzle) -> str:
+    """Saved games are filed under it, so it must never change: it holds the geometry, and no name or label."""
+    pieces = [(piece.cells, puzzle.flip or piece.two_sided) for piece in puzzle.pieces]
+    return _digest([puzzle.grid.name, puzzle.cells, [group.cells for group in puzzle.groups], pieces])
+
+
+def _digest(value: object) -> str:
+    return hashlib.sha256(json.dumps(value).encode()).hexdigest()[:12]
 
 
 def _pair(point: Point) -> list[float]:
@@ -66,31 +116,54 @@ def _pair(point: Point) -> list[float]:
 
 def _board_record(puzzle: Puzzle) -> dict[str, Any]:
     figure, drawn = Figure(puzzle.grid, puzzle.cells), board_part(puzzle, puzzle.cells)
+    original = {
+        cell: group.cells[group.labels.index(label)]
+        for group in puzzle.groups
+        for cell, label in zip(group.cells, group.labels, strict=True)
+    }
     return {
         "sides": figure.sides,
         "cells": [_pair(centre) for centre in figure.centres.values()],
+        "labels": [puzzle.labels.get(cell) for cell in puzzle.cells],
+        "originals": [puzzle.cells.index(original.get(cell, cell)) for cell in puzzle.cells],
         "box": [*_pair(drawn.box.corner), drawn.box.width, drawn.box.height],
         "svg": svg.markup(drawn.element),
-        "impossible": puzzle.impossible,
-        "groups": [
-            {
-                "name": group.name,
-                "labels": group.labels,
-                "cells": [puzzle.cells.index(cell) for cell in group.cells],
-                "numbers": list(map(group.calendar_numbers().get, group.labels)),
-            }
-            for group in puzzle.groups
-        ],
+        "slots": [_slot_record(puzzle, group) for group in puzzle.groups for _ in range(getattr(group, "open", 1))],
     }
+
+
+def _slot_record(puzzle: Puzzle, group: Group) -> dict[str, Any]:
+    """The choices for one open cell. A repeated label is offered once, unless several of its copies can be open."""
+    several = getattr(group, "open", 1) > 1
+    places = [place for place, label in enumerate(group.labels) if several or group.labels.index(label) == place]
+    meaning, numbers = (None, {}) if several else _meaning(group)
+    return {
+        "name": group.name,
+        "meaning": meaning,
+        "labels": [group.labels[place] for place in places],
+        "cells": [puzzle.cells.index(group.cells[place]) for place in places],
+        "numbers": [numbers.get(group.labels[place]) for place in places],
+    }
+
+
+def _meaning(group: Group) -> tuple[str | None, dict[str, int]]:
+    if numbers := group.calendar_numbers():
+        return group.name, numbers
+    if {label.lower() for label in group.labels} == {"am", "pm"}:
+        return "half", {label: int(label.lower() == "pm") for label in group.labels}
+    if all(re.fullmatch("[0-9]{4}", label) for label in group.labels):
+        return "year", {label: int(label) for label in group.labels}
+    return None, {}
 
 
 def _piece_record(puzzle: Puzzle, piece: Piece, index: int) -> dict[str, Any]:
     """Centred on the point that it turns about."""
-    figure = Figure(puzzle.grid, piece.cells)
+    figure, flips = Figure(puzzle.grid, piece.cells), puzzle.flip or piece.two_sided
     middle = figure.box.middle
     return {
         "kind": str(canonical(piece, puzzle.grid, puzzle.flip)),
-        "flips": puzzle.flip or piece.two_sided,
+        "flips": flips,
+        "chiral": canonical(Piece(piece.cells, flips), puzzle.grid, flip=False).two_sided,
         "cells": [_pair(centre - middle) for centre in figure.centres.values()],
         "svg": svg.markup(svg.moved(-middle, piece_element(figure, index))),
     }
