@@ -59,7 +59,7 @@ class RigidWalk:
 
     def pieces(self, rigid: Rigid) -> Pieces:
         """The whole set."""
-        return _whole_set(self._question, rigid)
+        return (*map(self._board.piece, rigid), *_small_pieces(self._question, rigid))
 
 
 class RigidScore(NamedTuple):
@@ -94,12 +94,11 @@ class RigidJudge:
         energy, unsolved, refused = verdict
         return RigidScore(energy, unsolved, sum(1 << number for number in refused))
 
-    def pieces(self, pieces: Iterable[Mask]) -> Pieces:
-        """The whole set."""
-        return _whole_set(self._question, tuple(mask for mask in pieces if mask.bit_count() > 2))
+    def small_pieces(self, rigid: Rigid) -> Pieces:
+        return _small_pieces(self._question, rigid)
 
 
-def _whole_set(question: Question, rigid: Rigid) -> Pieces:
+def _small_pieces(question: Question, rigid: Rigid) -> Pieces:
     small = question.pieces - len(rigid)
     dominoes = question.puzzle.area - sum(mask.bit_count() for mask in rigid) - small
-    return (*map(board_of(question.puzzle).piece, rigid), *[_DOMINO] * dominoes, *[_MONOMINO] * (small - dominoes))
+    return (_DOMINO,) * dominoes + (_MONOMINO,) * (small - dominoes)

@@ -18,10 +18,12 @@ from calsynth.model.rules import rules_argument
 from calsynth.model.shapes import canonical, canonical_set
 from calsynth.model.stopping import stoppable
 from calsynth.synth.any_set import any_set
+from calsynth.synth.census.method import is_quick
+from calsynth.synth.census.quoting import quoted_none
 from calsynth.synth.certify import Score, certify
 from calsynth.synth.methods import Finding
 from calsynth.synth.options import Options, options_record
-from calsynth.synth.portfolio import findings
+from calsynth.synth.portfolio import findings, is_plain
 
 
 def synthesize(
@@ -38,7 +40,7 @@ def synthesize(
     """
     options = options or Options()
     budget = Budget(options.time_limit)
-    standing, emit = _Standing(question), _canonical_rounds(question, trace)
+    standing, emit = _Standing(question, _known_none(question, options)), _canonical_rounds(question, trace)
     reports = findings(question, options, budget, every_round=trace is not None)
     with stoppable() as stop, contextlib.closing(reports):
         for report in () if standing.settled else reports:
@@ -54,6 +56,12 @@ def synthesize(
     provenance = Provenance(__version__, options.seed, options_record(options), *standing.solver or ())
     interrupted = stop.interrupted or answer.interrupted
     return replace(answer, seconds=budget.elapsed, interrupted=interrupted, provenance=provenance)
+
+
+def _known_none(question: Question, options: Options) -> Evidence | None:
+    """From an argument or, where a search would be long and nobody asked for a certain one, from the record."""
+    may_quote = options.fallback and is_plain(options) and not is_quick(question)
+    return rules_argument(question) or (quoted_none(question) if may_quote else None)
 
 
 def _canonical_rounds(question: Question, trace: Callable[[Round], object] | None) -> Callable[[Round], object]:
@@ -72,10 +80,10 @@ def _canonical_rounds(question: Question, trace: Callable[[Round], object] | Non
 class _Standing:
     """The best candidate, the best bound and any refutation so far."""
 
-    def __init__(self, question: Question) -> None:
+    def __init__(self, question: Question, known_none: Evidence | None) -> None:
         self._question = question
         self._best: tuple[Score, Finding] | None = None
-        self._refutation = (argument := rules_argument(question)) and Finding("area", evidence=argument)
+        self._refutation = known_none and Finding("", evidence=known_none)
         self._upper_bound = Score(len(question.required), len(question.forbidden)).value(question)
         self._bound_evidence: Evidence | None = None
         self._stats: dict[str, Any] = {}

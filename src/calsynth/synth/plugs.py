@@ -9,10 +9,8 @@ from calsynth.backends.registry import BACKENDS
 from calsynth.encodings.encoding import ENCODINGS
 from calsynth.model.errors import CalsynthError, InputError, PlugInError, listing, quote, unknown_name
 from calsynth.model.plugins import Registry, own_options
-from calsynth.model.questions import Question
 from calsynth.synth.methods import METHODS, Finding
 from calsynth.synth.options import Options
-from calsynth.verify import set_problems
 
 
 def plug_ins(options: Options) -> list[str]:
@@ -35,8 +33,8 @@ def check_parts(options: Options) -> None:
             raise unknown_name("option", name, known) if known else InputError(f"no part has the option {quote(name)}")
 
 
-def watched(search: Callable[[], Iterator[Finding]], question: Question, options: Options) -> Iterator[Finding]:
-    """A search's findings, with the plug-ins named in its evidence and its errors, and their sets checked."""
+def watched(search: Callable[[], Iterator[Finding]], options: Options) -> Iterator[Finding]:
+    """A search's findings, with the plug-ins named in its evidence and its errors."""
     if not (names := plug_ins(options)):
         yield from search()
         return
@@ -50,8 +48,6 @@ def watched(search: Callable[[], Iterator[Finding]], question: Question, options
                 finding = replace(finding, evidence=replace(evidence, detail=detail))
             if finding.pieces and options.method not in METHODS.built_in:
                 finding = replace(finding, pieces=tuple(finding.pieces), score=None)
-                if problem := next(set_problems(question, finding.pieces), None):
-                    finding = replace(finding, pieces=(), note=f"A set from {finding.found_by} was dropped: {problem}.")
             yield finding
     except (CalsynthError, MemoryError):
         raise

@@ -1,4 +1,4 @@
-"""Shares the jobs between a method and its fallback."""
+"""Shares the jobs between the method that was asked for and those that help it."""
 
 import contextlib
 import itertools
@@ -12,8 +12,9 @@ from calsynth.jobs.processes import Ended, race, usable_cores
 from calsynth.model.budget import Budget
 from calsynth.model.errors import InputError
 from calsynth.model.questions import Question
+from calsynth.synth.census.method import is_quick
 from calsynth.synth.certify import score
-from calsynth.synth.methods import Finding, Method, method_named
+from calsynth.synth.methods import Finding, Method
 from calsynth.synth.options import Options
 from calsynth.synth.plugs import check_parts, watched
 from calsynth.verify import set_problems
@@ -29,39 +30,48 @@ def findings(
 ) -> Generator[Finding | Ended | None, None, None]:
     """All that the searches report, as `race` delivers it, each set with its score. One job keeps one order."""
     check_parts(options)
-    method, jobs = method_named(options.method), options.jobs or usable_cores()
+    jobs, plain = options.jobs or usable_cores(), is_plain(options)
 
-    def runner(part: Method, number: int, jobs: int = 1) -> Runner:
+    def runner(name: str, number: int = 0, threads: int = 1) -> Runner:
         seed = random.Random(f"{options.seed}/{number}").getrandbits(31) if number else options.seed
-        search = partial(part.run, question, replace(options, seed=seed, jobs=jobs), budget)
-        return partial(scored, partial(watched, search, question, options) if part == method else search)
-
-    def scored(search: Runner) -> Iterator[Finding]:
-        for finding in search():
-            if finding.pieces and any(set_problems(question, finding.pieces)):
-                finding = replace(finding, pieces=())
-            elif finding.pieces and finding.score is None:
-                finding = replace(finding, score=score(question, finding.pieces, finding.relabelled, budget))
-            yield finding if every_round or len(finding.rounds) < 2 else replace(finding, rounds=finding.rounds[-1:])
+        search = partial(Method(name).run, question, replace(options, seed=seed, jobs=threads), budget)
+        search = partial(watched, search, options) if name == options.method else partial(_if_able, search)
+        return lambda: (_scored(finding, question, budget, every_round) for finding in search())
 
     def fallback(number: int) -> Runner:
-        helpers = (runner(Method(name), number) for name in _fallbacks(question, number) if name != options.method)
-        return partial(_take_turns, *(partial(_if_able, helper) for helper in helpers))
+        return partial(_take_turns, *(runner(n, number) for n in _fallbacks(question, number) if n != options.method))
 
-    if method.local:
-        runners = [runner(method, number) for number in range(jobs)]
-    elif not options.fallback:
-        runners = [runner(method, 0, jobs)]
-    elif question.relabel:
-        # Solvers seldom get far when labels move, so they get a small share of one job.
-        shared = partial(_take_turns, runner(method, 0), partial(_with_long_turns, fallback(0)))
-        runners = [shared, *map(fallback, range(1, jobs))]
-    elif jobs == 1:
-        runners = [partial(_take_turns, runner(method, 0), fallback(0))]
-    else:
-        threads = jobs // 2 if options.backend == "cpsat" else 1
-        runners = [runner(method, 0, threads), *map(fallback, range(jobs - threads))]
-    return race(runners, budget)
+    if Method(options.method).local:
+        return race([runner(options.method, number) for number in range(jobs)], budget)
+    threads = jobs if not options.fallback else max(1, jobs // 2) if options.backend == "cpsat" else 1
+    main, others = runner(options.method, 0, threads), [fallback(number) for number in range(jobs - threads)]
+    if plain and (question.maximize or question.forbidden):
+        main = partial(_take_turns, runner("lns"), main)
+        others = others if options.fallback else [runner("lns", number) for number in range(1, jobs)]
+    if options.fallback and (question.relabel or question.tilings):
+        # Solvers seldom get far with these, so they get a small share of one job.
+        main = partial(_take_turns, main, partial(_with_long_turns, fallback(0)))
+        others = [fallback(number) for number in range(1, jobs)]
+    elif options.fallback and jobs == 1:
+        main = partial(_take_turns, main, fallback(0))
+    if options.fallback and plain and is_quick(question):
+        main = partial(_in_order, runner("census"), main)
+    return race([main, *others], budget)
+
+
+def is_plain(options: Options) -> bool:
+    """Whether the way to search is left to us. Someone who names a part or tunes it wants to see that part work."""
+    return options == Options(
+        seed=options.seed, jobs=options.jobs, time_limit=options.time_limit, fallback=options.fallback
+    )
+
+
+def _scored(finding: Finding, question: Question, budget: Budget, every_round: bool) -> Finding:
+    if finding.pieces and (problem := next(set_problems(question, finding.pieces), None)):
+        finding = replace(finding, pieces=(), note=f"A set from {finding.found_by} was dropped: {problem}.")
+    elif finding.pieces and finding.score is None:
+        finding = replace(finding, score=score(question, finding.pieces, finding.relabelled, budget))
+    return finding if every_round or len(finding.rounds) < 2 else replace(finding, rounds=finding.rounds[-1:])
 
 
 def _fallbacks(question: Question, number: int) -> list[str]:
@@ -75,6 +85,11 @@ def _fallbacks(question: Question, number: int) -> list[str]:
 
 def _if_able(runner: Runner) -> Iterator[Finding]:
     with contextlib.suppress(InputError):
+        yield from runner()
+
+
+def _in_order(*runners: Runner) -> Iterator[Finding]:
+    for runner in runners:
         yield from runner()
 
 

@@ -13,9 +13,11 @@ from calsynth.model.budget import Budget
 from calsynth.model.errors import CalsynthError
 from calsynth.model.puzzles import Puzzle, Target
 from calsynth.model.questions import Question
+from calsynth.model.rules import excess_tiny, shape_fault
 from calsynth.model.shapes import Cells, Pieces, canonical_set
 from calsynth.model.tilings import read_tiling
 from calsynth.synth.certify import Score
+from calsynth.synth.certify import score as count
 from calsynth.verify import set_problems
 
 _PARTS_REMEMBERED = 1 << 16
@@ -76,6 +78,10 @@ class Judge:
             if question.forbidden:
                 tiled = find_tilings(board, pieces, question.forbidden, fit=question.fit, budget=self._budget)
             score = Score(len(question.required) - len(unsolved), len(question.forbidden) - len(tiled))
+            if question.tilings:  # They are counted only for a set that misses nothing.
+                score = (
+                    score._replace(outside=score.solved) if unsolved else count(question, pieces, None, self._budget)
+                )
 
         def counted(targets: Sequence[Target]) -> dict[Target, Target]:
             return {t: formula.position(board, t) for t in targets if t not in formula.soft or formula.soft[t] in model}
@@ -97,11 +103,20 @@ class Judge:
         if self._best and score.rank(question) <= self._best.rank(question) and not answers:
             return False
         if problem := next(set_problems(question, pieces), None):
+            if breaches(question, pieces):
+                return False
             raise _wrong_model(formula, f"in which {problem}")
         key = canonical_set(pieces, question.puzzle.grid, question.puzzle.flip), relabelled
         self._best, known = score, key in self._reported
         self._reported.add(key)
         return not known
+
+
+def breaches(question: Question, pieces: Pieces) -> list[Pieces]:
+    """The parts of a set that break a maker's rules, which an encoding may leave to the loop."""
+    parts: list[Pieces] = [(piece,) for piece in dict.fromkeys(pieces) if shape_fault(question, piece)]
+    tiny = tuple(piece for piece in pieces if piece.size <= question.tiny_size)
+    return [*parts, tiny[: len(tiny) - excess + 1]] if (excess := excess_tiny(question, pieces)) else parts
 
 
 def _wrong_model(formula: Formula, fault: str) -> CalsynthError:

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from calsynth.model.plugins import Registry
 from calsynth.model.puzzles import Target
 from calsynth.model.questions import Question
-from calsynth.synth.cegar.candidates import Candidate, Judge
+from calsynth.synth.cegar.candidates import Candidate, Judge, breaches
 from calsynth.synth.cegar.refinements import AddDate, Beat, Cut, ForbidTiling, Refinement
 from calsynth.synth.options import Options
 
@@ -76,6 +76,13 @@ class Tilings(Refiner):
 
     def refine(self, candidate: Candidate) -> Iterable[Refinement]:
         return (ForbidTiling(target, placements) for target, placements in candidate.unwanted.items())
+
+
+class Rules(Refiner):
+    """Pieces that break a maker's rule break it in any set."""
+
+    def refine(self, candidate: Candidate) -> Iterable[Refinement]:
+        return map(Cut, breaches(self.question, candidate.pieces))
 
 
 class Scored(Refiner):

@@ -15,7 +15,7 @@ from calsynth.synth.methods import Finding
 NAME = "cegar"
 
 # Work is counted in conflicts, so that a run does not depend on the clock. A round costs about this many besides.
-_ROUND, _FULL_ROUND = 5, 45
+_ROUND, _FULL_ROUND, _TILING = 5, 45, 30
 _BETWEEN_REPORTS, _TURN = 1_000, 30_000
 
 
@@ -42,6 +42,7 @@ class Reporter:
         if candidate := step.candidate:
             stats, builder = self.stats, formula.builder
             stats["round"] += 1
+            self.work += _TILING * len(candidate.unwanted)
             faults = candidate.score and candidate.score.faults(candidate.question)
             sizes = builder.variables, builder.clauses, len(formula.positions), stats["conflicts"], self.bound
             added = tuple(step.added)

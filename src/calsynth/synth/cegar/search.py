@@ -20,11 +20,12 @@ from calsynth.model.budget import Budget
 from calsynth.model.limits import MAX_WIDENED_SHAPES
 from calsynth.model.plugins import own_settings
 from calsynth.model.questions import Question
+from calsynth.model.rules import shape_flags
 from calsynth.synth.cegar.candidates import Judge
 from calsynth.synth.cegar.guides import Guide, NearMisses
 from calsynth.synth.cegar.loop import cegar
 from calsynth.synth.cegar.refinements import AddDate
-from calsynth.synth.cegar.refiners import REFINERS, Improving, Refiner, Scored, Tilings
+from calsynth.synth.cegar.refiners import REFINERS, Improving, Refiner, Rules, Scored, Tilings
 from calsynth.synth.cegar.reporting import Meter, Reporter
 from calsynth.synth.cegar.widening import stages
 from calsynth.synth.methods import Finding
@@ -52,7 +53,7 @@ def search(question: Question, options: Options, budget: Budget) -> Iterator[Fin
         yield from (loop := loops[-1]).run(_WORK_ALONE)
     if loop.formula.restriction and not options.palette:
         limit = f"A wider palette would pass the limit of {MAX_WIDENED_SHAPES:,} shapes; --encoding motions has none."
-        yield reporter.finding(loop.formula, note=f"{loop.note} {limit}")
+        yield reporter.finding(loop.formula, note=f"{loop.note} {limit}".lstrip())
 
 
 def _shares(question: Question, options: Options) -> dict[str, int]:
@@ -73,7 +74,7 @@ class _Loop:
         """Whether the formula has nothing more to give."""
         self.note = ""
         self._cuts = 0
-        self._bound: int | None = None
+        self._bound = len(question.forbidden or question.required) + 1
         reporter.resume()
 
         refiner = REFINERS[name](question, options, **own_settings(REFINERS[name], options.settings))
@@ -86,6 +87,8 @@ class _Loop:
             solver.prefer(list(formula.soft.values()))
 
         refiners: list[Refiner] = [refiner, Tilings(question, options)]
+        if question.max_tiny is not None or any(shape_flags(question).values()):
+            refiners.append(Rules(question, options))
         if wanted and not question.movable_labels:
             refiners.append(Scored(question, options))
         if question.maximize and (question.movable_labels or (not maxsat and (exact or question.forbidden))):
@@ -125,12 +128,12 @@ class _Loop:
         """The solver's bound leaves out the sets already seen, so the best of those counts too."""
         bound = max(solver_bound or 0, self._judge.value or 0)
         self.settled = bound == self._judge.value
-        if self._bound is not None and bound >= self._bound:
+        if bound >= self._bound:
             return
         self._bound, claim = bound, f"no set scores more than {bound}"
         if restriction := self.formula.restriction:
             self._reporter.stats["palette_bound"] = bound
-            self.note = f"With {restriction}, {claim}. Other sets may."
+            self.note = f"With {restriction}, {claim}. Other sets may." * (bound < len(self.formula.soft))
             yield self._reporter.finding(self.formula, note=self.note)
         else:
             self._reporter.bound = bound

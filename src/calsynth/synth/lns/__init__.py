@@ -1,0 +1,1 @@
+"""Large-neighbourhood search, with a SAT solver as its engine."""
