@@ -64,12 +64,13 @@ class Verifier:
     def can_tile(self, target: Target, budget: Budget = UNLIMITED) -> bool:
         """By a tiling read earlier, or else by an exhaustive search."""
         if target not in self.solvable:
-            self.solvable[target] = bool(self._cover.count(_open_cells(self._puzzle, target), 1, budget))
+            self.solvable[target] = any(self._cover.count(way, 1, budget) for way in _openings(self._puzzle, target))
         return self.solvable[target]
 
     def count(self, target: Target, most: int, budget: Budget = UNLIMITED) -> int:
         """How many tilings the target has, or `most` if it has more."""
-        self.counts[target] = self._cover.count(_open_cells(self._puzzle, target), most, budget)
+        ways = _openings(self._puzzle, target)
+        self.counts[target] = min(most, sum(self._cover.count(way, most, budget) for way in ways))
         return self.counts[target]
 
     @cached_property
@@ -84,7 +85,8 @@ class Verifier:
         under: defaultdict[str, list[Point]] = defaultdict(list)
         for cell, mark in zip(puzzle.cells, marks, strict=True):
             under[mark].append(cell)
-        left_open, uncovered = _open_cells(puzzle, target), set(under.pop(".", ()))
+        uncovered = set(under.pop(".", ()))
+        left_open = max(_openings(puzzle, target), key=lambda way: len(uncovered.intersection(way)))
         for cell in sorted(left_open.keys() - uncovered):
             return f"piece {marks[puzzle.cells.index(cell)]} covers {left_open[cell]}, which must stay open"
         if not self._fit and (gaps := uncovered.difference(left_open)):
@@ -273,9 +275,15 @@ def _board_problems(question: Question, played: Puzzle) -> Iterator[str]:
         yield f"{moved} labels have moved, but the question allows {question.movable_labels}"
 
 
-def _open_cells(puzzle: Puzzle, target: Target) -> dict[Point, str]:
-    pairs = zip(puzzle.groups, target.split(), strict=False)
-    return {group.cells[group.labels.index(label)]: label for group, label in pairs}
+def _openings(puzzle: Puzzle, target: Target) -> list[dict[Point, str]]:
+    """Each set of cells that bears just the target's labels. There are several if a group has a label twice."""
+    words, ways = iter(target.split()), [dict[Point, str]()]
+    for group in puzzle.groups:
+        for label, copies in Counter(itertools.islice(words, group.open)).items():
+            bearers = itertools.compress(group.cells, map(label.__eq__, group.labels))
+            choices = list(itertools.combinations(bearers, copies))
+            ways = [way | dict.fromkeys(cells, label) for way in ways for cells in choices]
+    return ways
 
 
 @lru_cache(maxsize=16)

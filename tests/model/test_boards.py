@@ -48,6 +48,13 @@ FORMS = {
     "tabs to align": BOARD.replace(" ", "\t\t"),
     "comments": "# from the shop\n#\n" + BOARD.replace("14\n", "14  # the second week\n// and so on\n"),
     "a comment after #": BOARD.replace("Jun -", "Jun # # first half"),
+    "comments that name labels": "# Jan is top left\n# 31 days\n# months\n" + BOARD,
+    "emoji": BOARD.replace("-", "⬛"),
+    "emoji run together": BOARD.replace("- - - -", "◻️" * 4).replace("-", "◻️"),
+    "crosses": BOARD.replace("-", "❌"),
+    "underscores": BOARD.replace("-", "_"),
+    "bars between fields": sheet("|"),
+    "long title": "A Puzzle A Day, as I have it\n" + BOARD,
     "title": "My calendar puzzle\n" + BOARD,
     "underlined title": "Puzzle 1\n--------\n\n" + BOARD,
     "commas": sheet(","),
@@ -86,6 +93,18 @@ def test_encodings_and_line_ends(tmp_path, encoding, line_end):
         (BOARD.replace("- - - - ", "-         "), "line 8 is short and padded with spaces"),
         ("AM PM\n" + BOARD, "line 1: 'AM' is no month.*if the line is a title"),
         ("janvier février mars avril\n1 2 3 4\n", "line 1: 'janvier' is no month"),
+        (BOARD.replace("-", "#").replace("Sat", "Sta"), "line 8: 'Sta' is no month.*did you mean 'Sat'"),
+        (BOARD.replace("- - - - Thu Fri Sat", "# Thu Fri Sta"), "line 8: 'Sta'"),
+        (BOARD.replace("- - - - Thu Fri Sat", "# Thr Fir Sta"), "line 8: 'Thr'"),
+        (BOARD + "# # # # # # o\n", "line 9: 'o'"),
+        (BOARD + "* # * 0\n", "line 9: '0'"),
+        (BOARD.replace("-", "#").replace("Sat", "Sta").replace(" ", ","), "line 8: 'Sta'"),
+        ("Jan-26,Feb-26\n1,2,3\n4,5,6\n", "line 1: 'Jan-26'"),
+        ("01.01.2026;01.02.2026;01.03.2026\n1;2;3;4\n", "line 1: '01.01.2026'"),
+        ("Jan-26 Feb-26 Mar-26 Apr-26 -\n1 2 3 4 5 6 7\n", "line 1: 'Jan-26'"),
+        ("Lunes Martes Miércoles Jueves Viernes Sábado Domingo\n" + BOARD, "line 1: 'Lunes'.*--language"),
+        ("Jan Feb ⬛\n1 2 ⬜\n", "line 2: '⬛' and '⬜' could each be off the board"),
+        ("Jan Feb ⭐\n1 2 3\n", "line 1: '⭐'.*write . for a cell without a label"),
         ("", "no cells"),
         ("Jan\n", "no cell left"),
         ("* *\n//\n* *", "line 2: // separates layers"),
@@ -96,7 +115,7 @@ def test_encodings_and_line_ends(tmp_path, encoding, line_end):
         ('name = "x"\nboard = "* *', "not valid TOML"),
         ('[groups]\nhalf = ["AM", "PM"]\nboard = "AM PM *"', "'board' stands below"),
         ('board = "AM * *"\n[groups]\nhalf = ["AM", "PM"]', "lacks the half label PM"),
-        ('board = "a *"\n[groups]\none = ["a"]\ntwo = ["A"]', "A appears twice in"),
+        ('board = "a *"\n[groups]\none = ["a"]\ntwo = ["A"]', "lacks the two label A"),
         ('board = "* *"\npieces = ["#.#/..."]', "pieces: .* not connected"),
     ],
 )
@@ -105,10 +124,12 @@ def test_a_faulty_puzzle_is_told_its_fault(text, message):
         parse_puzzle(text)
 
 
-def test_a_file_in_a_legacy_encoding_is_told_the_line(tmp_path):
-    (tmp_path / "old.txt").write_text("* *\n# février\n", "latin-1")
-    with pytest.raises(InputError, match="line 2 is not Unicode"):
-        load_puzzle(tmp_path / "old.txt")
+def test_a_sheet_as_a_german_excel_saves_it(tmp_path):
+    german = sheet(";").replace("Mar", "Mär").replace("May", "Mai").replace("Oct", "Okt").replace("Dec", "Dez")
+    for english, name in zip(calendar.day_abbr, "Mo Di Mi Do Fr Sa So".split(), strict=True):  # noqa: SIM905
+        german = german.replace(english, name)
+    (tmp_path / "puzzle.csv").write_text(german, "cp1252", newline="\r\n")
+    assert load_puzzle(tmp_path / "puzzle.csv", "de") == CLEAN.translated("de")
 
 
 def test_labels_in_any_script_keep_the_calendar():
@@ -120,7 +141,7 @@ def test_labels_in_any_script_keep_the_calendar():
 
 
 def test_among_no_labels_a_hash_is_a_cell():
-    assert parse_puzzle("###\n#.#\n") == parse_puzzle("* * *\n* # *\n")
+    assert parse_puzzle("###\n#.#\n") == parse_puzzle("* * *\n* # *\n") == parse_puzzle("***\n*.*\n")
 
 
 def test_the_calendar_has_every_real_date():

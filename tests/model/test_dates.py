@@ -73,6 +73,32 @@ def test_spellings_of_a_range(text):
     assert parse_targets(PLAIN, text) == ("Mar 1", "Mar 2", "Mar 3")
 
 
+@pytest.mark.parametrize(
+    ("text", "first", "days"),
+    [
+        ("2027-01-01..2027-01-07", "2027-01-01", 7),
+        ("Jan 1..Jan 7 2027", "2027-01-01", 7),
+        ("1..7 January 2027", "2027-01-01", 7),
+        ("Dec 30..Jan 2 2027", "2026-12-30", 4),
+        ("2027-02-27..Mar 1", "2027-02-27", 3),
+        ("Feb 2027", "2027-02-01", 28),
+        ("Jan..Mar 2028", "2028-01-01", 91),
+        ("year 2027", "2027-01-01", 365),
+        ("2027..2029", "2027-01-01", 1096),
+    ],
+)
+def test_with_a_year_only_the_days_of_the_calendar_count(text, first, days):
+    dates = [datetime.date.fromisoformat(first) + datetime.timedelta(offset) for offset in range(days)]
+    assert set(parse_targets(WEEKDAY, text)) == {f"{day:%b} {day.day} {day:%a}" for day in dates}
+    assert set(parse_targets(PLAIN, text)) == {f"{day:%b} {day.day}" for day in dates}
+
+
+def test_a_year_combines_with_other_labels():
+    assert parse_targets(WEEKDAY, "Fri 13 2026") == ("Feb 13 Fri", "Mar 13 Fri", "Nov 13 Fri")
+    halves = parse_targets(load_puzzle("ampm"), "2027-01-01 PM..2027-01-03 AM")
+    assert halves == ("Jan 1 PM", "Jan 2 AM", "Jan 2 PM", "Jan 3 AM")
+
+
 def test_months_and_ranges_hold_real_dates_only():
     assert len(parse_targets(PLAIN, "Feb")) == 29
     assert len(parse_targets(PLAIN, "Jan-Mar")) == 91
@@ -89,6 +115,10 @@ def test_months_and_ranges_hold_real_dates_only():
         (WEEKDAY, "Monday, March 14", "'Monday' is ambiguous"),
         (PLAIN, "1..15", "needs a month at both ends"),
         (WEEKDAY, "Mon..Fri", "needs a month at both ends"),
+        (WEEKDAY, "Jan 1 Fri..Jan 7 Thu", "give a year in place of the weekday"),
+        (PLAIN, "2027-01-07..2027-01-01", "ends before it starts"),
+        (PLAIN, "2027-02-01..2027-02-29", "a day that its year does not have"),
+        (PLAIN, "2027", "write 'year 2027'"),
         (PLAIN, "0", "cannot draw 0"),
         (PLAIN, "367", "has 366"),
         (PLAIN, " , ", "names no date"),

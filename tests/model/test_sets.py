@@ -38,6 +38,17 @@ FORMS = {
     "blocks of 1 and 0": BLOCKS.replace("#", "1").replace(".", "0"),
     "blocks with spaces": BLOCKS.replace(".", " "),
     "blocks of X with spaces": BLOCKS.replace("#", "X").replace(".", " "),
+    "blocks of *": BLOCKS.replace("#", "*"),
+    "blocks of o": BLOCKS.replace("#", "o").replace(".", " "),
+    "blocks of emoji": BLOCKS.replace("#", "🟥").replace(".", "⬛"),
+    "blocks of black and white": BLOCKS.replace("#", "⬛️").replace(".", "⬜"),
+    "blocks of their own letters": "U U\nUUU\n\nNN\n NNN\n\n X\nXXX\n X\n",
+    "blocks of any letters": "A.A\nAAA\n\nbb\n.bbb\n\n.3.\n333\n.3.\n",
+    "side by side": "A A  BB     C\nAAA   BBB  CCC\n            C\n",
+    "list of *": LISTED.replace("#", "*"),
+    "list of their own letters": "U.U/UUU NN../.NNN .X./XXX/.X.",
+    "sheet of letters": "U,,U\nU,U,U\n,,\nN,N\n,N,N,N\n,,\n,X,\nX,X,X\n,X,\n",
+    "letters in a column": "U\nN\nX\n",
     "blocks spaced out": separated(" "),
     "blocks indented": "\t" + BLOCKS.replace("\n", " \n\t"),
     "many blank lines": "\n\n" + BLOCKS.replace("\n\n", "\n \n\n") + "\n\n",
@@ -69,6 +80,12 @@ def test_each_form_gives_the_clean_set(form, area):
         ("XXO\nXXX\n\nXX", "line 1: 'O' in 'XXO' is neither"),
         ("##/## ../..", "no filled cell"),
         ("###/ # ##", "line 1: '###/' is part of a piece"),
+        ("LLL\nL", "line 1: this is either one piece drawn as a block or 4 pieces"),
+        ("IIII\n\nIIII", "line 1: this is either .* or 8 pieces"),
+        ("LLL\nL\n\nPP\n  PP", "line 4: .* not connected"),
+        ("L\n####\n#\n\nI\n#####", "line 1: 'L' in 'L' is neither"),
+        ("###/#..\n## # P", "line 2: this is either a comment or part of 4 pieces"),
+        ("I O T S L", "'O' names no pentomino"),
         ("##//##", "need the cube grid"),
     ],
 )
@@ -80,6 +97,26 @@ def test_a_faulty_set_is_told_its_fault(text, message):
 def test_the_area_decides_whether_x_is_a_cell_or_a_pentomino():
     assert [piece.size for piece in parse_set("XX/XX X", area=5)] == [4, 1]
     assert [piece.size for piece in parse_set("XX/XX X", area=9)] == [4, 5]
+
+
+def sizes(pieces):
+    return [piece.size for piece in pieces]
+
+
+def test_the_area_decides_whether_letters_are_cells_or_pentominoes():
+    assert sizes(parse_set("LLL\nL", area=4)) == sizes(parse_set("IIII", area=4)) == [4]
+    assert sizes(parse_set("LLL\nL", area=20)) == sizes(parse_set("IIII")) == [5] * 4
+
+
+def test_a_hash_before_a_letter_is_a_monomino_unless_it_can_be_a_caption():
+    assert sizes(load_set("## # P")) == sizes(parse_set("## # P", area=8)) == [2, 1, 5]
+    assert sizes(load_set("###/##. # P")) == sizes(parse_set("###/##. # P", area=11)) == [5, 1, 5]
+    assert sizes(load_set("# PP")) == sizes(parse_set("# PP")) == [1, 5, 5]
+    assert sizes(parse_set("###/##. # P")) == [5]
+
+
+def test_a_tiling_serves_as_a_set():
+    assert parse_set("AABB\nACCB\n") == load_set("##/#. ##/.# ##") == load_set("**/*. **/.* **")
 
 
 def test_a_space_parts_pieces_unless_it_completes_a_row():

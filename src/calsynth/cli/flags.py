@@ -2,13 +2,16 @@
 
 import re
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import Annotated
 
 from typer import Option
 
+from calsynth.cli.output import complain
 from calsynth.model.answers import Answer
+from calsynth.model.calendar_words import language_tag
 from calsynth.model.collections import Collection
-from calsynth.model.dates import parse_targets
+from calsynth.model.dates import parse_targets, sample_size, year_advice
 from calsynth.model.errors import InputError, quote
 from calsynth.model.library import DEFAULT_PUZZLE, load_puzzle, load_set, member, read_sets
 from calsynth.model.puzzles import Puzzle, Target
@@ -45,11 +48,16 @@ class PuzzleFlags:
         str | None, Option(metavar="NAME|FILE", help=f"The board and rules.  [default: {DEFAULT_PUZZLE}]")
     ] = None
     no_flip: NoFlip = False
+    language: Annotated[
+        str | None, Option(metavar="CODE", help="Read and name months and weekdays in de, fr, pt-BR, …")
+    ] = None
 
     def load(self) -> Puzzle:
-        return self._ruled(load_puzzle(DEFAULT_PUZZLE if self.puzzle is None else self.puzzle))
+        return self._ruled(load_puzzle(DEFAULT_PUZZLE if self.puzzle is None else self.puzzle, self.language))
 
     def _ruled(self, puzzle: Puzzle) -> Puzzle:
+        if self.language is not None:
+            puzzle = puzzle.translated(language_tag(self.language))
         return replace(puzzle, flip=False) if self.no_flip else puzzle
 
 
@@ -90,6 +98,16 @@ class SetFlags(PuzzleFlags):
         return replace(puzzle, pieces=given.pieces)
 
 
+def _named_targets(puzzle: Puzzle, flag: str, text: str, seed: int = 0) -> tuple[Target, ...]:
+    targets = parse_targets(puzzle, text, seed)
+    if count := sample_size(text):
+        _say_once(f"{flag} {count} draws {count:,} of the targets at random{year_advice(count)}")
+    return targets
+
+
+_say_once = cache(complain)
+
+
 @dataclass(frozen=True)
 class DateFlags:
     dates: Annotated[
@@ -98,7 +116,7 @@ class DateFlags:
     date_seed: Annotated[int, Option(metavar="N", help="The seed for drawing dates.")] = 0
 
     def targets(self, puzzle: Puzzle) -> tuple[Target, ...]:
-        return puzzle.targets if self.dates is None else parse_targets(puzzle, self.dates, self.date_seed)
+        return puzzle.targets if self.dates is None else _named_targets(puzzle, "--dates", self.dates, self.date_seed)
 
 
 @dataclass(frozen=True)
@@ -109,7 +127,7 @@ class RefusalFlags:
     forbid: Annotated[str | None, Option(metavar="LIST", help="These dates must have no tiling.")] = None
 
     def forbidden(self, puzzle: Puzzle) -> tuple[Target, ...]:
-        listed = () if self.forbid is None else parse_targets(puzzle, self.forbid)
+        listed = () if self.forbid is None else _named_targets(puzzle, "--forbid", self.forbid)
         return listed + (puzzle.impossible if self.reject_impossible else ())
 
 

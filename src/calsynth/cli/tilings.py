@@ -37,7 +37,7 @@ def solve_command(
     """Show a tiling of one date, all of them, or a hint."""
     puzzle = given.load()
     target = named_target(puzzle, date)
-    impossible = target in puzzle.impossible
+    impossible = puzzle.is_impossible(target)
     title = f"{target} (an impossible date)" if impossible else target
     record = {"target": target, "impossible": impossible, "pieces": list(map(str, puzzle.pieces)), "flip": puzzle.flip}
     tilings = solve(
@@ -73,15 +73,16 @@ def count_command(given: SetFlags, dates: DateFlags, output: Output, time_limit:
     budget = Budget(time_limit)
     counts = count_tilings(puzzle, puzzle.pieces, targets, budget=budget)
     seconds = budget.elapsed
-    impossible = {target: counts.pop(target) for target in puzzle.impossible if target in counts}
+    impossible = {target: counts.pop(target) for target in targets if puzzle.is_impossible(target)}
     total = sum(counts.values())
-    lines = [f"{target}\t{count}" for target, count in counts.items()]
-    lines += [f"{target}\t{count}\timpossible" for target, count in impossible.items()]
+    width = max(map(len, targets)) + 2
+    lines = [f"{target:{width}}{count}" for target, count in counts.items()]
+    lines += [f"{target:{width}}{count:<{width}}impossible" for target, count in impossible.items()]
     summary = f"{counted(total, 'tiling')} of {counted(len(counts), 'real target')}"
     lines.append(f"{summary}, counted in {seconds:.3f} s; {puzzle.flip_rule}.")
     if len(counts) > 1:
         fewest, most = min(counts, key=counts.__getitem__), max(counts, key=counts.__getitem__)
         lines.append(f"{fewest} has the fewest, {counts[fewest]:,}, and {most} the most, {counts[most]:,}.")
-    table = "\n".join(line.expandtabs(max(map(len, targets)) + 2) for line in lines)
+    table = "\n".join(lines)
     output.report({"total": total, "seconds": seconds, "counts": counts, "impossible": impossible}, table)
     return Exit.DONE

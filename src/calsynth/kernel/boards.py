@@ -64,8 +64,36 @@ def open_masks(puzzle: Puzzle, targets: Iterable[Target]) -> list[Mask]:
     return list(map(board_of(puzzle).mask, map(puzzle.open_cells, targets)))
 
 
+def all_openings(puzzle: Puzzle, targets: Iterable[Target]) -> tuple[list[Target], list[Mask]]:
+    """Every way to leave the targets open, and beside it the target that it shows."""
+    pairs = [(target, cells) for target in targets for cells in puzzle.openings(target)]
+    board = board_of(puzzle)
+    return [target for target, _ in pairs], [board.mask(cells) for _, cells in pairs]
+
+
 def group_masks(puzzle: Puzzle) -> list[Mask]:
-    return [board_of(puzzle).mask(group.cells) for group in puzzle.groups]
+    """The groups of which every target leaves exactly one cell open."""
+    return [board_of(puzzle).mask(group.cells) for group in puzzle.groups if group.open == 1]
+
+
+def products(puzzle: Puzzle, opens: Iterable[Mask]) -> list[list[Mask]]:
+    """Lists of disjoint masks, such that each set of open cells is one cell from every mask of some list.
+
+    Where a group leaves several cells open, all but the last of them are fixed in a list, as masks of one cell.
+    """
+    board = board_of(puzzle)
+    groups = [board.mask(group.cells) for group in puzzle.groups]
+    several = [mask for mask, group in zip(groups, puzzle.groups, strict=True) if group.open > 1]
+    varying: dict[Mask, Mask] = {}
+    for cells in opens:
+        fixed = 0
+        for mask in several:
+            fixed |= (cells & mask) - (1 << (cells & mask).bit_length() - 1)
+        varying[fixed] = varying.get(fixed, 0) | cells - fixed
+    return [
+        [*(board.mask([cell]) for cell in board.cells_of(fixed)), *(mask & used for mask in groups)]
+        for fixed, used in varying.items()
+    ]
 
 
 _board = lru_cache(maxsize=32)(Board)

@@ -1,11 +1,10 @@
 """A set of pieces, ready for the kernel's two searches."""
 
 from collections.abc import Sequence
-from functools import cached_property, reduce
-from operator import or_
+from functools import cached_property
 
 from calsynth import _native
-from calsynth.kernel.boards import Mask, board_of
+from calsynth.kernel.boards import Mask, board_of, products
 from calsynth.model.budget import Budget
 from calsynth.model.grids import Cell
 from calsynth.model.limits import MAX_STOCK_BITS, check_limit
@@ -70,9 +69,11 @@ class Stock:
 
     def counts(self, opens: Sequence[Mask], budget: Budget) -> list[int]:
         """The number of tilings for each target's open cells, or 2^128 - 1 if that is less."""
-        groups = self._groups(opens)
-        check_limit(self._bits + len(groups), MAX_STOCK_BITS, "different pieces and groups")
-        counts = dict(_native.count_tilings(self._board.native, self.kinds, self._board.full, groups, budget.check))
+        check_limit(self._bits + len(self._puzzle.groups), MAX_STOCK_BITS, "different pieces and groups")
+        counts: dict[Mask, int] = {}
+        for groups in products(self._puzzle, opens):
+            budget.check()
+            counts.update(_native.count_tilings(self._board.native, self.kinds, self._board.full, groups, budget.check))
         return [counts[cells] for cells in opens]
 
     @property
@@ -81,14 +82,9 @@ class Stock:
 
     def counting_cost(self, opens: Sequence[Mask], budget: Budget) -> float:
         """Roughly what `counts` would cost, in nodes of the search that `layouts` makes."""
-        nodes = _native.counting_cost(
-            self._board.native, self.kinds, self._board.full, self._groups(opens), budget.check
-        )
-        return nodes / _SWEEP_NODES_PER_SEARCH_NODE
-
-    def _groups(self, opens: Sequence[Mask]) -> list[Mask]:
-        used = reduce(or_, opens, 0)
-        return [self._board.mask(group.cells) & used for group in self._puzzle.groups]
+        parts = products(self._puzzle, opens)
+        nodes = _native.counting_cost(self._board.native, self.kinds, self._board.full, parts[0], budget.check)
+        return len(parts) * nodes / _SWEEP_NODES_PER_SEARCH_NODE
 
     @cached_property
     def _blank(self) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from itertools import chain, compress
 
-from calsynth.kernel.boards import open_masks
+from calsynth.kernel.boards import all_openings
 from calsynth.kernel.deciding import decide, has_many_copies
 from calsynth.kernel.stock import Stock
 from calsynth.model.budget import UNLIMITED, Budget
@@ -20,8 +20,8 @@ def find_tilings(
     puzzle: Puzzle, pieces: Sequence[Piece], targets: Iterable[Target], *, fit: bool = False, budget: Budget = UNLIMITED
 ) -> dict[Target, Tiling]:
     """One tiling for each of the targets that has any."""
-    stock, targets = Stock(puzzle, pieces, fit), list(targets)
-    opens = open_masks(puzzle, targets)
+    stock = Stock(puzzle, pieces, fit)
+    targets, opens = all_openings(puzzle, targets)
     found, solved = decide(stock, opens, budget, need_layouts=True)
     rest = list(compress(range(len(found), len(targets)), solved))
     layouts = dict(enumerate(found))
@@ -33,29 +33,31 @@ def solved_targets(
     puzzle: Puzzle, pieces: Sequence[Piece], targets: Iterable[Target], *, fit: bool = False, budget: Budget = UNLIMITED
 ) -> list[Target]:
     """Those of the targets that have a tiling, in the order given."""
-    targets = list(targets)
-    found, solved = decide(Stock(puzzle, pieces, fit), open_masks(puzzle, targets), budget)
-    return list(compress(targets, chain(found, solved)))
+    targets, opens = all_openings(puzzle, targets)
+    found, solved = decide(Stock(puzzle, pieces, fit), opens, budget)
+    return list(dict.fromkeys(compress(targets, chain(found, solved))))
 
 
 def list_tilings(
     puzzle: Puzzle, pieces: Sequence[Piece], target: Target, *, limit: int | None = None, budget: Budget = UNLIMITED
 ) -> list[Tiling]:
     """The tilings of one target, or the first `limit` of them."""
-    stock, opens = Stock(puzzle, pieces), open_masks(puzzle, [target])
+    stock, opens = Stock(puzzle, pieces), all_openings(puzzle, [target])[1]
     if has_many_copies(stock) and not any(chain(*decide(stock, opens, budget))):
         return []
-    (layouts,) = stock.layouts(opens, _NO_LIMIT if limit is None else limit, budget)
-    return [stock.tiling(layout) for layout in layouts]
+    layouts = chain(*stock.layouts(opens, _NO_LIMIT if limit is None else limit, budget))
+    return [stock.tiling(layout) for layout in layouts][:limit]
 
 
 def count_tilings(
     puzzle: Puzzle, pieces: Sequence[Piece], targets: Iterable[Target] | None = None, *, budget: Budget = UNLIMITED
 ) -> dict[Target, int]:
     """How many tilings each target has, by default every real and impossible one. One search counts them all."""
-    targets = list(puzzle.all_targets if targets is None else targets)
-    counts = Stock(puzzle, pieces).counts(open_masks(puzzle, targets), budget)
-    return dict(zip(targets, map(exact_count, counts), strict=True))
+    targets, opens = all_openings(puzzle, puzzle.all_targets if targets is None else dict.fromkeys(targets))
+    counts = dict.fromkeys(targets, 0)
+    for target, count in zip(targets, Stock(puzzle, pieces).counts(opens, budget), strict=True):
+        counts[target] = exact_count(counts[target] + count)
+    return counts
 
 
 def exact_count(count: int) -> int:

@@ -1,198 +1,154 @@
-"""Reads a board as people type it or paste it from a spreadsheet."""
+"""Reads a board: its cells, and which label of which group each one bears."""
 
-import csv
-import itertools
+import difflib
 import re
-from collections.abc import Mapping, Sequence
+import string
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from calsynth.model.calendar_words import MONTH, STANDARD_GROUPS, label_key
+from calsynth.model.board_rows import RESERVED, UNLABELLED, Row, Rows, is_off_board, is_token, read_rows, words_in
+from calsynth.model.calendar_words import (
+    DAY,
+    GROUP_MARK,
+    MONTH,
+    WEEKDAY,
+    Lexicon,
+    calendar_number,
+    group_suffix,
+    label_key,
+    standard_groups,
+)
 from calsynth.model.errors import InputError, listing, nearest_name, quote
 from calsynth.model.grids import Cell, Grid
-from calsynth.model.limits import MAX_BOARD_BOX, check_limit
+from calsynth.model.limits import MAX_BOARD_BOX, MAX_CELLS, check_limit
 from calsynth.model.piece_text import parse_region
 from calsynth.model.puzzles import Group
 from calsynth.model.shapes import LAYER_BREAK, Cells, box_volume
 
-_UNLABELLED = "*"
-_OFF_BOARD = {"", "-", ".", "#", "x", "–", "—"}
-_RESERVED = {"-", _UNLABELLED, LAYER_BREAK}
 # A smaller share of a calendar group is taken for a deliberately small board, not for a slip.
 _NEARLY_COMPLETE = 0.75
 _LONGEST_LIKELY_LABEL = 3
+_DRAWN = re.compile(r"[-#./\s]*#[-#./\s]*|[-*./\s]*\*\*[-*./\s]*")
 
 GroupLabels = Mapping[str, Sequence[str]]
 
 
-@dataclass(frozen=True)
-class _Row:
-    number: int
+@dataclass
+class _Token:
+    cell: Cell
     text: str
-    tokens: list[str]
+    line: int
+    meanings: dict[str, str]
+    """The label that it would be in each group that it may still belong to."""
 
 
-def parse_board(text: str, grid: Grid, declared: GroupLabels, first_line: int = 1) -> tuple[Cells, tuple[Group, ...]]:
-    """The cells and the label groups. `declared` is the `[groups]` table."""
+def parse_board(
+    text: str, grid: Grid, declared: GroupLabels, first_line: int = 1, language: str | None = None
+) -> tuple[Cells, tuple[Group, ...]]:
+    """The cells and the label groups. `declared` is the `[groups]` table. The labels are in `language` or English."""
     groups: tuple[Group, ...]
-    if not declared and "#" in text and re.fullmatch(r"[-#./\s]*", text):
+    if not declared and _DRAWN.fullmatch(text):
         cells, groups = parse_region(text, grid), ()
     else:
-        cells, groups = _labelled_board(text, grid, declared, first_line)
+        cells, groups = _labelled_board(text, grid, _checked(declared), first_line, _written_in(text, language))
     check_limit(box_volume(cells), MAX_BOARD_BOX, "positions in the board's rows and columns")
     return cells, groups
 
 
-def _labelled_board(text: str, grid: Grid, declared: GroupLabels, first_line: int) -> tuple[Cells, tuple[Group, ...]]:
-    groups = _group_labels(declared)
-    known = {label_key(label): label for labels in groups.values() for label in labels}
-    rows = _rows(text, known, first_line)
-    title = _take_title(rows, known)
-    _drop_empty_columns(rows)
-    _refuse_spaces_as_cells(rows)
-
-    cells: list[Cell] = []
-    cell_of: dict[str, Cell] = {}
-    line_of: dict[str, int] = {}
-    doubled = []
-    for cell, token, line in _tokens(rows, grid):
-        if label := known.get(label_key(token)):
-            if label in cell_of:
-                doubled.append(f"line {line}: the label {label} appears twice (also on line {line_of[label]})")
-            cell_of[label], line_of[label] = cell, line
-        elif token.lower() in _OFF_BOARD:
-            continue
-        elif token != _UNLABELLED:
-            raise _unknown_label(token, line, known)
-        cells.append(cell)
-    if not cells:
-        raise InputError("the board has no cells; write a label or * for each")
-
-    # A dropped title could have been a row of unknown labels, so it excuses no gap.
-    suspect_title = title is not None and len(title.tokens) >= len(rows[0].tokens) > 3
-    if title and suspect_title and cell_of and all(title.tokens) and cell_of.keys().isdisjoint(groups.get(MONTH, ())):
-        raise _unknown_label(title.tokens[0], title.number, known)
-    missing = []
-    for name, labels in groups.items():
-        absent = [label for label in labels if label not in cell_of]
-        share = 1 - len(absent) / len(labels)
-        if absent and (name in declared or share >= _NEARLY_COMPLETE or (share and suspect_title)):
-            missing.append(f"the board lacks the {name} label{'s' * (len(absent) > 1)} {listing(absent)}")
-    if doubled or missing:
-        raise InputError("; ".join(doubled[:1] + missing))
-
-    present = {name: tuple(label for label in labels if label in cell_of) for name, labels in groups.items()}
-    return tuple(cells), tuple(
-        Group(name, labels, tuple(cell_of[label] for label in labels)) for name, labels in present.items() if labels
-    )
+def parse_open_board(
+    text: str, grid: Grid, declared: GroupLabels, first_line: int, language: str | None
+) -> tuple[Cells, Group]:
+    """A board whose cells are all one group. One without a label is named like `B3`, by its row and column."""
+    listed = {label_key(label) for labels in declared.values() for label in labels}
+    words = [word for line in text.split("\n") for word in words_in(re.sub(r"(?<!\S)(#|//)\s*[^\W\d]{2}.*", "", line))]
+    numbered = [word for word in words if re.fullmatch(r"[A-Za-z]?\d+", word) and label_key(word) not in listed]
+    cells, groups = parse_board(text, grid, {**declared, **({"": numbered} if numbered else {})}, first_line, language)
+    labels = {cell: label for group in groups for cell, label in zip(group.cells, group.labels, strict=True)}
+    return cells, Group("cell", tuple(labels.get(cell) or _coordinates(cell) for cell in cells), cells)
 
 
-def _unknown_label(token: str, line: int, known: Mapping[str, str]) -> InputError:
-    nearest = nearest_name(token, known.values())
-    hint = f"; did you mean {nearest!r}?" if nearest else ""
-    return InputError(f"line {line}: {quote(token)} is no month, day or weekday, and is not listed in [groups]{hint}")
+def _coordinates(cell: Cell) -> str:
+    *layer, row, column = cell
+    letters = string.ascii_uppercase
+    return "".join(str(number + 1) for number in layer) + letters[row % 26] * (row // 26 + 1) + str(column + 1)
 
 
-def _group_labels(declared: GroupLabels) -> dict[str, Sequence[str]]:
-    """Every group that the board may use, in the order of target names. Declared labels displace English ones."""
-    taken: set[str] = set()
+def _checked(declared: GroupLabels) -> GroupLabels:
+    """The copies of a label get the spelling of the first."""
+    groups = {}
     for name, labels in declared.items():
         if not labels:
             raise InputError(f"the group {quote(name)} has no labels")
         for label in labels:
-            if label in _RESERVED or not label.isprintable() or label.split() != [label]:
+            if label in RESERVED or not label.isprintable() or label.split() != [label]:
                 raise InputError(f"{quote(label)} cannot be a label: use one word other than -, * or //")
-            if label_key(label) in taken:
-                raise InputError(f"the label {label} appears twice in [groups]")
-            taken.add(label_key(label))
-    standard = {name: [x for x in labels if label_key(x) not in taken] for name, labels in STANDARD_GROUPS.items()}
-    return {name: labels for name, labels in {**standard, **declared}.items() if labels}
+        first: dict[str, str] = {}
+        groups[name] = [first.setdefault(label_key(label), label) for label in labels]
+    return groups
 
 
-def _is_token(word: str, known: Mapping[str, str]) -> bool:
-    return label_key(word) in known or word.lower() in _OFF_BOARD or word in _RESERVED
+def _written_in(text: str, language: str | None) -> str | None:
+    """The language, unless more of the board's words are English."""
+    words = set(words_in(text)) if language else ()
+
+    def known(language: str | None) -> int:
+        return sum(any(calendar_number(group, word, language) for group in (MONTH, WEEKDAY)) for word in words)
+
+    return language if known(language) >= known(None) else None
 
 
-def _rows(text: str, known: Mapping[str, str], first_line: int) -> list[_Row]:
-    lines = {number: _without_comment(line, known) for number, line in enumerate(text.split("\n"), first_line) if line}
-    lines = {n: line for n, line in lines.items() if line.strip() != "#" and not re.fullmatch(r'[\s,;"]*', line)}
-    check_limit(len(lines), MAX_BOARD_BOX, "rows in the board")
-    separator = _separator(list(lines.values()), known)
-    return [_Row(number, "" if separator else line, _split(line, separator)) for number, line in lines.items()]
+def _labelled_board(
+    text: str, grid: Grid, declared: GroupLabels, first_line: int, language: str | None
+) -> tuple[Cells, tuple[Group, ...]]:
+    read = read_rows(text, Lexicon({**standard_groups(language), **declared}, language), first_line)
+    lexicon = Lexicon(_groups_on_offer(read.rows, declared, language), language)
+    tokens = list(_tokens(read.rows, grid, lexicon))
+    if not tokens:
+        raise InputError("the board has no cells; write a label or * for each")
+    labelled = [token for token in tokens if token.meanings]
+    check_limit(len(labelled), MAX_CELLS, "labels on the board")
+    _settle_shared_labels(labelled, lexicon.groups, declared)
+    bearers: dict[tuple[str, str], list[_Token]] = {}
+    for token in labelled:
+        bearers.setdefault(min(token.meanings.items()), []).append(token)
+
+    groups, absent = [], {}
+    for name, labels in lexicon.groups.items():
+        cells = {}
+        for label in labels:
+            if waiting := bearers.get((name, label)):
+                cells[waiting.pop(0).cell] = label
+        absent[name] = list((Counter(labels) - Counter(cells.values())).elements())
+        if cells:
+            groups.append(Group(name, tuple(cells.values()), tuple(cells), language=language))
+    _refuse_lost_rows(read, lexicon, absent)
+
+    faults = [_doubled(surplus[0], labelled) for surplus in bearers.values() if surplus][:1]
+    # A skipped title as wide as a row could have held the missing labels.
+    strict = read.title is not None and len(read.title.tokens) >= len(read.rows[0].tokens) > _LONGEST_LIKELY_LABEL
+    for name, labels in absent.items():
+        share = 1 - len(labels) / len(lexicon.groups[name])
+        if labels and (name in declared or share >= _NEARLY_COMPLETE or (share and strict)):
+            faults.append(f"the board lacks the {name} label{'s' * (len(labels) > 1)} {listing(labels)}")
+    if faults:
+        raise InputError("; ".join(faults))
+    return tuple(token.cell for token in tokens), tuple(groups)
 
 
-def _without_comment(line: str, known: Mapping[str, str]) -> str:
-    """`#` is also a cell off the board, so it opens a comment only if words that are no labels follow."""
-    if opening := re.search(r"(?<!\S)(#|//)", line):
-        words = line[opening.start() :].split()
-        if not all(_is_token(word, known) or _all_tokens(word, known) for word in words):
-            return line[: opening.start()]
-    return line
+def _groups_on_offer(rows: list[Row], declared: GroupLabels, language: str | None) -> GroupLabels:
+    """In the order of target names. Declared labels displace standard ones, unless the board has room for both."""
+    taken = Counter(label_key(label) for labels in declared.values() for label in labels)
+    shown = Counter(label_key(token.partition(GROUP_MARK)[0]) for row in rows for token in row.tokens)
+    groups: dict[str, Sequence[str]] = {}
+    for name, labels in standard_groups(language).items():
+        whole = all(shown[key] > taken[key] for key in map(label_key, labels))
+        groups[name] = [label for label in labels if whole or label_key(label) not in taken]
+    return {name: labels for name, labels in {**groups, **declared}.items() if labels}
 
 
-def _all_tokens(text: str, known: Mapping[str, str]) -> bool:
-    return all(_is_token(word.strip('"'), known) for word in re.split("[,;]", text))
-
-
-def _separator(lines: list[str], known: Mapping[str, str]) -> str | None:
-    """The spreadsheet separator in use, with which an empty field is a cell off the board."""
-    spaced = lines and all(_is_token(word, known) for line in lines for word in line.split())
-    for separator in "\t" if spaced else ",;\t":
-        rows = [_split(line, separator) for line in lines]
-        single_words = all(len(field.split()) < 2 for row in rows[1:] for field in row)
-        side_by_side = sum(any(a and b for a, b in itertools.pairwise(row)) for row in rows)
-        if single_words and 2 * side_by_side >= len(rows) > 0:
-            return separator
-    return None
-
-
-def _split(line: str, separator: str | None) -> list[str]:
-    if separator is None:
-        return line.split()
-    try:
-        return [field.strip() for field in next(csv.reader([line], delimiter=separator, skipinitialspace=True))]
-    except csv.Error:
-        return [line]
-
-
-def _take_title(rows: list[_Row], known: Mapping[str, str]) -> _Row | None:
-    """Removes a first line of prose and its underline."""
-    words = " ".join(rows[0].tokens).split() if len(rows) > 1 else []
-    if not words or 2 * sum(_is_token(word, known) for word in words) > len(words):
-        return None
-    title = rows.pop(0)
-    if len(words) > 1 and max(map(len, words)) <= _LONGEST_LIKELY_LABEL:
-        stranger = next(word for word in words if not _is_token(word, known))
-        raise InputError(f"{_unknown_label(stranger, title.number, known)} (if the line is a title, put # before it)")
-    if len(rows) > 1 and re.fullmatch(r"[-=]{3,}", " ".join(rows[0].tokens).strip()):
-        rows.pop(0)
-    return title
-
-
-def _drop_empty_columns(rows: list[_Row]) -> None:
-    """A board need not start in a spreadsheet's first column."""
-    margin = min((len(list(itertools.takewhile("".__eq__, row.tokens))) for row in rows), default=0)
-    for row in rows:
-        del row.tokens[:margin]
-
-
-def _refuse_spaces_as_cells(rows: list[_Row]) -> None:
-    """Spaces place no cell, so a short row with an indent or a wide gap would be read at the wrong columns."""
-    widest = max(rows, key=lambda row: len(row.tokens), default=None)
-    if widest is None or not (first := re.match(r"\s*\S+(?=\s+\S)", widest.text)):
-        return
-    usual_gap = max(_widest_gap(row) for row in rows if len(row.tokens) == len(widest.tokens))
-    for row in rows:
-        indented = len(row.text) - len(row.text.lstrip()) > first.end() and row.tokens != [LAYER_BREAK]
-        if len(row.tokens) < len(widest.tokens) and (indented or _widest_gap(row) >= max(usual_gap, 3) + 2):
-            raise InputError(f"line {row.number} is short and padded with spaces; write - for each cell off the board")
-
-
-def _widest_gap(row: _Row) -> int:
-    return max(map(len, re.findall(r"\s+", row.text.strip())), default=0)
-
-
-def _tokens(rows: list[_Row], grid: Grid) -> list[tuple[Cell, str, int]]:
-    tokens = []
+def _tokens(rows: list[Row], grid: Grid, lexicon: Lexicon) -> Iterator[_Token]:
+    """Those that are cells."""
     layer = index = 0
     for row in rows:
         if row.tokens == [LAYER_BREAK]:
@@ -200,7 +156,94 @@ def _tokens(rows: list[_Row], grid: Grid) -> list[tuple[Cell, str, int]]:
                 raise InputError(f'line {row.number}: // separates layers, which needs grid = "cube"')
             layer, index = layer + 1, 0
             continue
-        for column, token in enumerate(row.tokens):
-            tokens.append(((layer, index, column)[-grid.dimension :], token, row.number))
+        for column, text in enumerate(row.tokens):
+            if (meanings := dict(lexicon.meanings(text))) or text == UNLABELLED:
+                yield _Token((layer, index, column)[-grid.dimension :], text, row.number, meanings)
+            elif not is_off_board(text):
+                raise _unknown_label(text, row.number, lexicon)
         index += 1
-    return tokens
+
+
+def _settle_shared_labels(tokens: list[_Token], groups: GroupLabels, declared: GroupLabels) -> None:
+    """Gives a word that several groups have to one of them.
+
+    The longest group goes first, and takes the one unbroken run of its labels in their listed order; groups with equal
+    lists take such runs in turn. What is left goes to the only group that still lacks it.
+    """
+    in_use = {*declared, *(name for token in tokens if len(token.meanings) == 1 for name in token.meanings)}
+    for token in tokens:
+        token.meanings = {name: label for name, label in token.meanings.items() if name in in_use} or token.meanings
+    shared = {name for token in tokens if len(token.meanings) > 1 for name in token.meanings}
+    waiting = sorted((name for name in groups if name in shared), key=lambda name: -len(groups[name]))
+    for turn, name in enumerate(waiting):
+        labels = list(groups[name])
+        offered = [token.meanings.get(name) for token in tokens]
+        starts = [start for start in range(len(tokens)) if offered[start : start + len(labels)] == labels]
+        if not 0 < len(starts) <= sum(list(groups[other]) == labels for other in waiting[turn:]):
+            break
+        for token, label in zip(tokens[starts[0] :], labels, strict=False):
+            token.meanings = {name: label}
+    settled = Counter(pair for token in tokens if len(token.meanings) == 1 for pair in token.meanings.items())
+    for token in tokens:
+        lacking = {name: x for name, x in token.meanings.items() if settled[name, x] < groups[name].count(x)}
+        if len(lacking) > 1:
+            spellings = " or ".join(token.text + group_suffix(name) for name in lacking)
+            raise InputError(f"line {token.line}: several groups have the label {token.text}; write {spellings}")
+        token.meanings = lacking or token.meanings
+
+
+def _refuse_lost_rows(read: Rows, lexicon: Lexicon, absent: GroupLabels) -> None:
+    """A row with a slip in it can look like a comment or a title. It must not be skipped as one."""
+    width = max(len(row.tokens) for row in read.rows)
+    in_use = [name for name, labels in lexicon.groups.items() if len(absent[name]) < len(labels)]
+
+    def resembles_missing_cells(words: list[str], groups: Sequence[str]) -> bool:
+        """At least half the words are tokens or slips for a missing label, and one would add to the board."""
+        lacked = [label.casefold() for name in groups for label in absent[name]]
+        slips = [w for w in words if not is_token(w, lexicon) and _is_slip(w.casefold(), lacked)]
+        news = [
+            w for w in words if w == UNLABELLED or any(x in absent.get(g, ()) for g, x in lexicon.meanings(w).items())
+        ]
+        return bool(slips or news) and 2 * (len(slips) + sum(is_token(w, lexicon) for w in words)) >= len(words)
+
+    def refuse(row: Row, words: list[str], advice: str) -> None:
+        if stranger := next((word for word in words if not is_token(word, lexicon)), None):
+            raise InputError(f"{_unknown_label(stranger, row.number, lexicon)} ({advice})")
+
+    for comment in read.comments:
+        strangers = [word for word in comment.tokens if not is_token(word, lexicon)]
+        full_row = len(words_in(comment.text)) == width > 2 and len(strangers) == 1
+        could_be_cell = re.search(r"(?<!\S)#[\s,;]", comment.text) and len(words_in(comment.text)) <= 2 * width
+        if could_be_cell and (full_row or resembles_missing_cells(comment.tokens, in_use)):
+            refuse(comment, comment.tokens, "# is also a cell off the board, so start a comment like this one with //")
+    if title := read.title:
+        fields = list(filter(None, title.tokens))
+        words = " ".join(fields).split()
+        terse = len(words) > 1 and max(map(len, words)) <= _LONGEST_LIKELY_LABEL
+        in_columns = not title.text and 2 * len(fields) > width > 1
+        like_names = len(words) == width > _LONGEST_LIKELY_LABEL and len(set(map(str.istitle, words))) == 1
+        for_months = len(words) > _LONGEST_LIKELY_LABEL and DAY in in_use and MONTH not in in_use
+        if terse or in_columns or like_names or for_months or resembles_missing_cells(words[:width], in_use):
+            refuse(title, words, "if the line is a title, put // before it")
+
+
+def _is_slip(word: str, labels: list[str]) -> bool:
+    return bool(difflib.get_close_matches(word, labels, 1, 0.65))
+
+
+def _doubled(surplus: _Token, tokens: list[_Token]) -> str:
+    first = next(token for token in tokens if token.meanings.items() & surplus.meanings.items())
+    name, label = min(surplus.meanings.items())
+    return (
+        f"line {surplus.line}: the label {label} appears twice (also on line {first.line}), "
+        f"but [groups] does not repeat it in {quote(name)}"
+    )
+
+
+def _unknown_label(word: str, line: int, lexicon: Lexicon) -> InputError:
+    nearest = nearest_name(word, (label for labels in lexicon.groups.values() for label in labels))
+    advice = f"did you mean {nearest!r}?" if nearest else "write * for a cell without a label, or - for no cell."
+    advice += " For names in another language, give --language." * word.isalpha()
+    return InputError(
+        f"line {line}: {quote(word)} is no month, day or weekday, and is not listed in [groups]; {advice}"
+    )

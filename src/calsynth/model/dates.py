@@ -1,32 +1,33 @@
-"""From dates as people type them to targets."""
+"""From dates, lists and ranges as people type them to targets."""
 
+import calendar
 import datetime
 import random
 import re
+from collections import Counter
 from collections.abc import Iterable
 
-from calsynth.model.calendar_words import DAY, MONTH, STANDARD_GROUPS, WEEKDAY, label_key, standard_spelling
-from calsynth.model.errors import InputError, listing, quote, unknown_name
-from calsynth.model.limits import MAX_DATE_LENGTH, check_limit
-from calsynth.model.puzzles import Puzzle, Target
+from calsynth.model.calendar_words import DAY, MONTH, WEEKDAY
+from calsynth.model.date_text import Date, day_labels, read_date, settled
+from calsynth.model.errors import InputError, listing, quote
+from calsynth.model.limits import MAX_TARGETS, check_limit
+from calsynth.model.puzzles import WHOLE_BOARD, Puzzle, Target
 
-_NUMERIC = re.compile(r"(?<!\S)(\d{1,4})[-/.](\d{1,2})(?:[-/.](\d{1,4}))?\.?(?!\S)")
-_RELATIVE_DAYS = {"yesterday": -1, "today": 0, "tomorrow": 1}
 _RANGE_MARK = re.compile(r"\.{2,3}|\sto\s|\s-\s|[–:]|-(?=\s*[^\W\d])|(?<=[^\W\d]\s\d)-|(?<=[^\W\d]\s\d\d)-")
-
-_Labels = dict[str, str]
-"""A label for some of the groups, by the group's name."""
+_SHEET_DATE = re.compile(r"\d\d?-[^\W\d]+(-\d{4})?")
 
 
 def parse_target(puzzle: Puzzle, text: str) -> Target:
     """The one target that a text such as `14 March`, `2026-03-14` or `today` names. It may be an impossible one."""
     if not puzzle.groups:
-        return puzzle.all_targets[0]
-    labels = _labels(puzzle, text)
+        return WHOLE_BOARD
+    labels = settled(puzzle, read_date(puzzle, text)).labels
     for group in puzzle.groups:
-        if group.name not in labels:
-            raise InputError(f"{quote(text)} names no {group.name}; add one of {listing(group.labels, most=7)}")
-    return " ".join(labels[group.name] for group in puzzle.groups)
+        if not (named := len(labels.get(group.name, ()))) and group.open == 1:
+            raise InputError(f"{quote(text)} names no {group.name}; add one of {listing(group.choices, most=7)}")
+        if named < group.open:
+            raise InputError(f"{quote(text)} names {named} of the {group.open} labels to leave open")
+    return " ".join(group.choice(labels[group.name]) for group in puzzle.groups)
 
 
 def parse_targets(puzzle: Puzzle, text: str, seed: int = 0) -> tuple[Target, ...]:
@@ -36,138 +37,126 @@ def parse_targets(puzzle: Puzzle, text: str, seed: int = 0) -> tuple[Target, ...
     """
     if text.strip().lower() == "all":
         return puzzle.targets
-    if re.fullmatch(r"\s*-?\d{1,9}\s*", text):
-        return sample_targets(puzzle, int(text), seed)
-    parts = [text] if text in puzzle.all_targets else re.split(r"[,;\n](?!\s*\d{4}\b(?![-/.]\d))", text)
+    if (count := sample_size(text)) is not None:
+        return sample_targets(puzzle, count, seed)
+    parts = [text] if puzzle.has_target(text) else re.split(r"[,;\n](?!\s*\d{4}\b(?![-/.]\d))", text)
     named = {part.strip(): _part(puzzle, part.strip()) for part in dict.fromkeys(parts) if part.strip()}
     partial = [part for part in named if not _RANGE_MARK.search(part) and not _has_first_group(puzzle, part)]
-    if 0 < len(partial) < len(named):
+    if partial and (len(partial) < len(named) or (len(named) > 1 and puzzle.groups[0].open > 1)):
         # `Jan 1, 15` could mean Jan 15 or every 15th.
         raise InputError(f"{quote(partial[0])} is ambiguous in this list; give its {puzzle.groups[0].name} too")
     chosen = {target for targets in named.values() for target in targets}
     if not chosen:
         raise InputError(f"{quote(text)} names no date")
-    return tuple(target for target in puzzle.all_targets if target in chosen)
+    return _in_order(puzzle, chosen)
+
+
+def sample_size(text: str) -> int | None:
+    """A bare number asks for so many random targets."""
+    return int(text) if re.fullmatch(r"\s*-?\d{1,9}\s*", text) else None
+
+
+def year_advice(count: int) -> str:
+    return f"; for the days of that year, write 'year {count}'" if 1900 <= count < 2200 else ""
 
 
 def sample_targets(puzzle: Puzzle, count: int, seed: int) -> tuple[Target, ...]:
     """Random real targets. With one seed, a larger sample contains every smaller one."""
-    if not 1 <= count <= len(puzzle.targets):
-        raise InputError(f"cannot draw {count} dates: {puzzle.name} has {len(puzzle.targets)}")
+    listed = puzzle.listable or puzzle.has_copies
+    most = len(puzzle.targets) if listed else MAX_TARGETS // 2
+    if not 1 <= count <= most:
+        reason = f"{puzzle.name} has {most}" if listed else f"the limit is {most:,}"
+        raise InputError(f"cannot draw {count} dates: {reason}{year_advice(count)}")
     generator = random.Random(seed)
-    # Only `random()` is promised to repeat across Python versions; `sample` and `shuffle` are not.
-    chosen = set(sorted(puzzle.targets, key=lambda _: generator.random())[:count])
-    return tuple(target for target in puzzle.targets if target in chosen)
+
+    def shuffled(words: Iterable[str]) -> list[str]:
+        # Only `random()` is promised to repeat across Python versions; `sample` and `shuffle` are not.
+        return sorted(words, key=lambda _: generator.random())
+
+    chosen = set(shuffled(puzzle.targets)[:count] if listed else ())
+    while len(chosen) < count:
+        target = " ".join(group.choice(shuffled(group.labels)[: group.open]) for group in puzzle.groups)
+        if not puzzle.is_impossible(target):
+            chosen.add(target)
+    return _in_order(puzzle, chosen)
+
+
+def _in_order(puzzle: Puzzle, targets: set[Target]) -> tuple[Target, ...]:
+    return tuple(filter(targets.__contains__, puzzle.all_targets) if puzzle.listable else sorted(targets))
 
 
 def _has_first_group(puzzle: Puzzle, text: str) -> bool:
-    return text in puzzle.all_targets or puzzle.groups[0].name in _labels(puzzle, text)
+    if puzzle.has_target(text):
+        return True
+    date, first = read_date(puzzle, text), puzzle.groups[0]
+    return len(date.labels.get(first.name, ())) == first.open or not date.labels
 
 
 def _part(puzzle: Puzzle, text: str) -> list[Target]:
-    if text in puzzle.all_targets:
+    if puzzle.has_target(text):
         return [text]
-    ends = _RANGE_MARK.split(text)
-    if len(ends) != 2 or re.fullmatch(r"\d\d?-[^\W\d]+(-\d{4})?", text):  # Spreadsheets write 14-Mar.
-        labels = _labels(puzzle, text)
-        whole_date = MONTH in labels and DAY in labels
-        return _matching(puzzle.all_targets if whole_date else puzzle.targets, labels)
-    start, end = (_labels(puzzle, end) for end in ends)
-    if DAY in start and DAY in end and (month := start.get(MONTH) or end.get(MONTH)):
-        start.setdefault(MONTH, month)
-        end.setdefault(MONTH, month)
-    if (first_group := puzzle.groups[0].name) not in start or first_group not in end:
-        raise InputError(f"the range {quote(text)} needs a {first_group} at both ends")
-    order = puzzle.all_targets
-    first, last = order.index(_matching(order, start)[0]), order.index(_matching(order, end)[-1])
-    span = order[first : last + 1] if first <= last else order[first:] + order[: last + 1]
-    return list(set(span).intersection(puzzle.targets))
+    if len(ends := _RANGE_MARK.split(text)) == 2 and not _SHEET_DATE.fullmatch(text):
+        return _range(puzzle, text, read_date(puzzle, ends[0]), read_date(puzzle, ends[1]))
+    date = settled(puzzle, read_date(puzzle, text))
+    if puzzle.groups and sum(map(len, date.labels.values())) == len(puzzle.cells) - puzzle.area:
+        return [parse_target(puzzle, text)]
+    if MONTH in date.numbers and DAY in date.numbers:
+        return _matching(puzzle, puzzle.all_targets, date)
+    if date.year:
+        whole = Date(text, {}, {name: number for name, number in date.numbers.items() if name == MONTH}, date.year)
+        return _matching(puzzle, _calendar_days(puzzle, text, whole, whole), date)
+    return _matching(puzzle, puzzle.targets, date)
 
 
-def _matching(targets: Iterable[Target], labels: _Labels) -> list[Target]:
-    wanted = set(labels.values())
-    return [target for target in targets if wanted.issubset(target.split())]
-
-
-def _labels(puzzle: Puzzle, text: str) -> _Labels:
-    check_limit(len(text), MAX_DATE_LENGTH, "characters in a date")
-    own = {label_key(label): (group.name, label) for group in puzzle.groups for label in group.labels}
-    labels: _Labels = {}
-    numbers: dict[str, int] = {}
-    year = None
-    rest = text
-    if not all(label_key(word) in own for word in text.split()):
-        if numeric := _NUMERIC.search(text):
-            year, numbers[MONTH], numbers[DAY] = _numeric_date(numeric)
-            rest = text.replace(numeric[0], " ", 1)
-        rest = " ".join(
-            word
-            if label_key(word) in own
-            else re.sub(r"[,/-]|(?<=[^\W\d]{3})\.?(?=\d)|(?<=\d)(?=[^\W\d]{3})", " ", word)
-            for word in rest.split()
-        )
-    now = None
-    for word in rest.split():
-        spelled = standard_spelling(word)
-        standard = next((name for name, words in STANDARD_GROUPS.items() if spelled in words), None)
-        if label_key(word) in own:
-            name, label = own[label_key(word)]
-            if labels.setdefault(name, label) != label:
-                raise InputError(f"{quote(text)} names more than one {name}: {labels[name]} and {label}")
-        elif word.lower() in _RELATIVE_DAYS:
-            now = datetime.datetime.now() + datetime.timedelta(days=_RELATIVE_DAYS[word.lower()])
-            year, numbers[MONTH], numbers[DAY] = now.year, now.month, now.day
-        elif standard:
-            numbers[standard] = STANDARD_GROUPS[standard].index(spelled) + 1
-        elif re.fullmatch(r"\d{4}", word):
-            year = int(word)
-        elif spelled.isdecimal():
-            raise InputError(f"{quote(text)} is not a date: days run from 1 to {STANDARD_GROUPS[DAY][-1]}, not {word}")
-        elif word.lower() not in ("of", "the"):
-            raise unknown_name("label", word, [*puzzle.labels.values(), *_RELATIVE_DAYS])
-    if now and (half := own.get("am" if now.hour < 12 else "pm")):
-        labels.setdefault(*half)
-    _add_numbered(puzzle, text, labels, numbers, year)
-    if not labels:
-        raise InputError(
-            f"{quote(text)} names no label of this board, whose targets are like {puzzle.all_targets[0]!r}"
-        )
-    return labels
-
-
-def _add_numbered(puzzle: Puzzle, text: str, labels: _Labels, numbers: dict[str, int], year: int | None) -> None:
-    """Adds the labels for a month, day and weekday given by number. A year also settles the weekday."""
-    numbering = {group.name: group.calendar_numbers() for group in puzzle.groups}
-    named = {name: numbering[name][label] for name, label in labels.items() if label in numbering[name]}
-    date = named | numbers
-    if year and MONTH in date and DAY in date and numbering.get(WEEKDAY):
-        try:
-            numbers[WEEKDAY] = datetime.date(year, date[MONTH], date[DAY]).isoweekday()
-        except ValueError:
-            raise InputError(f"{quote(text)} is impossible in {year}, so name a weekday in place of the year") from None
-    for name, number in numbers.items():
-        if name in numbering:
-            label = next((label for label, place in numbering[name].items() if place == number), None)
-            if label is None:
-                raise InputError(f"{quote(text)}: the board has no {name} {STANDARD_GROUPS[name][number - 1]}")
-            if labels.setdefault(name, label) != label:
-                raise InputError(f"{quote(text)} gives the {name} as both {labels[name]} and {label}")
-
-
-def _numeric_date(match: re.Match[str]) -> tuple[int | None, int, int]:
-    """Year, month and day. Unless the year comes first, only one order of the two numbers may make sense."""
-    first, second, third = match.groups()
-    months, days = STANDARD_GROUPS[MONTH], STANDARD_GROUPS[DAY]
-    if len(first) == 4 and third:
-        year, orders = first, {(int(second), int(third))}
-    elif third and len(third) != 4:
-        raise InputError(f"{quote(match[0])} is ambiguous; write the year in full, as in 2026-03-14")
+def _range(puzzle: Puzzle, text: str, start: Date, end: Date) -> list[Target]:
+    if DAY in start.numbers and DAY in end.numbers:
+        start, end = start.with_month_of(end), end.with_month_of(start)
+    if start.year or end.year:
+        span = _calendar_days(puzzle, text, start, end)
     else:
-        year, orders = third, {(int(first), int(second)), (int(second), int(first))}
-    valid = sorted((month, day) for month, day in orders if 1 <= month <= len(months) and 1 <= day <= len(days))
-    if not valid:
-        raise InputError(f"{quote(match[0])} is not a date: months run to {len(months)} and days to {len(days)}")
-    if len(valid) > 1:
-        names = " or ".join(f"{months[month - 1]} {day}" for month, day in valid)
-        raise InputError(f"{quote(match[0])} is ambiguous: {names}? Write the month as a word")
-    return int(year) if year else None, *valid[0]
+        if (first_group := puzzle.groups[0].name) not in start.labels or first_group not in end.labels:
+            raise InputError(f"the range {quote(text)} needs a {first_group} at both ends")
+        if first_group != WEEKDAY and WEEKDAY in start.labels | end.labels:
+            raise InputError(f"the range {quote(text)} is ambiguous; give a year in place of the weekday")
+        span = list(puzzle.all_targets)
+    starts, ends = _matching(puzzle, span, start), _matching(puzzle, span, end)
+    if not starts or not ends:
+        raise InputError(f"the range {quote(text)} has an end that is no date of its year")
+    first, last = span.index(starts[0]), len(span) - span[::-1].index(ends[-1])
+    span = span[first:last] if first < last else span[first:] + span[:last]
+    return [target for target in span if not puzzle.is_impossible(target)]
+
+
+def _calendar_days(puzzle: Puzzle, text: str, start: Date, end: Date) -> list[Target]:
+    """The targets that the calendar shows from one date to the other, day by day. One of the two has a year."""
+    opening = start.numbers.get(MONTH, 1), start.numbers.get(DAY, 1)
+    month, day = end.numbers.get(MONTH, 12), end.numbers.get(DAY)
+    new_year = opening > (month, day or 31)
+    first_year = start.year or (end.year or 0) - new_year
+    last_year = end.year or first_year + new_year
+    try:
+        first = datetime.date(first_year, *opening)
+        last = datetime.date(last_year, month, day or calendar.monthrange(last_year, month)[1])
+    except ValueError:
+        raise InputError(f"{quote(text)} names a day that its year does not have") from None
+    if last < first:
+        raise InputError(f"the range {quote(text)} ends before it starts")
+    check_limit((last - first).days, MAX_TARGETS, "days in a range")
+    days = list(day_labels(puzzle, map(datetime.date.fromordinal, range(first.toordinal(), last.toordinal() + 1))))
+    by_day: dict[tuple[str, ...], list[Target]] = {}
+    for target in puzzle.targets:
+        labels = puzzle.labels_of(target)
+        by_day.setdefault(tuple(" ".join(labels[name]) for name in days[0]), []).append(target)
+    shown = [tuple(labels.values()) for labels in days]
+    shown[1:-1] = dict.fromkeys(shown[1:-1])  # The ends stay, since the range may take only a part of each.
+    return [target for labels in shown for target in by_day.get(labels, ())]
+
+
+def _matching(puzzle: Puzzle, targets: Iterable[Target], date: Date) -> list[Target]:
+    words = {label for labels in date.labels.values() for label in labels}
+    return [
+        target
+        for target in targets
+        if words.issubset(target.split())
+        and all(Counter(own) <= Counter(puzzle.labels_of(target)[name]) for name, own in date.labels.items())
+    ]

@@ -2,6 +2,8 @@
 
 import itertools
 import re
+import unicodedata
+from collections.abc import Iterable
 
 from calsynth.model.limits import MAX_DRAWING_BOX, check_limit
 from calsynth.model.shapes import LAYER_BREAK
@@ -20,59 +22,87 @@ PENTOMINOES = {
     "Y": "####/.#..",
     "Z": "##./.#./.##",
 }
-FILLED, EMPTY = "#Xx1█■", ".0 ·-"
+FILLED, EMPTY = "#Xx1█■", ".0 ·-_"
+_BACKGROUNDS = ("⬜□◻▫░", "⬛◼▪")
 _LETTERS = "".join(PENTOMINOES)
-DRAWING = re.compile(f"~?[/{FILLED}{EMPTY}]*")
 NAMES = re.compile(f"(?!~?[Xx]{{2,}}$)((~?[{_LETTERS}])++|(~?[{_LETTERS.lower()}])++)")
 _LIST_PUNCTUATION = re.compile(r"""["',;\[\]]""")
-_SHEET_SEPARATOR = re.compile(r"[,;\t]")
+_SHEET_SEPARATOR = re.compile(r"[,;\t|]")
 
 Line = tuple[int, str]
 
 
-def drawing_lines(text: str) -> list[Line]:
-    """The numbered lines without comments and title. A blank line is kept as an empty one."""
+def marks_in(rows: Iterable[str]) -> list[str]:
+    """The different marks that fill cells. White squares beside other marks are empty, and so then are black ones."""
+    marks = [mark for mark in dict.fromkeys("".join(rows)) if mark not in EMPTY + "~/"]
+    for background in _BACKGROUNDS:
+        marks = [mark for mark in marks if mark not in background] or marks
+    return marks
+
+
+def is_drawing(word: str) -> bool:
+    """Whether it is drawn in the usual marks, or in any one letter, digit or symbol."""
+    marks = marks_in([word])
+    return set(marks) <= set(FILLED) or (len(marks) == 1 and can_fill(marks[0]))
+
+
+def can_fill(mark: str) -> bool:
+    return mark.isalnum() or mark in "#*@+" or unicodedata.category(mark) == "So"
+
+
+def drawing_lines(text: str, captions: bool = True) -> list[Line]:
+    """The numbered lines without comments and title. A blank line is kept as an empty one.
+
+    A caption is a comment that could also be a monomino and more pieces, such as `# P`.
+    """
     check_limit(len(text), 2 * MAX_DRAWING_BOX, "characters in a drawing")
     lines = []
-    for number, line in enumerate(text.split("\n"), 1):
-        kept = _without_comment(re.sub(r"[^\S\t]", " ", line))
+    for number, line in enumerate(re.sub("[\ufe0e\ufe0f]", "", text).split("\n"), 1):
+        kept = _without_comment(re.sub(r"[^\S\t]", " ", line), captions)
         kept = kept if "/" in kept else kept.rstrip()  # In `###/ # ` the last space is a cell.
         if kept or not line.strip():
             lines.append((number, kept))
-    lines = list(itertools.dropwhile(lambda line: not line[1], lines))
-    if len(lines) > 1 and _is_title(lines[0][1]):
+    lines = list(itertools.dropwhile(lambda line: not line[1].strip(",;"), lines))
+    if len(lines) > 1 and _is_title(lines[0][1], lines[1][1]):
         lines = list(itertools.dropwhile(lambda line: not line[1].strip("-=,;"), lines[1:]))
-    fields = [[field.strip() for field in _SHEET_SEPARATOR.split(line)] for _, line in lines]
+    fields = [[field.strip(' "') for field in _SHEET_SEPARATOR.split(line)] for _, line in lines]
     if _is_spreadsheet(fields):
         rows = ("".join(field or " " for field in row).rstrip() for row in fields)
         return [(number, row) for (number, _), row in zip(lines, rows, strict=True)]
     return [(number, line.expandtabs()) for number, line in lines]
 
 
-def _is_title(line: str) -> bool:
+def _is_title(line: str, below: str) -> bool:
     words = line.split()
     has_drawing = "#" in line or any(re.search("[/.]", word) and not _is_prose(word) for word in words)
-    return not has_drawing and any(_is_prose(word) and re.search(r"[^\W\dxX]{2}", word) for word in words)
+    # In `AABB` above `ACCB` the pieces go on downwards.
+    goes_on = not line.istitle() and any(a == b and a.isalpha() for a, b in zip(line, below, strict=False))
+    prose = any(_is_prose(word) and re.search(r"[^\W\dxX]{2}", word) for word in words)
+    return prose and not has_drawing and not (goes_on and (line.isupper() or len(words) == 1))
 
 
 def _is_spreadsheet(rows: list[list[str]]) -> bool:
-    """Whether there are several rows and columns, with at most one mark in each field."""
-    marks_only = all(len(field) < 2 and field in FILLED + EMPTY for row in rows for field in row)
-    return marks_only and sum(map(any, rows)) > 1 and any(len(row) > 1 for row in rows)
+    """Whether there are several rows and columns, with at most one mark in each field. `F,I,L` is a list instead."""
+    fields = [field for row in rows for field in row]
+    if any(len(field) > 1 for field in fields) or sum(map(any, rows)) < 2 or all(len(row) < 2 for row in rows):
+        return False
+    blocks = itertools.groupby(rows, any)
+    return all(is_drawing("".join(map("".join, block))) for _, block in blocks) or not NAMES.fullmatch("".join(fields))
 
 
 def _is_prose(word: str) -> bool:
-    parts = _LIST_PUNCTUATION.sub(" ", word).split()
-    return not all(DRAWING.fullmatch(part) or NAMES.fullmatch(part) for part in parts)
+    return not all(is_drawing(part) or NAMES.fullmatch(part) for part in _LIST_PUNCTUATION.sub(" ", word).split())
 
 
-def _without_comment(line: str) -> str:
+def _without_comment(line: str, captions: bool) -> str:
     """`#` is also a filled cell, so it opens a comment only if something that is no drawing follows."""
-    if re.match(r"\s*+(#++ *+[^\W\dxX]\w|# ++(\d+$|[-=]{3})|//\s*+\w)", line):
+    if re.match(r"\s*+(#++[^\W\dxX]\w|##++ ++[^\W\dxX][a-z]|# ++(\d+$|[-=]{3})|//\s*+\w)", line):
         return ""
     opening, previous = None, ""
     for word in re.finditer(r"\S+", line):
-        is_caption = previous == "#" and NAMES.fullmatch(word[0])
+        is_caption = (
+            captions and previous == "#" and re.fullmatch(r"(?![xX]{2,}$)~?\w+", word[0]) and word[0] not in "01"
+        )
         if word[0] in ("#", LAYER_BREAK):
             opening = word.start()
         elif re.match(r"#[^\W\dxX]\w", word[0]):

@@ -15,7 +15,9 @@ FilePath = str | os.PathLike[str]
 
 
 def read_text(path: FilePath, limit: int = MAX_TEXT_BYTES) -> str:
-    """A file's text in UTF-8, -16 or -32, with or without a byte-order mark, with plain line ends."""
+    """A file's text in UTF-8, -16, -32 or else Windows-1252, with plain line ends."""
+    from bs4 import UnicodeDammit
+
     try:
         with open(path, "rb") as file:
             data = file.read(limit + 1)
@@ -23,12 +25,8 @@ def read_text(path: FilePath, limit: int = MAX_TEXT_BYTES) -> str:
         raise InputError(f"cannot read {path}: {error.strerror}") from error
     if len(data) > limit:
         raise InputError(f"{path} is larger than the limit of {limit >> 20} MB")
-    try:
-        text = data.decode(json.detect_encoding(data))
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise InputError(f"{path}: line {line} is not Unicode text; save the file as UTF-8") from error
-    return unicodedata.normalize("NFC", text).replace("\r\n", "\n").replace("\r", "\n")
+    text = data and UnicodeDammit(data, [json.detect_encoding(data), "cp1252", "latin-1"]).unicode_markup
+    return unicodedata.normalize("NFC", text or "").replace("\r\n", "\n").replace("\r", "\n")
 
 
 @contextlib.contextmanager

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from calsynth.model.answer_files import answer_from_record
 from calsynth.model.answers import Answer
+from calsynth.model.calendar_words import language_tag
 from calsynth.model.collections import Collection, collection_from_record
 from calsynth.model.errors import InputError, unknown_name
 from calsynth.model.files import FilePath, located, read_text
@@ -34,17 +35,21 @@ def builtin_sets() -> dict[str, Path]:
     return {path.stem: path for path in sorted((INSTANCES / "sets").glob("*.txt"))} | builtin_puzzles()
 
 
-def load_puzzle(source: FilePath = DEFAULT_PUZZLE) -> Puzzle:
-    """A built-in puzzle, or a file with a puzzle, a bare board or an answer. An answer's set becomes the pieces."""
-    path = _find("puzzle", source, builtin_puzzles())
-    text = read_text(path, MAX_ANSWER_BYTES)
+def load_puzzle(source: FilePath = DEFAULT_PUZZLE, language: str | None = None) -> Puzzle:
+    """A built-in puzzle, or a file with a puzzle, a bare board or an answer. An answer's set becomes the pieces.
+
+    With a `language` such as `de`, months and weekdays may be written in it, and are named in it.
+    """
+    path, text = _read("puzzle", source, builtin_puzzles())
     with located(source):
-        if _is_json(text):
-            if "sets" in (record := _record(text)):
-                return collection_from_record(record).question.puzzle
+        if not _is_json(text):
+            return parse_puzzle(_short(text), path.stem, language)
+        if "sets" in (record := _record(text)):
+            puzzle = collection_from_record(record).question.puzzle
+        else:
             answer = answer_from_record(record)
-            return replace(answer.puzzle, pieces=answer.pieces)
-        return parse_puzzle(_short(text), path.stem)
+            puzzle = replace(answer.puzzle, pieces=answer.pieces)
+    return puzzle if language is None else puzzle.translated(language_tag(language))
 
 
 def load_set(source: FilePath, grid: Grid = SQUARE, area: int | None = None) -> Pieces:
@@ -76,13 +81,9 @@ def read_sets(source: FilePath, grid: Grid = SQUARE, area: int | None = None) ->
         if not isinstance(whole := read_sets(numbered[1], grid, area), Collection):
             raise InputError(f"{numbered[1]} is no collection, so it has no set {numbered[2]}")
         return member(whole, numbered[1], int(numbered[2]))
-    try:
-        path = _find("set", source, builtin_sets())
-    except InputError:
-        if isinstance(source, str) and ("#" in source or (source.isupper() and "." not in source)):
-            return parse_set(source, grid, area)
-        raise
-    text = read_text(path, MAX_ANSWER_BYTES)
+    if isinstance(source, str) and _is_written_out(source):
+        return parse_set(source, grid, area, captions=False)
+    path, text = _read("set", source, builtin_sets())
     with located(source):
         if _is_json(text):
             record = _record(text)
@@ -96,12 +97,19 @@ def read_sets(source: FilePath, grid: Grid = SQUARE, area: int | None = None) ->
         return parse_set(text, grid, area)
 
 
-def _find(kind: str, source: FilePath, builtins: dict[str, Path]) -> Path:
+def _is_written_out(source: str) -> bool:
+    if os.path.exists(source) or source.lower() in builtin_sets():
+        return False
+    has_extension = re.search(r"\.(?!(\w)\1*$)\w+$", source)
+    return "#" in source or (source.replace("*", "X").isupper() and not has_extension)
+
+
+def _read(kind: str, source: FilePath, builtins: dict[str, Path]) -> tuple[Path, str]:
     name = os.fspath(source)
-    if name.lower() in builtins and not os.path.isfile(name):
-        return builtins[name.lower()]
+    if (path := builtins.get(name.lower())) and not os.path.isfile(name):
+        return path, path.read_text("utf-8")
     if os.path.exists(name):
-        return Path(name)
+        return Path(name), read_text(name, MAX_ANSWER_BYTES)
     if os.sep in name or "." in name:
         raise InputError(f"cannot read {name}: no such file")
     raise unknown_name(kind, name, builtins)

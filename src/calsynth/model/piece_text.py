@@ -3,17 +3,20 @@
 import itertools
 import re
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from calsynth.model.drawing_lines import (
-    DRAWING,
     EMPTY,
     FILLED,
     NAMES,
     PENTOMINOES,
     Line,
     blocks_of,
+    can_fill,
     closed_up,
     drawing_lines,
+    is_drawing,
+    marks_in,
     words_of,
 )
 from calsynth.model.errors import InputError, quote
@@ -22,6 +25,9 @@ from calsynth.model.grids import SQUARE, Cell, Grid
 from calsynth.model.limits import MAX_CELLS, MAX_DRAWING_BOX, check_limit
 from calsynth.model.shapes import LAYER_BREAK, Cells, Piece, Pieces, box_volume, components, normalise
 
+_Reading = Callable[[], Pieces]
+_DOUBLED_LETTER = re.compile(r"([^\W\d_])\1")
+
 
 def parse_piece(text: str, grid: Grid = SQUARE, connected: bool = True) -> Piece:
     """One piece: rows joined by `/`, or a pentomino's letter. `connected=False` leaves that check to the verifier."""
@@ -29,6 +35,8 @@ def parse_piece(text: str, grid: Grid = SQUARE, connected: bool = True) -> Piece
     drawing = text.strip("\n\t").removeprefix("~")
     if drawing.upper() in PENTOMINOES and grid.name != "hex":
         drawing = PENTOMINOES[drawing.upper()]
+    elif drawing.isalpha() and (len(drawing) == 1 or NAMES.fullmatch(drawing)) and drawing not in FILLED:
+        raise InputError(f"{quote(drawing)} names no pentomino on the {grid.name} grid; draw the piece with #")
     layers, two_sided = _rows_of(drawing.replace("\n", "/"), grid), text.lstrip().startswith("~")
     return _piece(layers, grid, two_sided) if connected else Piece(_cells(layers, grid), two_sided)
 
@@ -48,26 +56,72 @@ def parse_region(text: str, grid: Grid = SQUARE) -> Cells:
     return _cells(_rows_of(LAYER_BREAK.join(layers), grid), grid)
 
 
-def parse_set(text: str, grid: Grid = SQUARE, area: int | None = None) -> Pieces:
-    """Pieces separated by white space, or drawn as blocks. Where both readings hold, `area` may decide."""
-    lines = drawing_lines(text)
+def parse_set(text: str, grid: Grid = SQUARE, area: int | None = None, captions: bool = True) -> Pieces:
+    """Pieces separated by white space, or drawn as blocks.
+
+    A text may have several readings. The first that covers `area` is taken; failing that, the likely ones must agree.
+    """
+    lines, uncut = drawing_lines(text, captions), drawing_lines(text, captions=False)
+    if not blocks_of(lines):
+        lines = uncut
+    likely, possible = _readings(lines, grid)
+    doubt = "either one piece drawn as a block or {} pieces; join the rows of a piece with /, and part pieces by spaces"
+    line = lines[0][0]
+    if lines != uncut:
+        as_pieces = _readings(uncut, grid)[0][:1]
+        kept = dict(lines)
+        unclear = [n for n, whole in uncut if kept.get(n, whole) != whole and not _could_have_caption(kept[n])]
+        if unclear and _successful(as_pieces, required=False):
+            likely, line = likely[:1] + as_pieces, unclear[0]
+            doubt = "either a comment or part of {} pieces; start a comment with //, or put the # last"
+        possible += as_pieces
+    if fitting := [x for x in _successful(likely + possible, required=False) if sum(p.size for p in x) == area]:
+        agreed = [pieces for pieces in _successful(likely, required=False) if pieces in fitting] or fitting[:1]
+    else:
+        agreed = _successful(likely)
+    if len(set(map(len, agreed))) > 1:
+        raise InputError(f"line {line}: this is {doubt.format(len(agreed[-1]))}")
+    return agreed[0]
+
+
+def _could_have_caption(line: str) -> bool:
+    """Whether the line is one piece of a shape that people name by a letter."""
+    return len(line.split()) == 1 and ("/" in line or len(line.strip()) > 3)
+
+
+def _readings(lines: list[Line], grid: Grid) -> tuple[list[_Reading], list[_Reading]]:
+    """The likely ways to read the lines, and those that only the area can speak for."""
     blocks = blocks_of(lines)
     if not blocks:
         raise InputError("there are no pieces")
     check_limit(len(blocks), MAX_CELLS, "pieces")
-    has_slash = any("/" in line for _, line in lines)
-    has_name = any(NAMES.fullmatch(word) for _, line in lines for word in words_of(line) if word.upper() != "X")
-    attempts = [] if has_slash or has_name else [lambda: tuple(_block(block, grid) for block in blocks)]
-    if has_slash or has_name or _could_be_bars(blocks):
-        attempts += [lambda: _listed(lines, grid, x_is_cell=False), lambda: _listed(lines, grid, x_is_cell=True)]
-    readings = _successful(attempts)
-    readings = [pieces for pieces in readings if sum(piece.size for piece in pieces) == area] or readings
-    if len(blocks) == 1 and len({len(pieces) for pieces in readings}) > 1:
-        raise InputError(
-            f"line {lines[0][0]}: this is either one piece drawn as a block or {len(readings[-1])} pieces; "
-            "join the rows of a piece with /, or put blank lines between pieces"
-        )
-    return readings[0]
+    words = [word for _, line in lines for word in words_of(line)]
+    names = [word for word in words if NAMES.fullmatch(word) and word.upper() != "X"]
+    named, with_x, lettered = (partial(_listed, lines, grid, cells) for cells in ("", "Xx", None))
+
+    def drawn() -> Pieces:
+        return tuple(piece for block in blocks for piece in _block(block, grid))
+
+    if any("/" in word for word in words):
+        if any("/" in word and set(marks_in([word])) - set(FILLED) and word.lower() != word.upper() for word in words):
+            return [lettered], [named]
+        return ([named] if grid.name != "hex" else [with_x]), [with_x, lettered]
+    if not names:
+        if not _could_be_bars(blocks):
+            return [drawn], []
+        if len(blocks) > 1 and _successful([drawn], required=False):
+            return [drawn], [named, with_x]
+        return [drawn, named], [with_x]
+    # Now a row such as LLL is three cells or three pentominoes.
+    tall = [block for block in blocks if len(block) > 1]
+    has_rows = any(
+        _DOUBLED_LETTER.search(line) or not all(map(NAMES.fullmatch, words_of(line))) for b in tall for _, line in b
+    )
+    if len(blocks) > 1 and has_rows:
+        return [drawn], [named, with_x]
+    if sum(map(len, blocks)) == 1 or all(len(line.strip()) < 2 for _, line in lines):
+        return [named], [with_x, drawn, lettered]
+    return [drawn, named], [with_x]
 
 
 def _could_be_bars(blocks: list[list[Line]]) -> bool:
@@ -78,31 +132,32 @@ def _could_be_bars(blocks: list[list[Line]]) -> bool:
     return len(blocks) == len(margins) == 1 and not margins.pop().strip()
 
 
-def _successful(attempts: Sequence[Callable[[], Pieces]]) -> list[Pieces]:
-    """The readings that hold. If none does, the likeliest one's error is raised."""
-    readings, errors = [], []
-    for attempt in attempts:
+def _successful(readings: Sequence[_Reading], required: bool = True) -> list[Pieces]:
+    """The readings that hold. If one is required and none does, the first one's error is raised."""
+    sets, errors = [], []
+    for reading in readings:
         try:
-            readings.append(attempt())
+            sets.append(reading())
         except InputError as error:
             errors.append(error)
-    if not readings:
+    if required and not sets:
         raise errors[0]
-    return readings
+    return sets
 
 
-def _listed(lines: list[Line], grid: Grid, x_is_cell: bool) -> Pieces:
+def _listed(lines: list[Line], grid: Grid, cell_letters: str | None) -> Pieces:
+    """`cell_letters`, or all letters if it is None, stand for cells and not for pentominoes."""
     pieces: list[Piece] = []
     for number, line in lines:
         with located(f"line {number}"):
             for word in (words := words_of(line)):
-                if word.upper() == "X" and x_is_cell:
-                    pieces.append(parse_piece("#", grid))
+                if word.isalpha() and is_drawing(word) and word[0] in (word if cell_letters is None else cell_letters):
+                    pieces.append(parse_piece("#" * len(word), grid))
                 elif NAMES.fullmatch(word):
                     pieces += parse_pieces(re.findall("~?.", word), grid)
                 elif word != word.strip("/") and len(words) > 1:
                     raise InputError(f"{quote(word)} is part of a piece; write . for its empty cells")
-                elif "/" not in word and DRAWING.fullmatch(word) and set(word) & set(EMPTY):
+                elif "/" not in word and is_drawing(word) and set(word) & set(EMPTY):
                     raise InputError(f"{quote(word)} is a row of a block; in a list, join the rows of a piece with /")
                 else:
                     pieces.append(parse_piece(word, grid))
@@ -112,15 +167,22 @@ def _listed(lines: list[Line], grid: Grid, x_is_cell: bool) -> Pieces:
     return tuple(pieces)
 
 
-def _block(block: list[Line], grid: Grid) -> Piece:
+def _block(block: list[Line], grid: Grid) -> list[Piece]:
+    """One piece, or several that lie together, each in a letter of its own."""
     rows = [line for _, line in block]
     two_sided = rows[0].lstrip().startswith("~")
     if two_sided:
         # The mark stands either in a margin that all rows have, or pushes the first row one place right.
         in_margin = all(row[: rows[0].index("~") + 1].isspace() for row in rows[1:])
         rows[0] = rows[0].replace("~", " " * in_margin, 1)
+    letters = "".join(marks_in(rows))
     with located(f"line {block[0][0]}"):
-        return _piece([closed_up(rows)], grid, two_sided)
+        # Beside X, an O is more likely an empty cell than a second piece.
+        several = 1 < len(letters) <= MAX_CELLS and letters.isalpha() and not set(letters.upper()) <= {"X", "O"}
+        if several and len(rows) > 1 and not two_sided and _DOUBLED_LETTER.search(" ".join(rows)):
+            alone = ([re.sub(f"[^{letter}]", ".", row) for row in rows] for letter in letters)
+            return [_piece([drawing], grid, False) for drawing in alone]
+        return [_piece([closed_up(rows)], grid, two_sided)]
 
 
 def _rows_of(drawing: str, grid: Grid) -> list[list[str]]:
@@ -131,16 +193,19 @@ def _rows_of(drawing: str, grid: Grid) -> list[list[str]]:
 
 
 def _cells(layers: list[list[str]], grid: Grid) -> Cells:
-    cells: list[Cell] = []
-    for layer, rows in enumerate(layers):
-        for row, marks in enumerate(rows):
-            for column, mark in enumerate(marks):
-                if mark in FILLED:
-                    cells.append((layer, row, column)[-grid.dimension :])
-                elif mark not in EMPTY:
-                    raise InputError(
-                        f"{quote(mark)} in {quote(marks)} is neither a filled cell (#) nor an empty one (.)"
-                    )
+    rows = list(itertools.chain(*layers))
+    filled = marks_in(rows)
+    usual = FILLED if set(filled) & set(FILLED) else [mark for mark in filled[:1] if can_fill(mark)]
+    if stranger := next((mark for mark in [*filled, "~"] if mark not in usual and mark in "".join(rows)), None):
+        where = next(row for row in rows if stranger in row)
+        raise InputError(f"{quote(stranger)} in {quote(where)} is neither a filled cell (#) nor an empty one (.)")
+    cells: list[Cell] = [
+        (layer, row, column)[-grid.dimension :]
+        for layer, lines in enumerate(layers)
+        for row, marks in enumerate(lines)
+        for column, mark in enumerate(marks)
+        if mark in filled
+    ]
     if not cells:
         raise InputError("a drawing has no filled cell")
     check_limit(len(cells), MAX_CELLS, "cells in a drawing")

@@ -2,19 +2,28 @@
 
 import itertools
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from calsynth.model.calendar_words import DAY, MONTH, MONTH_LENGTHS, STANDARD_GROUPS, standard_spelling
+from calsynth.model.calendar_words import (
+    DAY,
+    MONTH,
+    MONTH_LENGTHS,
+    WEEKDAY,
+    Lexicon,
+    group_suffix,
+    label_numbers,
+    standard_groups,
+)
 from calsynth.model.display import drawn_by
-from calsynth.model.errors import InputError, unknown_name
+from calsynth.model.errors import InputError, quote, unknown_name
 from calsynth.model.grids import Cell, Grid
 from calsynth.model.limits import MAX_CELLS, MAX_TARGETS, check_limit
 from calsynth.model.shapes import Cells, Piece, Pieces, PieceSet, token_rows
 
 Target = str
-"""One label of each group, joined by spaces: `Jan 1`, `Apr 6 Mon`."""
+"""The labels to leave open, group by group, joined by spaces: `Jan 1`, `Apr 6 Mon`."""
 
 WHOLE_BOARD: Target = "board"
 """The only target of a puzzle without labels."""
@@ -22,19 +31,39 @@ WHOLE_BOARD: Target = "board"
 
 @dataclass(frozen=True)
 class Group:
-    """Labels of which every target leaves exactly one open. `cells[i]` bears `labels[i]`."""
+    """Every target leaves `open` of the cells uncovered. `cells[i]` bears `labels[i]`, and labels may repeat."""
 
     name: str
     labels: tuple[str, ...]
     cells: tuple[Cell, ...]
+    open: int = 1
+    language: str | None = None
+    """None is English."""
+
+    @cached_property
+    def choices(self) -> dict[str, list[Cells]]:
+        """What the group can give to a target's name, with each set of cells that shows it."""
+        choices: dict[str, list[Cells]] = {}
+        for places in itertools.combinations(range(len(self.labels)), self.open):
+            name = self.choice(self.labels[place] for place in places)
+            choices.setdefault(name, []).append(tuple(self.cells[place] for place in places))
+        return choices
+
+    def choice(self, labels: Iterable[str]) -> str:
+        return " ".join(sorted(labels, key=self.labels.index))
 
     def calendar_numbers(self) -> dict[str, int]:
-        """For months, days and weekdays, each label's number from 1: by its place in a full list, else by its name."""
-        standard = STANDARD_GROUPS.get(self.name, ())
-        spelled = {label: standard_spelling(label) for label in self.labels}
-        if len(self.labels) == len(standard) and set(spelled.values()) != set(standard):
-            return {label: place for place, label in enumerate(self.labels, 1)}
-        return {label: standard.index(word) + 1 for label, word in spelled.items() if word in standard}
+        """For months, days and weekdays, each label's number from 1."""
+        return label_numbers(self.name, self.labels, self.language) if self.open == 1 else {}
+
+    def only(self, labels: Sequence[str]) -> "Group":
+        kept = {cell: label for cell, label in zip(self.cells, self.labels, strict=True) if label in labels}
+        return replace(self, labels=tuple(kept.values()), cells=tuple(kept))
+
+    def translated(self, language: str | None) -> "Group":
+        numbers = self.calendar_numbers() if self.name in (MONTH, WEEKDAY) and language != self.language else {}
+        names = {label: standard_groups(language)[self.name][number - 1] for label, number in numbers.items()}
+        return replace(self, labels=tuple(names.get(label, label) for label in self.labels), language=language)
 
 
 @dataclass(frozen=True)
@@ -59,7 +88,7 @@ class Puzzle:
     @property
     def area(self) -> int:
         """How many cells the pieces cover on any target."""
-        return len(self.cells) - len(self.groups)
+        return len(self.cells) - sum(group.open for group in self.groups)
 
     @property
     def flip_rule(self) -> str:
@@ -69,27 +98,54 @@ class Puzzle:
     def labels(self) -> dict[Cell, str]:
         return {cell: label for group in self.groups for cell, label in zip(group.cells, group.labels, strict=True)}
 
+    @property
+    def language(self) -> str | None:
+        """That of the month and weekday labels. None is English."""
+        return self.groups[0].language if self.groups else None
+
     @cached_property
-    def _open_cells(self) -> dict[Target, Cells]:
-        choices = itertools.product(*(group.cells for group in self.groups))
-        return {" ".join(map(self.labels.__getitem__, cells)) or WHOLE_BOARD: cells for cells in choices}
+    def lexicon(self) -> Lexicon:
+        return Lexicon({group.name: group.labels for group in self.groups}, self.language)
+
+    @cached_property
+    def has_copies(self) -> bool:
+        """Whether some group has a label twice, so that a target can be left open in several ways."""
+        return any(len(set(group.labels)) < len(group.labels) for group in self.groups)
+
+    @cached_property
+    def listable(self) -> bool:
+        """Whether the targets are few enough to list. If not, each can still be named."""
+        return _ways(self.groups) <= MAX_TARGETS
+
+    @cached_property
+    def _openings(self) -> dict[Target, list[Cells]]:
+        return _openings(self.groups)
 
     @cached_property
     def all_targets(self) -> tuple[Target, ...]:
         """Real and impossible targets in calendar order: the last group changes fastest."""
-        return tuple(self._open_cells)
+        return tuple(self._openings)
 
     @cached_property
     def impossible(self) -> tuple[Target, ...]:
         """The targets whose month and day no year has."""
+        return tuple(filter(self.is_impossible, self.all_targets)) if self._unreal_dates else ()
+
+    def is_impossible(self, target: Target) -> bool:
+        if not self._unreal_dates:
+            return False
+        labels = self.labels_of(target)
+        return (*labels[MONTH], *labels[DAY]) in self._unreal_dates
+
+    @cached_property
+    def _unreal_dates(self) -> set[tuple[str, str]]:
         numbers = {group.name: group.calendar_numbers() for group in self.groups}
-        unreal = [
-            {month, day}
+        return {
+            (month, day)
             for month, month_number in numbers.get(MONTH, {}).items()
             for day, day_number in numbers.get(DAY, {}).items()
             if day_number > MONTH_LENGTHS[month_number - 1]
-        ]
-        return tuple(target for target in self.all_targets if any(map(set(target.split()).issuperset, unreal)))
+        }
 
     @cached_property
     def targets(self) -> tuple[Target, ...]:
@@ -97,11 +153,41 @@ class Puzzle:
         impossible = set(self.impossible)
         return tuple(target for target in self.all_targets if target not in impossible)
 
+    def labels_of(self, target: Target) -> dict[str, list[str]]:
+        """A target's labels by the name of their group."""
+        words = iter(target.split())
+        return {group.name: list(itertools.islice(words, group.open)) for group in self.groups}
+
+    def has_target(self, text: str) -> bool:
+        return text in self._openings_around(text)
+
+    def openings(self, target: Target) -> list[Cells]:
+        """Each set of cells that shows the target. There are several only where a group has a label twice."""
+        if (openings := self._openings_around(target).get(target)) is None:
+            raise unknown_name("target", target, self.all_targets if self.listable else ())
+        return openings
+
+    def _openings_around(self, target: Target) -> dict[Target, list[Cells]]:
+        if self.listable:
+            return self._openings
+        labels = self.labels_of(target)
+        return _openings([group.only(labels[group.name]) for group in self.groups])
+
     def open_cells(self, target: Target) -> Cells:
-        """The cells that a target leaves open, one for each group."""
-        if target not in self._open_cells:
-            raise unknown_name("target", target, self.all_targets)
-        return self._open_cells[target]
+        """The cells that a target leaves open, group by group."""
+        if len(openings := self.openings(target)) > 1:
+            raise InputError(
+                f"repeated labels show {quote(target)} in {len(openings)} ways, and only solve, count and verify can "
+                "choose among them; with * in place of the extra copies, any set that is found serves this board too"
+            )
+        return openings[0]
+
+    def check_plain(self, feature: str) -> None:
+        """Refuses a feature that needs each target to be one cell of each group."""
+        if self.has_copies:
+            raise InputError(f"{feature} cannot take a board with a label repeated within its group")
+        if any(group.open > 1 for group in self.groups):
+            raise InputError(f"{feature} cannot take a board whose targets leave several cells of a group open")
 
     def region(self, target: Target) -> Cells:
         """The cells to cover on a target."""
@@ -118,8 +204,31 @@ class Puzzle:
         groups = (replace(group, cells=tuple(cell_of[label] for label in group.labels)) for group in self.groups)
         return replace(self, groups=tuple(groups))
 
+    def translated(self, language: str | None) -> "Puzzle":
+        return replace(self, groups=tuple(group.translated(language) for group in self.groups))
+
     def board_text(self) -> str:
         """The board in the notation of puzzle files."""
-        rows = token_rows({cell: self.labels.get(cell, "*") for cell in self.cells}, empty="-")
+        marks = dict.fromkeys(self.cells, "*")
+        for group in self.groups:
+            for cell, label in zip(group.cells, group.labels, strict=True):
+                marks[cell] = label + group_suffix(group.name) * (len(self.lexicon.meanings(label)) > 1)
+        rows = token_rows(marks, empty="-")
         width = max(len(token) for row in rows for token in row)
         return "".join(" ".join(token.rjust(width) for token in row) + "\n" for row in rows)
+
+
+def _ways(groups: Iterable[Group]) -> int:
+    return math.prod(math.comb(len(group.cells), group.open) for group in groups)
+
+
+def _openings(groups: Sequence[Group]) -> dict[Target, list[Cells]]:
+    check_limit(_ways(groups), MAX_TARGETS, "targets to list")
+    table: dict[Target, list[Cells]] = {"": [()]}
+    for group in groups:
+        table = {
+            f"{start} {name}".lstrip(): [begun + cells for begun in beginnings for cells in ways]
+            for start, beginnings in table.items()
+            for name, ways in group.choices.items()
+        }
+    return table if groups else {WHOLE_BOARD: [()]}

@@ -19,6 +19,8 @@ _Block = list[Text]
 
 def printable(text: str) -> str:
     """Users' text without the control characters that a terminal would obey."""
+    if text.replace("\n", "").isprintable():
+        return text
     return "".join(char if char.isprintable() or char == "\n" else repr(char)[1:-1] for char in text)
 
 
@@ -32,10 +34,9 @@ def tilings_text(puzzle: Puzzle, tilings: Sequence[Sequence[str]], target: Targe
 
 
 def _tiling_blocks(puzzle: Puzzle, tiling: Sequence[str], target: Target | None) -> list[_Block]:
-    marks = {
-        cell: _covered(mark) if mark != OPEN else (OPEN, "dim") for cell, mark in tiling_marks(puzzle, tiling).items()
-    }
-    for cell in puzzle.open_cells(target) if target else ():
+    shown = tiling_marks(puzzle, tiling)
+    marks = {cell: _covered(mark) if mark != OPEN else (OPEN, "dim") for cell, mark in shown.items()}
+    for cell in max(puzzle.openings(target), key=lambda way: sum(shown[c] == OPEN for c in way)) if target else ():
         marks[cell] = printable(puzzle.labels[cell]), "bold"
     return _layers(marks, puzzle.grid)
 

@@ -29,7 +29,10 @@ class Motions(FreeForm):
         left_open: dict[Cell, int] = {}
         for group in () if self.reference else puzzle.groups:
             left_open |= builder.block(f"open {group.name}", group.cells)
-            builder.exactly_one([left_open[cell] for cell in group.cells])
+            if group.open == 1:
+                builder.exactly_one([left_open[cell] for cell in group.cells])
+            else:
+                builder.count([left_open[cell] for cell in group.cells], group.open, group.open)
         for cell in self.frame:
             self.cover([*(has[cell] for has in self.has), *([left_open[cell]] if cell in left_open else [])])
 

@@ -1,0 +1,188 @@
+"""Reads one date, whole or partial, as labels of a board."""
+
+import datetime
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+
+from calsynth.model.calendar_words import (
+    DAY,
+    MONTH,
+    STANDARD_GROUPS,
+    WEEKDAY,
+    calendar_number,
+    group_suffix,
+    standard_spelling,
+)
+from calsynth.model.errors import InputError, listing, quote, unknown_name
+from calsynth.model.limits import MAX_DATE_LENGTH, check_limit
+from calsynth.model.puzzles import Group, Puzzle
+
+_NUMERIC = re.compile(r"(?<!\S)(\d{1,4})[-/.](\d{1,2})(?:[-/.](\d{1,4}))?\.?(?!\S)")
+_WORD_BREAK = re.compile(r"[,/-]|(?<=[^\W\d]{3})\.?(?=\d)|(?<=\d)\.?(?=[^\W\d]{3})")
+_RELATIVE_DAYS = {"yesterday": -1, "today": 0, "tomorrow": 1}
+_FILLERS = ("of", "the", "year", "de")
+
+
+@dataclass(frozen=True)
+class Date:
+    text: str
+    labels: dict[str, list[str]]
+    """By the name of their group."""
+    numbers: dict[str, int]
+    """The month, day and weekday, whether the board has them or not."""
+    year: int | None
+
+    def with_month_of(self, other: "Date") -> "Date":
+        labels = {MONTH: other.labels[MONTH]} if MONTH in other.labels else {}
+        numbers = {MONTH: other.numbers[MONTH]} if MONTH in other.numbers else {}
+        return replace(self, labels=labels | self.labels, numbers=numbers | self.numbers)
+
+
+def read_date(puzzle: Puzzle, text: str) -> Date:
+    check_limit(len(text), MAX_DATE_LENGTH, "characters in a date")
+    meanings = puzzle.lexicon.meanings
+    numbers: dict[str, int] = {}
+    year, rest, own = None, text, []
+    if not all(map(meanings, text.split())) and (numeric := _NUMERIC.search(text)):
+        year, numbers[MONTH], numbers[DAY] = _numeric_date(numeric)
+        rest = text.replace(numeric[0], " ", 1)
+    for word in " ".join(word if meanings(word) else _WORD_BREAK.sub(" ", word) for word in rest.split()).split():
+        if meanings(word):
+            own.append(word)
+        elif word.lower() in _RELATIVE_DAYS:
+            now = datetime.datetime.now() + datetime.timedelta(days=_RELATIVE_DAYS[word.lower()])
+            year, numbers[MONTH], numbers[DAY] = now.year, now.month, now.day
+            halves = {"am", "pm"}.intersection(text.lower().split()) or {"am" if now.hour < 12 else "pm"}
+            own += filter(meanings, halves.difference(text.lower().split()))
+        elif standard := _standard(word, puzzle.language):
+            numbers |= standard
+        elif re.fullmatch(r"\d{4}", word):
+            year = int(word)
+        elif standard_spelling(word).isdecimal():
+            raise InputError(f"{quote(text)} is not a date: days run from 1 to {STANDARD_GROUPS[DAY][-1]}, not {word}")
+        elif word.lower() not in _FILLERS:
+            raise unknown_name("label", word, [*puzzle.labels.values(), *_RELATIVE_DAYS])
+    date = Date(text, {}, numbers, year)
+    for group in puzzle.groups:
+        if group.name in numbers:
+            _add_numbered(date, group, numbers[group.name])
+    _add_words(puzzle, date, own)
+    for group in puzzle.groups:
+        if group.name in date.labels and (number := group.calendar_numbers().get(date.labels[group.name][0])):
+            numbers[group.name] = number
+    if not date.labels and not (year and (_year_groups(puzzle) or any(g.calendar_numbers() for g in puzzle.groups))):
+        known = f"whose labels are {listing(puzzle.labels.values())}" if puzzle.groups else "which has none"
+        raise InputError(f"{quote(text)} names no label of this board, {known}")
+    named_year = "".join(date.labels.get("year", ()))
+    return (
+        replace(date, year=int(named_year)) if WEEKDAY not in numbers and re.fullmatch(r"\d{4}", named_year) else date
+    )
+
+
+def settled(puzzle: Puzzle, date: Date) -> Date:
+    """With the labels that the year implies: its own, and the weekday."""
+    if not (year := date.year):
+        return date
+    date = replace(date, labels={name: list(labels) for name, labels in date.labels.items()})
+    for name, choice in _year_labels(_year_groups(puzzle), year).items():
+        if not choice:
+            raise InputError(f"{quote(date.text)}: the board cannot show the year {date.year}")
+        if date.labels.setdefault(name, choice.split()) != choice.split():
+            raise InputError(f"{quote(date.text)} gives the year as both {date.year} and {date.labels[name][0]}")
+    for group in puzzle.groups:
+        if group.name == WEEKDAY and group.calendar_numbers() and MONTH in date.numbers and DAY in date.numbers:
+            try:
+                day = datetime.date(year, date.numbers[MONTH], date.numbers[DAY])
+            except ValueError:
+                message = f"{quote(date.text)} is impossible in {date.year}, so name a weekday in place of the year"
+                raise InputError(message) from None
+            _add_numbered(date, group, day.isoweekday())
+    return date
+
+
+def day_labels(puzzle: Puzzle, days: Iterable[datetime.date]) -> Iterator[dict[str, str]]:
+    """For each day, what every calendar group shows on it; an empty text if the group has nothing for it."""
+    numbered = {g.name: {n: x for x, n in g.calendar_numbers().items()} for g in puzzle.groups if g.calendar_numbers()}
+    year_groups = _year_groups(puzzle)
+    for day in days:
+        numbers = {MONTH: day.month, DAY: day.day, WEEKDAY: day.isoweekday()}
+        yield {name: own.get(numbers[name], "") for name, own in numbered.items()} | _year_labels(year_groups, day.year)
+
+
+def _year_groups(puzzle: Puzzle) -> list[Group]:
+    """Those with `year` in their names whose labels are numerals of one length."""
+    named = [group for group in puzzle.groups if "year" in group.name.lower()]
+    return [group for group in named if "".join(group.labels).isdecimal() and len(set(map(len, group.labels))) == 1]
+
+
+def _year_labels(groups: list[Group], year: int) -> dict[str, str]:
+    """Together and in their order, the groups spell the last digits of the year."""
+    digits, labels = str(year), {}
+    for group in reversed(groups):
+        width, words = len(group.labels[0]), []
+        for _ in range(group.open):
+            digits, word = digits[:-width], digits[-width:]
+            words.append(word)
+        shown = all(words.count(word) <= group.labels.count(word) for word in words)
+        labels[group.name] = group.choice(words) if shown else ""
+    return labels
+
+
+def _standard(word: str, language: str | None) -> dict[str, int]:
+    """A month, day or weekday that is no label of the board as it stands. English is always understood."""
+    readings = ((name, calendar_number(name, word, tag)) for tag in (language, None) for name in STANDARD_GROUPS)
+    return next(({name: number} for name, number in readings if number), {})
+
+
+def _add_numbered(date: Date, group: Group, number: int) -> None:
+    label = next((label for label, place in group.calendar_numbers().items() if place == number), None)
+    if label is None:
+        missing = STANDARD_GROUPS[group.name][number - 1]
+        raise InputError(f"{quote(date.text)}: the board has no {group.name} {missing}")
+    if (given := date.labels.setdefault(group.name, [label])[0]) != label:
+        raise InputError(f"{quote(date.text)} gives the {group.name} as both {given} and {label}")
+
+
+def _add_words(puzzle: Puzzle, date: Date, words: list[str]) -> None:
+    """A word that several groups have goes to the one that is still free or, in a whole date, to the first such."""
+    groups = {group.name: group for group in puzzle.groups}
+    whole = len(words) + len(date.labels) == len(puzzle.cells) - puzzle.area
+    has_year = {group.name for group in _year_groups(puzzle) if date.year}
+    for word in sorted(words, key=lambda word: len(puzzle.lexicon.meanings(word)) > 1):
+        meanings = puzzle.lexicon.meanings(word)
+        free = [n for n, group in groups.items() if n in meanings and len(date.labels.get(n, ())) < group.open]
+        free = [name for name in free if name not in has_year] or free
+        if len(free) > 1 and not whole and not (free[0] == DAY and MONTH in date.labels):
+            spellings = " or ".join(word + group_suffix(name) for name in free)
+            raise InputError(f"several groups have the label {word} of {quote(date.text)}; write {spellings}")
+        name = (free or list(meanings))[0]
+        named, label = date.labels.setdefault(name, []), meanings[name]
+        if free and named.count(label) < groups[name].labels.count(label):
+            named.append(label)
+        elif groups[name].open > 1:
+            fault = (
+                f"{label} more often than the board has it" if free else f"more than {len(named)} labels to leave open"
+            )
+            raise InputError(f"{quote(date.text)} names {fault}")
+        elif named != [label]:
+            raise InputError(f"{quote(date.text)} names more than one {name}: {named[0]} and {label}")
+
+
+def _numeric_date(match: re.Match[str]) -> tuple[int | None, int, int]:
+    """Year, month and day. Unless the year comes first, only one order of the two numbers may make sense."""
+    first, second, third = match.groups()
+    months, days = STANDARD_GROUPS[MONTH], STANDARD_GROUPS[DAY]
+    if len(first) == 4 and third:
+        year, orders = first, {(int(second), int(third))}
+    elif third and len(third) != 4:
+        raise InputError(f"{quote(match[0])} is ambiguous; write the year in full, as in 2026-03-14")
+    else:
+        year, orders = third, {(int(first), int(second)), (int(second), int(first))}
+    valid = sorted((month, day) for month, day in orders if 1 <= month <= len(months) and 1 <= day <= len(days))
+    if not valid:
+        raise InputError(f"{quote(match[0])} is not a date: months run to {len(months)} and days to {len(days)}")
+    if len(valid) > 1:
+        names = " or ".join(f"{months[month - 1]} {day}" for month, day in valid)
+        raise InputError(f"{quote(match[0])} is ambiguous: {names}? Write the month as a word")
+    return int(year) if year else None, *valid[0]

@@ -1,0 +1,60 @@
+"""Months and weekdays in other languages."""
+
+import datetime
+
+import pytest
+from babel.dates import format_date
+
+from calsynth import InputError, load_puzzle, parse_target, parse_targets
+from calsynth.model.puzzle_files import parse_puzzle, puzzle_from_record, puzzle_record
+
+ENGLISH = load_puzzle("weekday")
+SPANISH = """\
+ENE FEB MAR ABR MAY JUN
+JUL AGO SEP OCT NOV DIC
+1 2 3 4 5 6 7
+8 9 10 11 12 13 14
+15 16 17 18 19 20 21
+22 23 24 25 26 27 28
+29 30 31 DOM LUN MAR MIE
+- - - - JUE VIE SAB
+"""
+
+
+@pytest.mark.parametrize("language", ["de", "fr", "es", "it", "pt-BR", "fi", "pl", "tr", "ru", "el", "hu", "ja", "ar"])
+def test_a_translated_board_keeps_its_calendar(language):
+    puzzle = load_puzzle("weekday", language)
+    assert puzzle_from_record(puzzle_record(puzzle)) == puzzle
+    assert puzzle.translated(None) == ENGLISH
+    assert parse_puzzle(puzzle.board_text(), language=language).groups == puzzle.groups
+    assert list(map(puzzle.open_cells, puzzle.impossible)) == list(map(ENGLISH.open_cells, ENGLISH.impossible))
+    for day in (datetime.date(2027, month, 2 * month) for month in range(1, 13)):
+        cells = ENGLISH.open_cells(parse_target(ENGLISH, day.isoformat()))
+        for text in (day.isoformat(), format_date(day, "EEEE d MMMM", language.replace("-", "_"))):
+            assert puzzle.open_cells(parse_target(puzzle, text)) == cells
+
+
+def test_a_word_for_both_a_month_and_a_weekday():
+    puzzle = parse_puzzle(f'language = "es"\nboard = """\n{SPANISH}"""')
+    assert puzzle.translated(None).groups == ENGLISH.groups
+    assert parse_target(puzzle, "2027-03-02") == parse_target(puzzle, "mar 2 mar") == "Mar 2 Mar"
+    assert parse_target(puzzle, "mar 5 ene") == "Ene 5 Mar"
+    assert len(parse_targets(puzzle, "marzo")) == 31 * 7
+    with pytest.raises(InputError, match="write mar@month or mar@weekday"):
+        parse_targets(puzzle, "mar")
+
+
+def test_a_small_board_knows_its_months_by_name():
+    puzzle = parse_puzzle("Mrz April\n30 31\n* *", language="de")
+    assert (puzzle.targets, puzzle.impossible) == (("Mär 30", "Mär 31", "Apr 30"), ("Apr 31",))
+    assert parse_target(puzzle, "31. März") == parse_target(puzzle, "March 31") == "Mär 31"
+
+
+def test_the_flag_translates_a_puzzle_that_has_its_own_language():
+    assert parse_puzzle('language = "de"\nboard = "Mai Okt *"', language="en").targets == ("May", "Oct")
+
+
+@pytest.mark.parametrize("code", ["german", "", "../de", "xx"])
+def test_an_unknown_language_is_refused(code):
+    with pytest.raises(InputError, match="unknown language"):
+        load_puzzle(language=code)
