@@ -21,13 +21,14 @@ class Counter {
  public:
   using Mask = Bits<Words>;
 
-  // Every kind must have a placement, all within the region, and their area and the groups must add up to its size.
+  // Every kind must have a placement, all within the region, and their area and the groups must add up to its size,
+  // or to more if there are pieces to spare.
   Counter(const Problem<Words>& problem, const CounterSettings& settings, Watch& watch)
       : problem_(problem), settings_(settings), watch_(watch), orders_(reading_orders(problem.board)),
         sampler_(course_, sampled_, settings.avx2, watch) {
     if (problem.groups.empty()) symmetries_ = symmetries(problem);
     for (double promise = 1; double& entry : promise_) entry = promise *= kGrowthPerCell;
-    choose_leads();
+    if (!problem.spare) choose_leads();
     use_order(0);
     cost_ = sample(kFewestSamples);
   }

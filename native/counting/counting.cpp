@@ -8,7 +8,7 @@ namespace {
 
 // Calls `work(counter)`, unless the pieces plainly cannot tile the region with one cell of each group left open.
 template <class Work>
-void with_counter(const Board& board, WideStock wide, Wide region, const std::vector<Wide>& groups,
+void with_counter(const Board& board, WideStock wide, Wide region, const std::vector<Wide>& groups, bool spare,
                   const CounterSettings& settings, Watch& watch, Work&& work) {
   region &= board.cells();
   std::vector<Wide> choices;
@@ -23,29 +23,31 @@ void with_counter(const Board& board, WideStock wide, Wide region, const std::ve
   long area = std::ssize(choices);
   for (auto& [placements, copies] : wide) {
     std::erase_if(placements, [&](const Wide& mask) { return !mask.within(region); });
-    if (placements.empty()) return;
-    area += long{copies} * placements.front().count();
+    if (placements.empty() && !spare) return;
+    if (!placements.empty()) area += long{copies} * placements.front().count();
   }
   if (wide.empty()) throw std::invalid_argument("there must be a piece");
-  if (area != region.count()) return;
+  std::erase_if(wide, [](const auto& kind) { return kind.first.empty(); });
+  if (wide.empty() || (spare ? area < region.count() : area != region.count())) return;
   with_width(board.size(), [&](auto words) {
     const Stock<words> stock(board, wide);
-    const Problem<words> problem{board, stock.kinds(), Bits<words>::from(region), narrow<words>(choices)};
+    const Problem<words> problem{board, stock.kinds(), Bits<words>::from(region), narrow<words>(choices), spare};
     Counter<words> counter(problem, settings, watch);
     work(counter);
   });
 }
 
 // Each choice of open cells with its number of tilings, or 2^128 - 1 if that is less.
+// With `spare`, pieces may be left over.
 std::vector<std::pair<Wide, Wide>> count_tilings(const Board& board, const WideStock& wide, const Wide& region,
                                                  const std::vector<Wide>& groups, const Check& check,
-                                                 std::size_t memory, bool portable) {
+                                                 std::size_t memory, bool portable, bool spare) {
   std::vector<std::pair<Wide, Wide>> counts(1);
   for (const Wide& group : groups)
     for (const auto& [open, zero] : std::exchange(counts, {}))
       group.for_each([&, &open = open](int cell) { counts.push_back({open | Wide::single(cell), {}}); });
   watched(check, [&](Watch& watch) {
-    with_counter(board, wide, region, groups, {memory, !portable && has_avx2()}, watch, [&](auto& counter) {
+    with_counter(board, wide, region, groups, spare, {memory, !portable && has_avx2()}, watch, [&](auto& counter) {
       for (auto entry = counts.begin(); const Count count : counter.count())
         entry++->second = {{Word(count), Word(count >> 64)}};
     });
@@ -57,7 +59,7 @@ double counting_cost(const Board& board, const WideStock& wide, const Wide& regi
                      const Check& check) {
   double cost = 0;
   watched(check, [&](Watch& watch) {
-    with_counter(board, wide, region, groups, {}, watch, [&](auto& counter) { cost = counter.cost(); });
+    with_counter(board, wide, region, groups, false, {}, watch, [&](auto& counter) { cost = counter.cost(); });
   });
   return cost;
 }
@@ -66,7 +68,7 @@ double counting_cost(const Board& board, const WideStock& wide, const Wide& regi
 
 void bind_counting(nb::module_& module) {
   module.def("count_tilings", &count_tilings, "board"_a, "stock"_a, "region"_a, "groups"_a, "check"_a,
-             "memory"_a = CounterSettings().memory, "portable"_a = false);
+             "memory"_a = CounterSettings().memory, "portable"_a = false, "spare"_a = false);
   module.def("counting_cost", &counting_cost, "board"_a, "stock"_a, "region"_a, "groups"_a, "check"_a);
   module.def("has_avx2", &has_avx2);
 }

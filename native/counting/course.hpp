@@ -23,6 +23,8 @@ struct Problem {
   const std::vector<Kind<Words>>& kinds;
   Bits<Words> region;
   std::vector<Bits<Words>> groups;
+  // Pieces may be left over.
+  bool spare;
 };
 
 template <int Words>
@@ -44,6 +46,7 @@ class Course {
     dead_ends_ = {Adjacency<Words>(problem.board, [&](int cell) { return numbering[cell]; }).shifts(), {}, 0, 0, {}};
     dead_ends_.overdue.resize(problem.board.size());
     index_stock();
+    if (problem.spare) dead_ends_.overdue.assign(problem.board.size(), 0);
     full_stock_ = moves_.full_stock();
     flag_at_.assign(problem.board.size(), 0);
     for (const Mask& group : problem.groups) {
