@@ -42,7 +42,10 @@ def test_a_census_is_whole(name, pieces, sets):
     question = census.question
     assert (question.puzzle, question.required, question.pieces) == (SHOP, SHOP.targets, pieces)
     assert (question.min_size, question.max_size, census.largest, len(census.sets)) == (1, None, None, sets)
-    assert check_census(census, sample=0).valid
+    quick = sorted(number for number, shard in census.shards.items() if 20 <= shard.milliseconds <= 200)
+    verdict = check_census(census, sample=0, also=quick[:: len(quick) // 8], jobs=1)
+    assert verdict.valid and len(verdict.rerun) >= 8
+    assert set(verdict.rerun) >= {number for number, shard in census.shards.items() if shard.sets}
 
 
 def test_the_six_piece_set():

@@ -42,6 +42,7 @@ from calsynth.studies.extremes import find_extreme
 from calsynth.studies.generating import Runs, generate
 from calsynth.studies.ranking import Ranking, rank_sets
 from calsynth.studies.suite import Instance, suite_instances, write_suite
+from calsynth.studies.verifying import verify_file
 from calsynth.synth.census.by_sizes import survey
 from calsynth.synth.census.checking import CensusVerdict, check_census
 from calsynth.synth.census.records import Census, load_census, save_census
@@ -138,6 +139,7 @@ __all__ = [
     "synthesize",
     "take_census",
     "verify_collection",
+    "verify_file",
     "verify_set",
     "write_suite",
 ]

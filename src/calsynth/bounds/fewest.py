@@ -47,7 +47,7 @@ def fewest_pieces(
     refuse_inexpressible(question)
     options = options or JobOptions()
     budget = Budget(options.time_limit)
-    possible = range(max(1, len(question.keep)), question.puzzle.area // question.min_size + 1)
+    possible = possible_counts(question)
     ruled_out: dict[int, Evidence] = {}
     witness, note = None, None
     with stoppable() as stop:
@@ -68,6 +68,10 @@ def fewest_pieces(
     if witness and len(witness.pieces) == at_least:
         status = "found"
     return Fewest(status, at_least, witness, dict(sorted(ruled_out.items())), note, budget.elapsed, stop.interrupted)
+
+
+def possible_counts(question: Question) -> range:
+    return range(max(1, len(question.keep)), question.puzzle.area // question.min_size + 1)
 
 
 def _settle(question: Question, options: JobOptions, seed: int, budget: Budget, progress: Progress) -> Answer:

@@ -10,7 +10,7 @@ import typer
 
 from calsynth import __version__
 from calsynth.cli.option_flags import as_flag, field_value
-from calsynth.cli.output import Exit, Output, abandon_stdout
+from calsynth.cli.output import Exit, Output, abandon_stdout, complain
 from calsynth.model.budget import OutOfTime
 
 COMMANDS = {
@@ -101,8 +101,13 @@ def _run(function: Callable[..., int], values: dict[str, Any]) -> int:
             return function(**values)
         except OutOfTime as error:  # There is no partial result, so an earlier one in the `-o` file stays.
             output = Output(json=any(getattr(flags, "json", False) for flags in values.values()))
-            output.report({"status": "unknown", "reason": str(error)}, f"unknown: {error}")
+            notes = getattr(error, "__notes__", [])
+            output.report({"status": "unknown", "reason": str(error), "notes": notes}, f"unknown: {error}", *notes)
             return Exit.UNKNOWN
+        except KeyboardInterrupt as stop:
+            for note in getattr(stop, "__notes__", []):
+                complain(f"interrupted. {note}")
+            return Exit.INTERRUPTED
     except BrokenPipeError:
         abandon_stdout()
         return Exit.CLOSED_PIPE

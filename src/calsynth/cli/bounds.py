@@ -1,18 +1,17 @@
 """`bound largest-piece`."""
 
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from typing import Annotated
 
 from rich.text import Text
 
 from calsynth.bounds.largest import ENUMERATE, WAYS, LargestPiece, largest_piece
+from calsynth.bounds.records import largest_record
 from calsynth.cli.flags import DateFlags, PuzzleFlags
 from calsynth.cli.output import Exit, Output, console, exit_code
 from calsynth.cli.progress import live_progress
 from calsynth.cli.proofs import ProofFlag
-from calsynth.model.answer_files import answer_record
-from calsynth.model.formats import LARGEST_FORMAT
 from calsynth.model.option_fields import Flag
 from calsynth.render.terminal import set_text
 from calsynth.synth.options import Options
@@ -36,19 +35,7 @@ def largest_piece_command(
     if result.refuted and not result.interrupted:
         refuted = proof.proved(result.refuted, options, result.seconds)
         result = replace(result, refuted=refuted, interrupted=refuted.interrupted)
-    evidence = result.refuted.evidence if result.refuted else None
-    record = {
-        "format": LARGEST_FORMAT,
-        "status": result.status,
-        "size": result.size,
-        "upper_bound": result.upper_bound,
-        "pieces": list(map(str, result.pieces)),
-        "evidence": evidence and asdict(evidence),
-        "seconds": round(result.seconds, 3),
-        "interrupted": result.interrupted,
-        "witness": result.fitting and answer_record(result.fitting),
-    }
-    output.report(record, *_lines(result))
+    output.report(largest_record(result), *_lines(result))
     return exit_code(result.status, result.interrupted)
 
 

@@ -1,6 +1,7 @@
 """`census` and `check-census`."""
 
 from collections.abc import Iterator
+from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
@@ -47,22 +48,32 @@ def census_command(
 def check_census_command(
     file: Annotated[Path, Argument(help="What `census -o` wrote.")],
     output: Output,
-    sample: Annotated[int, Option(metavar="N", help="How many random shards to run again.")] = 20,
+    sample: Annotated[
+        int, Option(metavar="N", help="How many random shards to run again, besides those with sets.")
+    ] = 20,
     seed: Annotated[int | None, Option(metavar="N", help="Fixes the sample.")] = None,
+    shard: Annotated[list[int] | None, Option(metavar="N", help="Run this shard again too. May be repeated.")] = None,
     jobs: Jobs = None,
     time_limit: TimeLimit = None,
 ) -> Exit:
     """Check that a census's shards cover everything, verify its sets, and rerun a sample."""
     census = load_census(file)
     with live_progress() as progress:
-        verdict = check_census(census, sample, seed, jobs=jobs, time_limit=time_limit, progress=progress)
+        verdict = check_census(
+            census, sample, seed, also=shard or (), jobs=jobs, time_limit=time_limit, progress=progress
+        )
+    left = verdict.shards - len(verdict.rerun)
+    unchecked = [f"that the other {counted(left, 'shard')} hold no set"] * (left > 0) + ["the times and branch counts"]
+    word = "not valid" if verdict.problems else "valid in part" if left else "valid"
+    title = (
+        f"{word}, with {len(verdict.rerun):,} of {verdict.shards:,} shards run again: the census of {scope_of(census)}"
+    )
     summary = (
-        f"All {verdict.shards:,} shards are there, and the verifier passes {counted(len(census.sets), 'set')}. "
+        f"Every shard is there, and the verifier passes {counted(len(census.sets), 'set')}. "
         f"Run again, with the same result: {listing(map(str, verdict.rerun), most=20) or 'none'}."
     )
-    record = {"valid": verdict.valid, "problems": verdict.problems, "shards": verdict.shards, "rerun": verdict.rerun}
-    title = f"{'valid' if verdict.valid else 'not valid'}: the census of {scope_of(census)}"
-    output.report(record, title, *(verdict.problems or [summary]))
+    record = {"valid": verdict.valid, "in_part": left > 0, **asdict(verdict), "unchecked": unchecked}
+    output.report(record, title, *(verdict.problems or [summary]), *(f"Not checked: {claim}." for claim in unchecked))
     return Exit.DONE if verdict.valid else Exit.NONE
 
 
@@ -75,6 +86,7 @@ def census_lines(census: Census) -> Iterator[str]:
         yield f"{len(census.shards):,} of {total:,} shards have run, and gave {counted(len(census.sets), 'set')}."
     else:
         yield "It was stopped before any shard ran."
+    yield from filter(None, [census.stats.get("note")])
     yield from (" ".join(map(str, pieces)) for pieces in census.sets[:_MOST_SETS_SHOWN])
     if len(census.sets) > _MOST_SETS_SHOWN:
         yield f"… and {len(census.sets) - _MOST_SETS_SHOWN:,} more, which --json or -o gives."

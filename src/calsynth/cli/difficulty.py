@@ -4,7 +4,7 @@ import enum
 import statistics
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 from typer import Argument, Option
 
@@ -15,12 +15,11 @@ from calsynth.cli.progress import live_progress
 from calsynth.cli.sets import SetFiles, named_sets
 from calsynth.model.collections import size_profile
 from calsynth.model.errors import InputError, listing
-from calsynth.model.formats import RANKING_FORMAT
 from calsynth.model.puzzles import Puzzle
 from calsynth.render.tables import table_lines, write_csv
 from calsynth.studies.difficulty import Difficulty
 from calsynth.studies.extremes import find_extreme
-from calsynth.studies.ranking import Ranking, rank_sets
+from calsynth.studies.ranking import Ranking, rank_sets, ranking_record
 from calsynth.synth.options import Options
 
 _DATE_COLUMNS = ("target", "nodes", "tilings", "difficulty")
@@ -51,14 +50,7 @@ def difficulty_command(
     with live_progress() as progress:
         ranking = rank_sets(sets, choices.pop(), jobs=jobs, time_limit=time_limit, progress=progress)
     measured = ranking.difficulties
-    record = {
-        "format": RANKING_FORMAT,
-        "interrupted": ranking.interrupted,
-        "seconds": round(ranking.seconds, 3),
-        "unmeasured": ranking.unmeasured,
-        "ranking": [_set_record(name, sets[name], measured[name], len(sets) == 1) for name in measured],
-    }
-    output.report(record, "\n".join(_lines(sets, ranking)))
+    output.report(ranking_record(sets, ranking), "\n".join(_lines(sets, ranking)))
     if csv and measured:
         write_csv(csv, ("set", *_DATE_COLUMNS), [(name, *row) for name in measured for row in _rows(measured[name])])
     return exit_code("unknown" if ranking.unmeasured else "found", ranking.interrupted)
@@ -76,11 +68,6 @@ def extreme_command(
     with live_progress() as progress:
         answer = find_extreme(asked.question(pieces), aim.value, options, climbs=climbs, progress=progress)
     return report_answer(answer, output)
-
-
-def _set_record(name: str, puzzle: Puzzle, difficulty: Difficulty, by_target: bool) -> dict[str, Any]:
-    figures = ("minimum", "mean", "maximum", "easiest", "hardest", "unsolved", *["by_target"] * by_target)
-    return {"set": name, "pieces": list(map(str, puzzle.pieces))} | {key: getattr(difficulty, key) for key in figures}
 
 
 def _rows(difficulty: Difficulty) -> list[tuple[object, ...]]:

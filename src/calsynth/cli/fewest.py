@@ -1,14 +1,11 @@
 """`bound fewest-pieces`."""
 
-from dataclasses import asdict
-
 from calsynth.bounds.fewest import fewest_pieces
+from calsynth.bounds.records import fewest_record
 from calsynth.cli.flags import QuestionFlags, Seed
 from calsynth.cli.job_flags import JobFlags
 from calsynth.cli.output import Exit, Output, console, exit_code
 from calsynth.cli.progress import live_progress
-from calsynth.model.answer_files import answer_record
-from calsynth.model.formats import FEWEST_FORMAT
 from calsynth.model.limits import MAX_CELLS
 from calsynth.render.terminal import set_text
 
@@ -28,20 +25,8 @@ def fewest_pieces_command(asked: QuestionFlags, jobs: JobFlags, output: Output, 
     lines = [f"{fewest.status}: {headlines[fewest.status]}", *filter(None, [fewest.note])]
     for evidence in fewest.evidence.values():
         lines.append(f"No {evidence.scope}. By {evidence}.")
-    record = {
-        "format": FEWEST_FORMAT,
-        "status": fewest.status,
-        "at_least": fewest.at_least,
-        "at_most": at_most,
-        "pieces": [str(piece) for piece in witness.pieces] if witness else [],
-        "evidence": {count: asdict(evidence) for count, evidence in fewest.evidence.items()},
-        "note": fewest.note,
-        "seconds": round(fewest.seconds, 3),
-        "interrupted": fewest.interrupted,
-        "witness": witness and answer_record(witness),
-    }
     if witness:
         lines += [f"Verified, from {witness.found_by}: {witness.question.describe()}.", ""]
     drawing = [set_text(witness.pieces, question.puzzle.grid, console().width)] if witness else []
-    output.report(record, *lines, *drawing)
+    output.report(fewest_record(fewest), *lines, *drawing)
     return exit_code(fewest.status, fewest.interrupted)

@@ -3,9 +3,9 @@
 import re
 from dataclasses import dataclass, replace
 from functools import cache
-from typing import Annotated
+from typing import Annotated, Any
 
-from typer import Option
+from typer import Argument, Option
 
 from calsynth.cli.output import complain
 from calsynth.model.answers import Answer
@@ -13,6 +13,7 @@ from calsynth.model.calendar_words import language_tag
 from calsynth.model.collections import Collection
 from calsynth.model.dates import parse_targets, sample_size, year_advice
 from calsynth.model.errors import InputError, quote
+from calsynth.model.grids import Grid
 from calsynth.model.library import DEFAULT_PUZZLE, load_puzzle, load_set, member, read_sets
 from calsynth.model.puzzles import Puzzle, Target
 from calsynth.model.questions import TINY_SIZE, Question
@@ -74,10 +75,10 @@ class SetFlags(PuzzleFlags):
             member(stored, self.piece_set or "")  # Refuses a collection of several.
         return puzzles[0]
 
-    def load_all(self) -> tuple[list[Puzzle], Answer | Collection | None]:
+    def load_all(self, text: str | None = None) -> tuple[list[Puzzle], Answer | Collection | None]:
         """Every set named, and the answer or collection that it came in. A file may be a pipe, so it is read once."""
         puzzle = super().load()
-        given = puzzle if self.piece_set is None else read_sets(self.piece_set, puzzle.grid, puzzle.area)
+        given = puzzle if self.piece_set is None else read_sets(self.piece_set, puzzle.grid, puzzle.area, text)
         if not isinstance(given, Answer | Collection):
             if not (puzzle := self._playing(puzzle, given)).pieces:
                 raise InputError(f"{self.piece_set or self.puzzle} holds no pieces; name a set with --set")
@@ -106,6 +107,18 @@ def _named_targets(puzzle: Puzzle, flag: str, text: str, seed: int = 0) -> tuple
 
 
 _say_once = cache(complain)
+
+
+@dataclass(frozen=True)
+class SetArgument(SetFlags):
+    """For a command with no other argument, whose set may also be named without --set."""
+
+    file: Annotated[str | None, Argument(metavar="[SET]", help="The same as --set.")] = None
+
+    def __post_init__(self) -> None:
+        if self.file is not None and self.piece_set not in (None, self.file):
+            raise InputError("name the set either as SET or with --set, not both")
+        object.__setattr__(self, "piece_set", self.piece_set if self.file is None else self.file)
 
 
 @dataclass(frozen=True)
@@ -146,6 +159,16 @@ class RuleFlags:
     tiny_size: Annotated[int, Option(metavar="CELLS", help="The most cells that a tiny piece has.")] = TINY_SIZE
     tilings: Tilings = None
 
+    def fields(self, grid: Grid) -> dict[str, Any]:
+        """As `Question` takes them."""
+        plain = ("min_size", "max_size", "distinct", "no_holes", "max_arm", "no_necks", "max_tiny", "tiny_size")
+        return {name: getattr(self, name) for name in plain} | {
+            "keep": () if self.keep is None else tuple(load_set(self.keep, grid)),
+            "banned": () if self.ban is None else load_set(self.ban, grid),
+            "max_box": () if self.max_box is None else _parse_box(self.max_box),
+            "tilings": None if self.tilings is None else parse_range(self.tilings, "--tilings"),
+        }
+
 
 @dataclass(frozen=True)
 class QuestionFlags(RuleFlags, RefusalFlags, DateFlags, PuzzleFlags):
@@ -161,22 +184,11 @@ class QuestionFlags(RuleFlags, RefusalFlags, DateFlags, PuzzleFlags):
         return Question(
             puzzle,
             pieces,
-            self.min_size,
-            self.max_size,
             required=() if self.dates is None else self.targets(puzzle),
             forbidden=self.forbidden(puzzle),
             fit=self.fit,
             maximize=self.maximize,
             relabel=self.relabel,
             max_moved=self.max_moved,
-            distinct=self.distinct,
-            no_holes=self.no_holes,
-            keep=() if self.keep is None else load_set(self.keep, puzzle.grid),
-            banned=() if self.ban is None else load_set(self.ban, puzzle.grid),
-            max_box=() if self.max_box is None else _parse_box(self.max_box),
-            max_arm=self.max_arm,
-            no_necks=self.no_necks,
-            max_tiny=self.max_tiny,
-            tiny_size=self.tiny_size,
-            tilings=None if self.tilings is None else parse_range(self.tilings, "--tilings"),
+            **self.fields(puzzle.grid),
         )

@@ -67,16 +67,17 @@ class Output:
             check_writable(self.output)
 
     def report(self, record: Mapping[str, Any], *lines: str | Text) -> None:
-        """Prints the record or the lines. If the file cannot be saved, the result is still printed."""
+        """Prints the record or the lines. If the file cannot be saved, the whole record is printed in any case."""
+        unsaved = self.output is not None
         try:
             if self.output:
                 save_json(record, self.output)
+                unsaved = False
         finally:
-            if self.json:
+            for line in () if self.json else lines:
+                _print_line(line)
+            if self.json or unsaved:
                 _print_json(record)
-            else:
-                for line in lines:
-                    _print_line(line)
 
 
 def _print_line(line: str | Text) -> None:

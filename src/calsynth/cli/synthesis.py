@@ -13,17 +13,15 @@ from calsynth.cli.flags import Jobs, PieceCount, QuestionFlags, Seed, TimeLimit
 from calsynth.cli.output import Exit, Json, Output, check_writable, exit_code
 from calsynth.cli.progress import live_progress
 from calsynth.cli.proofs import ProofFlag
-from calsynth.model.answer_files import question_record
 from calsynth.model.collections import size_profiles
 from calsynth.model.errors import InputError, quote
-from calsynth.model.formats import RUNS_FORMAT
 from calsynth.model.library import load_set
 from calsynth.model.questions import Question
 from calsynth.model.traces import read_trace, trace_writer
 from calsynth.render.cactus import check_plottable
 from calsynth.render.tables import table_lines
 from calsynth.render.trace_plot import save_trace_plot
-from calsynth.studies.generating import generate
+from calsynth.studies.generating import generate, runs_record
 from calsynth.synth.census.by_sizes import survey
 from calsynth.synth.collecting import collect
 from calsynth.synth.driver import synthesize
@@ -108,17 +106,8 @@ def generate_command(
     endings, profiles = made.endings, size_profiles(made.endings)
     outcomes = Counter((len(ending), sum(piece.size for piece in ending)) for ending in endings)
     with_monomino = sum(any(piece.size == 1 for piece in ending) for ending in endings)
-    record = {
-        "format": RUNS_FORMAT,
-        "method": method,
-        "seconds": round(made.seconds, 3),
-        "interrupted": made.interrupted,
-        "profiles": profiles,
-        "question": question_record(question),
-        "endings": [list(map(str, ending)) for ending in endings],
-    }
     output.report(
-        record,
+        runs_record(question, method, made),
         f"{len(endings)} of {runs} runs of {method} ended in {made.seconds:.1f} s, "
         f"at {len(set(endings))} distinct sets; {with_monomino} have a monomino.",
         "",

@@ -1,85 +1,80 @@
 """`verify`."""
 
-from collections.abc import Sequence
+import os
+from collections.abc import Iterator
 from dataclasses import replace
-from typing import Annotated
 
-from typer import Argument
-
-from calsynth.cli.flags import DateFlags, RefusalFlags, SetFlags, TimeLimit
+from calsynth.cli.flags import DateFlags, RefusalFlags, RuleFlags, SetArgument, TimeLimit
 from calsynth.cli.output import Exit, Output
+from calsynth.model.answers import Answer
 from calsynth.model.budget import Budget
 from calsynth.model.collections import Collection
-from calsynth.model.errors import InputError, listing
+from calsynth.model.errors import listing
+from calsynth.model.files import located, read_text
+from calsynth.model.formats import kind_of
+from calsynth.model.limits import MAX_ANSWER_BYTES
 from calsynth.model.puzzles import Puzzle
 from calsynth.model.questions import Question
-from calsynth.synth.collecting import verify_collection
-from calsynth.synth.given_sets import verify_set
-from calsynth.verify import Verdict
+from calsynth.model.records import parse_json
+from calsynth.studies.verifying import CHECKS, FileVerdict, many_sets, one_set, verify_record
+from calsynth.synth.given_sets import verify_each
 
 _MOST_PROBLEMS_SHOWN = 10
 
 
 def verify_command(
-    given: SetFlags,
+    given: SetArgument,
     dates: DateFlags,
     refusals: RefusalFlags,
+    rules: RuleFlags,
     output: Output,
-    file: Annotated[str | None, Argument(help="An answer, a collection, a set or a puzzle; the same as --set.")] = None,
     time_limit: TimeLimit = None,
 ) -> Exit:
-    """Check an answer against its own question, or a set against a puzzle.
+    """Check a stored result against its own question, or a set against a puzzle and rules.
 
-    An answer is checked by the tilings that it holds. Flags that change the question have its set tiled afresh.
+    An answer is checked by the tilings that it holds. Flags that ask another question have its set tiled afresh.
     """
-    if file is not None and given.piece_set is not None:
-        raise InputError("name the set either as FILE or with --set, not both")
-    given = given if file is None else replace(given, piece_set=file)
-    (puzzles, stored), budget = given.load_all(), Budget(time_limit)
-    unchanged = given.puzzle is None and not given.no_flip and dates.dates is None and refusals == RefusalFlags()
+    budget, source = Budget(time_limit), given.piece_set or ""
+    text = read_text(source, MAX_ANSWER_BYTES) if os.path.exists(source) and not os.path.isdir(source) else None
+    with located(source):
+        record = parse_json(text) if text and text.lstrip().startswith("{") else {}
+        asked = (given.puzzle, given.no_flip, dates.dates, refusals, rules)
+        if kind_of(record) in CHECKS and asked == (None, False, None, RefusalFlags(), RuleFlags()):
+            return _report(verify_record(record, budget), output)
 
-    def afresh(puzzle: Puzzle) -> tuple[Question, Verdict]:
+    def claim(puzzle: Puzzle) -> Answer:
         required = () if dates.dates is None else dates.targets(puzzle)
-        marked = tuple(piece for piece in puzzle.pieces if piece.two_sided)
-        question = Question(
-            puzzle, len(puzzle.pieces), required=required, forbidden=refusals.forbidden(puzzle), keep=marked
+        puzzle.check_area(puzzle.pieces)
+        fields = rules.fields(puzzle.grid)
+        fields["keep"] += tuple(piece for piece in puzzle.pieces if piece.two_sided and piece not in fields["keep"])
+        forbidden = refusals.forbidden(puzzle)
+        return Answer(
+            Question(puzzle, len(puzzle.pieces), required=required, forbidden=forbidden, **fields),
+            "unknown",
+            puzzle.pieces,
         )
-        return question, verify_set(question, puzzle.pieces, budget=budget)
 
-    if isinstance(stored, Collection):
-        if unchanged:
-            return _report_many(stored.question, verify_collection(stored, budget=budget), output)
-        questions, verdicts = zip(*map(afresh, puzzles), strict=True)
-        return _report_many(questions[0], verdicts, output)
-    if stored and unchanged:
-        question, verdict = stored.question, verify_set(stored, budget=budget)
-    else:
-        question, verdict = afresh(puzzles[0])
+    puzzles, stored = given.load_all(text)
+    claims = list(map(claim, puzzles))
+    question, verdicts = claims[0].question, verify_each(claims, budget)
+    verdict = (
+        many_sets(question.describe(), verdicts) if isinstance(stored, Collection) else one_set(question, verdicts[0])
+    )
+    if record.keys() - {"pieces"}:
+        verdict = replace(verdict, unchecked=(*verdict.unchecked, "anything else that the file claims"))
+    return _report(verdict, output)
 
-    lines = [f"{'valid' if verdict.valid else 'not valid'}: {question.describe()}"]
-    lines += verdict.problems[:_MOST_PROBLEMS_SHOWN]
-    if len(verdict.problems) > _MOST_PROBLEMS_SHOWN:
-        lines.append(f"… and {len(verdict.problems) - _MOST_PROBLEMS_SHOWN} more problems")
-    solved = len(question.required) - len(verdict.unsolved)
-    lines.append(f"Solved: {solved} of {len(question.required)}. Refused: {listing(verdict.rejected, 12) or 'none'}.")
-    if stored and unchanged and stored.upper_bound is not None:
-        lines.append(f"The upper bound of {stored.upper_bound} is the search's claim, and is not checked here.")
-    record = {"unsolved": verdict.unsolved, "rejected": verdict.rejected, "problems": verdict.problems}
-    output.report({"valid": verdict.valid, **record}, *lines)
+
+def _report(verdict: FileVerdict, output: Output) -> Exit:
+    keys = ("valid", "in_part", "unsolved", "rejected", "problems", "unchecked")
+    output.report({key: getattr(verdict, key) for key in keys}, *_lines(verdict))
     return Exit.DONE if verdict.valid else Exit.NONE
 
 
-def _report_many(question: Question, verdicts: Sequence[Verdict], output: Output) -> Exit:
-    """A target is listed as unsolved or rejected if it is so for any of the sets."""
-    invalid = {number: verdict for number, verdict in enumerate(verdicts, 1) if not verdict.valid}
-    problems = [f"set {number}: {verdict.problems[0]}" for number, verdict in invalid.items()]
-    unsolved = list(dict.fromkeys(target for verdict in verdicts for target in verdict.unsolved))
-    rejected = list(dict.fromkeys(target for verdict in verdicts for target in verdict.rejected))
-    output.report(
-        {"valid": not invalid, "unsolved": unsolved, "rejected": rejected, "problems": problems},
-        f"{'not valid' if invalid else 'valid'}: {question.describe()}",
-        *problems[:_MOST_PROBLEMS_SHOWN],
-        f"Valid sets: {len(verdicts) - len(invalid)} of {len(verdicts)}. "
-        f"Refused by any of them: {listing(rejected, 12) or 'none'}.",
-    )
-    return Exit.NONE if invalid else Exit.DONE
+def _lines(verdict: FileVerdict) -> Iterator[str]:
+    yield f"{'not valid' if verdict.problems else 'valid in part' if verdict.in_part else 'valid'}: {verdict.subject}"
+    yield from verdict.problems[:_MOST_PROBLEMS_SHOWN]
+    if len(verdict.problems) > _MOST_PROBLEMS_SHOWN:
+        yield f"… and {len(verdict.problems) - _MOST_PROBLEMS_SHOWN} more problems"
+    yield f"{verdict.tally} Refused: {listing(verdict.rejected, 12) or 'none'}."
+    yield from (f"Not checked: {claim}." for claim in verdict.unchecked)

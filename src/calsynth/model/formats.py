@@ -26,8 +26,7 @@ _MARKS = {
     "fewest": ("at_least",),
     "largest": ("witness",),
     "runs": ("endings",),
-    "ranking": ("ranking",),
-    "answer": ("question",),
+    "answer": ("question", "status"),
 }
 
 

@@ -74,8 +74,10 @@ def member(collection: Collection, source: FilePath, number: int | None = None) 
     return collection.puzzles[(number or 1) - 1]
 
 
-def read_sets(source: FilePath, grid: Grid = SQUARE, area: int | None = None) -> Collection | Answer | Puzzle | Pieces:
-    """As `read_set`, but also gives a whole collection. `FILE:N` is the Nth set of one."""
+def read_sets(
+    source: FilePath, grid: Grid = SQUARE, area: int | None = None, text: str | None = None
+) -> Collection | Answer | Puzzle | Pieces:
+    """As `read_set`, but also gives a whole collection. `FILE:N` is the Nth set of one. `text`: if already read."""
     numbered = re.fullmatch(r"(.+):([0-9]{1,9})", os.fspath(source))
     if numbered and not os.path.exists(source):
         if not isinstance(whole := read_sets(numbered[1], grid, area), Collection):
@@ -83,7 +85,7 @@ def read_sets(source: FilePath, grid: Grid = SQUARE, area: int | None = None) ->
         return member(whole, numbered[1], int(numbered[2]))
     if isinstance(source, str) and _is_written_out(source):
         return parse_set(source, grid, area, captions=False)
-    path, text = _read("set", source, builtin_sets())
+    path, text = _read("set", source, builtin_sets()) if text is None else (Path(source), text)
     with located(source):
         if _is_json(text):
             record = _record(text)

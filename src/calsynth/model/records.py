@@ -1,7 +1,7 @@
 """Typed access to the tables of TOML and JSON files, with errors that name the key."""
 
 import json
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from typing import Any, TypeVar
 
 from calsynth.model.errors import InputError, quote, unknown_name
@@ -49,6 +49,14 @@ def refuse_unknown_keys(record: Record, known: Collection[str]) -> None:
     for key in record:
         if key not in known:
             raise unknown_name("key", key, known)
+
+
+def disagreements(record: Record, implied: Record) -> Iterator[str]:
+    """The keys that only repeat or sum up others, and yet differ from what those imply."""
+    for key, value in implied.items():
+        if record.get(key, value) != value:
+            given, right = (quote(json.dumps(each, ensure_ascii=False)) for each in (record[key], value))
+            yield f"{key} is given as {given}, but the rest of the file makes it {right}"
 
 
 def check_format(record: Record, newest: int) -> None:

@@ -2,10 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 from calsynth.jobs.processes import streams
+from calsynth.model.answer_files import question_record
 from calsynth.model.budget import Budget
+from calsynth.model.collections import size_profiles
 from calsynth.model.errors import CalsynthError, InputError, unknown_name
+from calsynth.model.formats import RUNS_FORMAT
 from calsynth.model.limits import MAX_GENERATOR_RUNS, check_limit, check_positive
 from calsynth.model.progress import Progress, silent
 from calsynth.model.questions import Question
@@ -42,8 +46,7 @@ def generate(question: Question, runs: int, options: Options, *, progress: Progr
         if not bench.solves(()):
             raise InputError(KEPT_DO_NOT_FIT)
         pieces = canonical_set(question.keep + GENERATORS[options.method](bench), puzzle.grid, puzzle.flip)
-        reached = Question(puzzle, len(pieces), required=question.required, fit=True, keep=question.keep)
-        if judge(reached, pieces, options.method).status != "found":
+        if judge(ending_question(question, pieces), pieces, options.method).status != "found":
             raise CalsynthError(f"{options.method} ended at a set that fails a target: {' '.join(map(str, pieces))}")
         yield pieces
 
@@ -53,3 +56,20 @@ def generate(question: Question, runs: int, options: Options, *, progress: Progr
             endings[number] = pieces
             progress({"runs": f"{len(endings)}/{runs}"})
     return Runs(tuple(endings[number] for number in sorted(endings)), budget.elapsed, stop.interrupted)
+
+
+def ending_question(question: Question, pieces: Pieces) -> Question:
+    """What a set does wherever its run ends."""
+    return Question(question.puzzle, len(pieces), required=question.required, fit=True, keep=question.keep)
+
+
+def runs_record(question: Question, method: str, runs: Runs) -> dict[str, Any]:
+    return {
+        "format": RUNS_FORMAT,
+        "method": method,
+        "seconds": round(runs.seconds, 3),
+        "interrupted": runs.interrupted,
+        "profiles": size_profiles(runs.endings),
+        "question": question_record(question),
+        "endings": [list(map(str, ending)) for ending in runs.endings],
+    }

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from calsynth.jobs.processes import streams
 from calsynth.model.budget import Budget
 from calsynth.model.files import located
+from calsynth.model.formats import RANKING_FORMAT
 from calsynth.model.progress import Progress, silent
 from calsynth.model.puzzles import Puzzle, Target
 from calsynth.model.stopping import stoppable
@@ -47,3 +49,17 @@ def rank_sets(
     order = sorted(measured, key=lambda index: (len(measured[index].unsolved), measured[index].mean or 0, index))
     unmeasured = tuple(name for index, name in enumerate(names) if index not in measured)
     return Ranking({names[index]: measured[index] for index in order}, unmeasured, budget.elapsed, stop.interrupted)
+
+
+def ranking_record(sets: Mapping[str, Puzzle], ranking: Ranking) -> dict[str, Any]:
+    figures = ("minimum", "mean", "maximum", "easiest", "hardest", "unsolved", *["by_target"] * (len(sets) == 1))
+    return {
+        "format": RANKING_FORMAT,
+        "interrupted": ranking.interrupted,
+        "seconds": round(ranking.seconds, 3),
+        "unmeasured": ranking.unmeasured,
+        "ranking": [
+            {"set": name, "pieces": list(map(str, sets[name].pieces))} | {key: getattr(each, key) for key in figures}
+            for name, each in ranking.difficulties.items()
+        ],
+    }

@@ -149,12 +149,12 @@ class SetCheck:
                 self.verifier.can_tile(target, allowance)
 
     def with_impossible(self, answer: Answer) -> Answer:
-        note = self.impossible_left_open()
+        left = self.impossible_left_open()
+        note = left and f"Whether the set refuses {left} was not asked, and is not settled."
         return replace(answer, rejected=self.claim().rejected, stats={"note": note} if note else {})
 
-    def impossible_left_open(self) -> str | None:
-        left = [target for target in self._unasked if target not in self.verifier.solvable]
-        return f"Whether the set refuses {listing(left)} was not asked, and is not settled." if left else None
+    def impossible_left_open(self) -> str:
+        return listing(target for target in self._unasked if target not in self.verifier.solvable)
 
     def unchecked(self) -> list[Target]:
         """The required and forbidden targets that are not settled yet."""

@@ -16,7 +16,7 @@ from calsynth.model.rules import rules_argument
 from calsynth.model.shapes import Pieces, canonical_set
 from calsynth.model.stopping import stoppable
 from calsynth.synth.certify import judge
-from calsynth.synth.given_sets import verify_claim
+from calsynth.synth.given_sets import verify_each
 from calsynth.synth.methods import Finding
 from calsynth.synth.options import Options
 from calsynth.synth.portfolio import findings
@@ -70,10 +70,11 @@ def no_others(evidence: Evidence, listed: int) -> Evidence:
 
 def verify_collection(collection: Collection, *, budget: Budget = UNLIMITED) -> list[Verdict]:
     """A verdict on each set, by tilings from the kernel. A set that repeats an earlier one is not valid."""
-    question, verdicts = collection.question, []
+    puzzles = collection.puzzles
+    claims = [Answer(collection.question, "unknown", puzzle.pieces, relabelled=puzzle) for puzzle in puzzles]
     numbers: dict[Pieces, int] = {}
-    for number, puzzle in enumerate(collection.puzzles, 1):
-        verdict = verify_claim(Answer(question, "unknown", puzzle.pieces, relabelled=puzzle), budget, afresh=True)
+    verdicts = []
+    for number, (puzzle, verdict) in enumerate(zip(puzzles, verify_each(claims, budget), strict=True), 1):
         if (first := numbers.setdefault(canonical_set(puzzle.pieces, puzzle.grid, puzzle.flip), number)) != number:
             verdict = replace(verdict, problems=(*verdict.problems, f"it has the same shapes as set {first}"))
         verdicts.append(verdict)

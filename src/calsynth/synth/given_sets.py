@@ -13,6 +13,7 @@ from calsynth.model.questions import Question
 from calsynth.model.shapes import Piece
 from calsynth.model.tilings import Tiling
 from calsynth.synth.certify import SetCheck
+from calsynth.synth.headlines import answer_problems, answer_unchecked
 from calsynth.verify import Verdict, rule_problems, tiling_problem, verify_answer
 
 
@@ -38,7 +39,25 @@ def verify_set(
         return verify_claim(Answer(subject, "unknown", tuple(pieces or ())), budget, afresh=True)
     if pieces is not None:
         raise TypeError("an answer brings its own pieces")
-    return verify_claim(subject, budget)
+    verdict = verify_claim(subject, budget)
+    problems, unchecked = answer_problems(subject), answer_unchecked(subject)
+    return replace(verdict, problems=(*problems, *verdict.problems), unchecked=(*unchecked, *verdict.unchecked))
+
+
+def verify_each(claims: Sequence[Answer], budget: Budget) -> list[Verdict]:
+    """By tilings from the kernel."""
+    verdicts: list[Verdict] = []
+    try:
+        for claim in claims:
+            verdicts.append(verify_claim(claim, budget, afresh=True))
+    except (OutOfTime, KeyboardInterrupt) as stop:
+        if len(claims) > 1:
+            valid = sum(verdict.valid for verdict in verdicts)
+            stop.__notes__ = [
+                f"Checked: the first {len(verdicts):,} of {len(claims):,} sets, of which {valid:,} are valid."
+            ]
+        raise
+    return verdicts
 
 
 def verify_claim(claim: Answer, budget: Budget, *, afresh: bool = False) -> Verdict:
@@ -60,4 +79,6 @@ def verify_claim(claim: Answer, budget: Budget, *, afresh: bool = False) -> Verd
     with contextlib.suppress(OutOfTime):
         check.try_impossible(budget)
     left_open = check.impossible_left_open()
-    return replace(verdict, rejected=check.claim().rejected, unchecked=(left_open,) if left_open else ())
+    return replace(
+        verdict, rejected=check.claim().rejected, unchecked=(f"whether it refuses {left_open}",) if left_open else ()
+    )

@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from calsynth.model.collections import Collection, collection_from_record, collection_record
+from calsynth.model.collections import Collection, collection_from_record, collection_record, size_profiles
 from calsynth.model.errors import InputError, quote
 from calsynth.model.files import FilePath
-from calsynth.model.records import Record, load_json, needed, save_json, whole_numbers
+from calsynth.model.records import Record, disagreements, load_json, needed, optional, save_json, whole_numbers
 from calsynth.model.shapes import Pieces
 
 _COLUMNS = ("leaders", "checksum", "sets", "cpu milliseconds", "branches with 1, 2, … pieces")
@@ -33,6 +33,8 @@ class Census(Collection):
     missing: tuple[int, ...] = ()
     version: str = ""
     """The release that wrote it."""
+    search: int = 1
+    """The version of the search that ran all its shards."""
 
     @property
     def cpu_seconds(self) -> float:
@@ -46,6 +48,7 @@ def census_record(census: Census) -> dict[str, Any]:
     }
     return collection_record(census) | {
         "version": census.version,
+        "search": census.search,
         "largest": census.largest and list(census.largest),
         "cpu_seconds": census.cpu_seconds,
         "missing": list(census.missing),
@@ -69,6 +72,8 @@ def census_from_record(record: Record) -> Census:
         taken += count
     if taken != len(collection.sets):
         raise InputError(f"the shards account for {taken} sets, but {len(collection.sets)} are listed")
+    for problem in disagreements(record, {"profiles": size_profiles(collection.sets)}):
+        raise InputError(problem)
     largest = whole_numbers(record, "largest")
     if len(largest) not in (0, 2):
         raise InputError("'largest' must be two sizes")
@@ -78,6 +83,7 @@ def census_from_record(record: Record) -> Census:
         shards=shards,
         missing=whole_numbers(record, "missing"),
         version=needed(record, "version", str),
+        search=optional(record, "search", int) or 1,
     )
 
 

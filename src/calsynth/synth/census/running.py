@@ -16,7 +16,16 @@ from calsynth.model.questions import Question
 from calsynth.model.rules import rules_argument
 from calsynth.model.stopping import stoppable
 from calsynth.synth.census.records import Census, Shard
-from calsynth.synth.census.shards import METHOD, Plan, checksum, forget_plans, leader_sizes, plan_for, run_shard
+from calsynth.synth.census.shards import (
+    METHOD,
+    SEARCH_VERSION,
+    Plan,
+    checksum,
+    forget_plans,
+    leader_sizes,
+    plan_for,
+    run_shard,
+)
 from calsynth.synth.certify import judge
 from calsynth.verify import set_problems
 
@@ -42,8 +51,12 @@ def take_census(
         raise InputError(f"the census to resume is of another question: {resume.question.describe()}")
     budget = Budget(options.time_limit)
     # Until the earlier shards have been checked they are only carried along, so that being stopped loses none.
-    census = Census(question, "unknown", largest=largest, version=__version__)
-    census = _with_shards(census, resume.shards if resume else {})
+    census = Census(question, "unknown", largest=largest, version=__version__, search=SEARCH_VERSION)
+    if resume and resume.search != SEARCH_VERSION and resume.status == "unknown":
+        note = f"The {len(resume.shards):,} shards to resume are from another version of the search, and were not used."
+        census = replace(census, stats={"note": note})
+    elif resume:
+        census = _with_shards(replace(census, search=resume.search), resume.shards)
     try:
         with stoppable() as stop:
             plan = plan_for(question)
@@ -60,10 +73,18 @@ def scope_of(census: Census) -> str:
 
 
 def run_numbers(
-    question: Question, numbers: Iterable[int], options: JobOptions, budget: Budget, progress: Progress
+    question: Question,
+    numbers: Iterable[int],
+    options: JobOptions,
+    budget: Budget,
+    progress: Progress,
+    quote: bool = False,
 ) -> tuple[dict[int, Shard], Run]:
     identity = {"work": METHOD, "question": question_record(question)}
-    run = run_shards(partial(run_shard, question), numbers, identity, options, budget=budget, progress=progress)
+    task = partial(run_shard, question)
+    run = run_shards(
+        task, numbers, identity, options, search=SEARCH_VERSION, quote_others=quote, budget=budget, progress=progress
+    )
     shards = {
         number: Shard(
             done.result["leaders"],
@@ -114,19 +135,20 @@ def _searched(
     todo = [number for number in chosen if number not in census.shards]
     # Costs differ a thousandfold between shards. Mixed, those that have run predict the time left.
     todo.sort(key=lambda number: checksum([number]))
-    fresh, run = run_numbers(question, todo, options, budget, progress)
-    census = _with_shards(census, {**census.shards, **fresh})
+    if todo and census.search != SEARCH_VERSION:
+        raise InputError("the census to resume is from another version of the search, so no shard can be added to it")
+    fresh, run = run_numbers(question, todo, options, budget, progress, quote=not census.shards)
+    census = _with_shards(replace(census, search=run.search) if todo else census, {**census.shards, **fresh})
     missing = tuple(sorted(set(numbers).difference(census.shards)))
-    census = replace(
-        census, missing=missing, interrupted=run.interrupted, stats={"error": run.error} if run.error else {}
-    )
+    remarks = {name: text for name, text in [("note", todo and run.note), ("error", run.error)] if text}
+    census = replace(census, missing=missing, interrupted=run.interrupted, stats={**census.stats, **remarks})
     if missing:
         return census
     for number, shard in census.shards.items():
         if problem := shard_problem(plan, number, shard):
             raise InputError(f"the ledger or the census to resume is damaged: {problem}")
     status: Status = "found" if census.sets else "none"
-    return replace(census, status=status, evidence=rules_argument(question) or _evidence(census))
+    return replace(census, status=status, evidence=rules_argument(question) or search_evidence(census))
 
 
 def _with_shards(census: Census, shards: Mapping[int, Shard]) -> Census:
@@ -135,7 +157,7 @@ def _with_shards(census: Census, shards: Mapping[int, Shard]) -> Census:
     return replace(census, shards=shards, sets=sets, found_by=(METHOD,) * len(sets))
 
 
-def _evidence(census: Census) -> Evidence:
+def search_evidence(census: Census) -> Evidence:
     leaders = sum(shard.leaders for shard in census.shards.values())
     outcome = f"{len(census.sets):,} and no other" if census.sets else "no set"
     detail = (

@@ -22,6 +22,8 @@ from calsynth.synth.methods import refuse_features
 from calsynth.verify import set_problems
 
 METHOD = "census"
+SEARCH_VERSION = 1
+"""Shards of different versions of the search are never joined in one census."""
 NUMBERS_PER_SIZE = 1000
 _RUNS_PER_SIZE = 200
 
