@@ -70,7 +70,7 @@ REFUSED = {
         *[("pieces", ["####/####/##.."]), ("question.no_holes", True), ("question.maximize", False)],
     ],
     "collection": [*SETS, ("status", "unknown"), ("evidence", None), ("evidence", OTHER)],
-    "survey": [*SETS, ("status", "none"), ("status", "unknown"), ("evidence", OTHER)],
+    "survey": [*SETS, ("status", "unknown"), ("evidence", OTHER)],
     "census": [
         *[*SETS, ("status", "none"), ("status", "unknown"), ("largest", [4, 4]), ("missing", [4000]), ("shards", {})],
         *[("evidence", None), ("evidence", OTHER), ("evidence.kind", "checked proof"), ("evidence.kind", "argument")],
@@ -175,7 +175,9 @@ def test_a_census_without_its_set_is_caught_or_valid_only_in_part(records, calsy
 def test_the_command_says_what_it_left_unchecked(records, calsynth, tmp_path):
     (tmp_path / "largest.json").write_text(json.dumps(records["largest"]))
     lines = calsynth("verify", "largest.json").stdout.splitlines()
-    assert lines[0].startswith("valid in part: 1 piece of 6 cells") and "Not checked: that no other" in lines[2]
+    assert (
+        lines[0].startswith("valid in part: 1 piece of 6 cells") and "Not checked: that no piece has more" in lines[2]
+    )
     (tmp_path / "other.json").write_text(json.dumps({"pieces": records["answer"]["pieces"], "total": 5}))
     (tmp_path / "small.txt").write_text(BOARD.board_text())
     assert "Not checked: anything else" in calsynth("verify", "other.json", "--puzzle", "small.txt").stdout

@@ -8,7 +8,7 @@ from typing import Any
 
 from calsynth.model.answers import Evidence
 from calsynth.model.grids import Grid
-from calsynth.model.questions import Question
+from calsynth.model.questions import TINY_SIZE, Question
 from calsynth.model.shapes import Piece, canonical, canonical_set, components, has_hole
 
 NECK_SIDE = 3
@@ -23,7 +23,7 @@ _WITHOUT: dict[str, Any] = {
     "no_necks": False,
     "max_arm": None,
     "max_tiny": None,
-    "max_box": None,
+    "max_box": (),
     "min_size": 1,
     "max_size": None,
 }
@@ -105,7 +105,8 @@ def rules_argument(question: Question) -> Evidence | None:
         return None
     needed = question
     for rule, off in _WITHOUT.items():
-        if _asks(needed, rule) and _conflict(fewer := replace(needed, **{rule: off})):
+        without = {rule: off} | ({"tiny_size": TINY_SIZE} if rule == "max_tiny" else {})
+        if _asks(needed, rule) and _conflict(fewer := replace(needed, **without)):
             needed = fewer
     names = [flag_of(rule) for rule in _WITHOUT if _asks(needed, rule)]
     if not _kept_conflict(needed):

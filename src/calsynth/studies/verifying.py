@@ -136,7 +136,8 @@ def _largest(record: Record, budget: Budget) -> FileVerdict:
         for piece, each in zip(pieces, verdicts, strict=True)
         if each.problems
     ]
-    return _with(verdict, problems, ["that no other piece of this size fits"] * (len(pieces) > 1))
+    others = ["that the list holds every piece of this size"] * (len(pieces) > 1)
+    return _with(replace(verdict, unchecked=(*verdict.unchecked, *others)), problems)
 
 
 def _runs(record: Record, budget: Budget) -> FileVerdict:

@@ -57,7 +57,7 @@ def collection_problems(collection: Collection) -> Iterator[str]:
 
 def collection_unchecked(collection: Collection) -> Iterator[str]:
     if collection.evidence:
-        yield f"that no set is missing ({collection.evidence})"
+        yield f"that no set is missing of {collection.evidence.scope} ({collection.evidence})"
 
 
 def evidence_problems(evidence: Evidence | None, question: Question, claim: str, exact: bool = True) -> Iterator[str]:
