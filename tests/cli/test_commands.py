@@ -1,12 +1,15 @@
 """What scripts rely on in verify, solve, count and shapes: JSON keys, exit codes and messages."""
 
 import json
+import re
 from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from typer.main import get_command
 
 from calsynth import Answer, Question, __version__, load_puzzle, save_answer
+from calsynth.cli.app import COMMANDS, build_app
 from calsynth.synth.certify import judge
 
 STORED = Path(__file__).parents[1] / "model/format1"
@@ -120,3 +123,21 @@ def test_a_time_limit_gives_unknown(calsynth, tmp_path, arguments):
 
 def test_version(calsynth):
     assert calsynth("--version").stdout == f"calsynth {__version__}\n"
+
+
+def test_the_help_has_every_command_under_one_job(calsynth):
+    listed = re.findall(r"(?m)^  ([a-z-]+)  ", calsynth("--help").stdout.partition("Commands: design a set")[2])
+    assert sorted(listed) == sorted({name.split()[0] for name in COMMANDS})
+
+
+def test_commands_take_a_set_the_same_way():
+    """With --set, and also as the argument where no date or region has that place."""
+    for name in COMMANDS:
+        command = get_command(build_app(name.split()))
+        for word in name.split():
+            command = command.commands[word]
+        arguments = [each.metavar for each in command.params if each.param_type_name == "argument"]
+        if any("--set" in each.opts for each in command.params):
+            assert arguments, name
+        else:
+            assert not any("SET" in (metavar or "") for metavar in arguments), name

@@ -4,14 +4,17 @@ import dataclasses
 import inspect
 import pkgutil
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Annotated, Any, get_args
 
 import typer
+from typer.core import TyperGroup
+from typer.models import ArgumentInfo
 
 from calsynth import __version__
 from calsynth.cli.option_flags import as_flag, field_value
 from calsynth.cli.output import Exit, Output, abandon_stdout, complain
 from calsynth.model.budget import OutOfTime
+from calsynth.model.errors import InputError
 
 COMMANDS = {
     "solve": "tilings:solve_command",
@@ -52,12 +55,44 @@ GROUPS = {
 }
 """The help for each group."""
 
+JOBS = {
+    "design a set": ("synth", "extreme", "generate", "survey"),
+    "solve and measure a set": ("solve", "count", "difficulty", "explain"),
+    "make a puzzle": ("draw", "play"),
+    "settle what is possible": ("bound", "census", "shapes"),
+    "check a result": ("verify", "check", "check-census"),
+    "work with solvers": ("compare", "export", "decode", "suite"),
+    "pack any region": ("pack", "strips", "sweep", "best-region"),
+}
+"""The sections of `calsynth --help`."""
+
 _HELP = "Design polyomino calendar puzzles, and prove what cannot be designed."
+
+
+_SET = inspect.Parameter(
+    "set_argument",
+    inspect.Parameter.KEYWORD_ONLY,
+    default=None,
+    annotation=Annotated[str | None, typer.Argument(metavar="[SET]", help="The same as --set.")],
+)
+"""Every command that has --set and no argument of its own takes this one."""
+_NO_SET = object()
+
+
+class _ByJob(TyperGroup):
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        width = max(map(len, self.commands))
+        for job, names in JOBS.items():
+            rows = [(name.ljust(width), self.commands[name].short_help) for name in names if name in self.commands]
+            if rows:
+                formatter.write(f"\nCommands: {job}\n")
+                with formatter.indentation():
+                    formatter.write_dl(rows)
 
 
 def build_app(arguments: Sequence[str]) -> typer.Typer:
     """Holds only the command that the arguments name, if they name one, so that nothing else is imported."""
-    app = _new_app(_HELP)
+    app = _new_app(_HELP, _ByJob)
     app.callback()(_main_options)
     groups: dict[str, typer.Typer] = {}
     for name in [name for name in COMMANDS if name.split()[0] in arguments[:1]] or COMMANDS:
@@ -71,8 +106,9 @@ def build_app(arguments: Sequence[str]) -> typer.Typer:
     return app
 
 
-def _new_app(help_text: str) -> typer.Typer:
+def _new_app(help_text: str, group: type[TyperGroup] = TyperGroup) -> typer.Typer:
     return typer.Typer(
+        cls=group,
         help=help_text,
         no_args_is_help=True,
         add_completion=False,
@@ -121,6 +157,10 @@ def _flattened(function: Callable[..., int]) -> Callable[..., None]:
     members = {name: inspect.signature(group).parameters for name, group in groups.items()}
 
     def command(**values: Any) -> None:
+        if (named := values.pop(_SET.name, None)) is not None:
+            if values["piece_set"] != default_set:
+                raise InputError("name the set either as SET or with --set, not both")
+            values["piece_set"] = named
         for name, group in groups.items():
             values[name] = group(**{flag: field_value(flag, values.pop(flag)) for flag in members[name]})
         raise typer.Exit(_run(function, values))
@@ -128,6 +168,11 @@ def _flattened(function: Callable[..., int]) -> Callable[..., None]:
     flat = [p for name, p in own.items() if name not in groups] + [
         as_flag(p) for group in members.values() for p in group.values()
     ]
+    default_set = next((p.default for p in flat if p.name == "piece_set"), _NO_SET)
+    if default_set is not _NO_SET and not any(
+        isinstance(m, ArgumentInfo) for p in flat for m in get_args(p.annotation)
+    ):
+        flat.append(_SET)
     command.__dict__["__signature__"] = inspect.Signature([p.replace(kind=p.KEYWORD_ONLY) for p in flat])
     command.__annotations__ = {p.name: p.annotation for p in flat}
     command.__doc__ = function.__doc__

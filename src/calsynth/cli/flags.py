@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 from typing import Annotated, Any
 
-from typer import Argument, Option
+from typer import Option
 
 from calsynth.cli.output import complain
 from calsynth.model.answers import Answer
@@ -107,18 +107,6 @@ def _named_targets(puzzle: Puzzle, flag: str, text: str, seed: int = 0) -> tuple
 
 
 _say_once = cache(complain)
-
-
-@dataclass(frozen=True)
-class SetArgument(SetFlags):
-    """For a command with no other argument, whose set may also be named without --set."""
-
-    file: Annotated[str | None, Argument(metavar="[SET]", help="The same as --set.")] = None
-
-    def __post_init__(self) -> None:
-        if self.file is not None and self.piece_set not in (None, self.file):
-            raise InputError("name the set either as SET or with --set, not both")
-        object.__setattr__(self, "piece_set", self.piece_set if self.file is None else self.file)
 
 
 @dataclass(frozen=True)

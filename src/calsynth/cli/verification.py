@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 from dataclasses import replace
 
-from calsynth.cli.flags import DateFlags, RefusalFlags, RuleFlags, SetArgument, TimeLimit
+from calsynth.cli.flags import DateFlags, RefusalFlags, RuleFlags, SetFlags, TimeLimit
 from calsynth.cli.output import Exit, Output
 from calsynth.model.answers import Answer
 from calsynth.model.budget import Budget
@@ -23,7 +23,7 @@ _MOST_PROBLEMS_SHOWN = 10
 
 
 def verify_command(
-    given: SetArgument,
+    given: SetFlags,
     dates: DateFlags,
     refusals: RefusalFlags,
     rules: RuleFlags,

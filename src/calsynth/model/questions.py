@@ -91,6 +91,8 @@ class Question:
         object.__setattr__(self, "banned", tuple(self.banned))
         if box and (len(box) != dimension or box[-1] < 1):
             raise InputError(f"--max-box takes one side or {dimension}, each of at least one cell")
+        if box and math.prod(box) < self.min_size:
+            raise InputError(f"--max-box {'×'.join(map(str, box))} has fewer cells than --min-size {self.min_size}")
         if min(self.max_arm or 0, self.max_tiny or 0) < 0:
             raise InputError("--max-arm and --max-tiny must be zero or more")
         if not 1 <= self.tiny_size <= MAX_CELLS or (self.max_tiny is None and self.tiny_size != TINY_SIZE):

@@ -105,7 +105,7 @@ def rules_argument(question: Question) -> Evidence | None:
         return None
     needed = question
     for rule, off in _WITHOUT.items():
-        without = {rule: off} | ({"tiny_size": TINY_SIZE} if rule == "max_tiny" else {})
+        without: dict[str, Any] = {rule: off} | ({"tiny_size": TINY_SIZE} if rule == "max_tiny" else {})
         if _asks(needed, rule) and _conflict(fewer := replace(needed, **without)):
             needed = fewer
     names = [flag_of(rule) for rule in _WITHOUT if _asks(needed, rule)]
