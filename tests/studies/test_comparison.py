@@ -1,5 +1,6 @@
 import csv
 import os
+import re
 import signal
 import time
 from dataclasses import replace
@@ -7,12 +8,15 @@ from dataclasses import replace
 import pytest
 from brute_force import random_puzzle
 
-from calsynth import Contradiction, InputError, JobOptions, Options, Question, compare
+from calsynth import Contradiction, InputError, JobOptions, Options, Question, compare, synthesize
+from calsynth.backends.registry import BACKENDS, cnf
 from calsynth.cli.comparison_flags import CaseFlags, ContestantFlags
 from calsynth.encodings import encoding
 from calsynth.encodings.catalogue import Catalogue
 from calsynth.render.cactus import save_cactus
 from calsynth.render.tables import csv_text
+from calsynth.synth.cegar.refiners import REFINERS, Refiner
+from calsynth.synth.methods import METHODS, Finding
 
 PUZZLE = random_puzzle(1, cells=9)
 QUESTIONS = {"yes": Question(PUZZLE, 4), "no": Question(PUZZLE, 2)}
@@ -48,7 +52,7 @@ def test_rows_and_ranking(plugin):
     assert "SIGKILL" in result.rows[0].trial.note
     trial = result.rows[2].trial
     assert min(trial.variables, trial.clauses, trial.peak_mb, trial.encoding_seconds, trial.solving_seconds) > 0
-    mean = sum(row.trial.seconds for row in result.rows if row.method == "sound") / 4
+    mean = sum(row.trial.cpu_seconds for row in result.rows if row.method == "sound") / 4
     assert result.ranking() == [("sound", 4, 4, pytest.approx(mean)), ("crashing", 4, 0, 100)]
 
 
@@ -63,9 +67,75 @@ def test_limits_are_hard(plugin):
     assert hog.status == "memout" and hog.peak_mb > memory
 
 
+def test_the_limit_is_on_cpu_time(plugin):
+    def spin(_):
+        while True:
+            pass
+
+    trial = compare({"yes": QUESTIONS["yes"]}, {"only": plugin("busy", spin)}, run_time=0.5).rows[0].trial
+    assert trial.status == "timeout" and trial.cpu_seconds > 0.4
+
+
+def test_a_run_at_its_limit_keeps_its_best_value(monkeypatch):
+    def stall(question, options, budget):
+        yield Finding("stall", synthesize(QUESTIONS["yes"], SOUND).pieces)
+        time.sleep(600)
+
+    monkeypatch.setattr(METHODS, "registered", {"stall": stall})
+    most = Question(PUZZLE, 4, required=PUZZLE.targets[:1], forbidden=PUZZLE.targets[1:], maximize=True)
+    trial = compare({"most": most}, {"only": Options(method="stall")}, run_time=1).rows[0].trial
+    assert (trial.status, trial.value, trial.found_by) == ("timeout", 0, "stall")
+
+
+def test_modes_are_columns():
+    methods = ContestantFlags(encoding=["motions"], backend=["cnf"], mode=["eager,lazy,cuts"]).methods()
+    records = compare({"no": QUESTIONS["no"]}, methods).records()
+    eager, lazy, cuts = records
+    assert [(r["method"], r["mode"]) for r in records] == [(f"motions/cnf/{m}", m) for m in ("eager", "lazy", "cuts")]
+    assert eager["dates_used"] == len(PUZZLE.targets) > lazy["dates_used"] > cuts["dates_used"] == 0
+    assert cuts["rounds"] > 0 and eager["conflicts"] > 0
+    frame = pytest.importorskip("pandas").DataFrame(records)
+    assert frame.pivot_table("par2", "question", "mode").shape == (1, 3)
+
+
+def test_plug_ins_and_their_options_share_a_table(monkeypatch):
+    class Padded(Catalogue):
+        def design(self, *, spare=0):
+            self.builder.block("spare", range(spare))
+            return super().design()
+
+    class Idle(Refiner):
+        def refine(self, candidate):
+            return []
+
+    def fails(question, options, budget, *, word="no"):
+        raise ValueError(word)
+
+    monkeypatch.setattr(encoding.ENCODINGS, "registered", {"padded": Padded})
+    monkeypatch.setattr(REFINERS, "registered", {"idle": Idle})
+    monkeypatch.setattr(METHODS, "registered", {"fails": fails})
+    monkeypatch.setattr(BACKENDS, "registered", {"mine": lambda request, *, bias=1: cnf(request)})
+    own = ["spare=default,1000", "word=oops", "bias=2"]
+    flags = ContestantFlags(["cegar,fails"], ["motions,padded"], ["mine"], mode=["idle"], vary=own)
+    rows = {row.method: row.trial for row in compare({"yes": QUESTIONS["yes"]}, flags.methods()).rows}
+    assert {name: trial.status for name, trial in rows.items()} == {
+        "motions/mine/idle bias=2": "found",
+        "padded/mine/idle bias=2 spare=default": "found",
+        "padded/mine/idle bias=2 spare=1000": "found",
+        "fails word=oops": "crash",
+    }
+    _, plain, padded, failed = rows.values()
+    assert padded.variables == plain.variables + 1000 and "ValueError: oops" in failed.note
+
+
+def test_a_row_is_the_work_of_the_method_that_it_names():
+    row = compare({"most": Question(PUZZLE, 4, maximize=True)}, {"sound": SOUND}).rows[0]
+    assert row.trial.found_by == "cegar"
+
+
 def test_a_question_that_a_method_cannot_state_is_a_row():
-    row = compare({"most": Question(PUZZLE, 2, maximize=True)}, {"m": replace(SOUND, solver="kissat404")}).rows[0]
-    assert row.trial.status == "unsupported" and "RC2" in row.trial.note
+    row = compare({"most": Question(PUZZLE, 2, maximize=True)}, {"m": Options(method="merge")}).rows[0]
+    assert row.trial.status == "unsupported" and "--maximize" in row.trial.note
 
 
 def test_a_contradiction_is_an_error_even_between_questions(plugin):
@@ -120,15 +190,14 @@ def test_flags_span_the_study():
 def test_the_command_writes_table_csv_json_and_plot(calsynth, tmp_path):
     pytest.importorskip("matplotlib")
     (tmp_path / "board.txt").write_text("Jan Feb *\n1 2 *\n* * 3\n")
-    study = "--puzzle", "board.txt", "--pieces", 4, "--dates", "1,2", "--encoding", "motions"
+    study = "--puzzle", "board.txt", "--pieces", 4, "--dates", "2", "--encoding", "motions", "--mode", "eager,cuts"
     result = calsynth("compare", *study, "--csv", "t.csv", "--plot", "p.svg", "-o", "t.json")
     assert result.returncode == 0 and "PAR-2" in result.stdout
     rows = list(csv.DictReader((tmp_path / "t.csv").read_text().splitlines()))
-    assert [(row["method"], row["status"]) for row in rows] == [
-        ("motions/cnf", "found"),
-        ("motions/cpsat", "found"),
-    ] * 2
-    assert "motions/cpsat: 2" in (tmp_path / "p.svg").read_text()
+    names = [f"motions/{backend}/{mode}" for backend in ("cnf", "cpsat") for mode in ("eager", "cuts")]
+    assert [(row["method"], row["status"]) for row in rows] == [(name, "found") for name in names]
+    assert re.search(r"mean PAR-2 +eager +cuts\nmotions/\w+ +[\d.]+ +[\d.]+\n", result.stdout)
+    assert "motions/cpsat/cuts: 1" in (tmp_path / "p.svg").read_text()
     assert '"ranking"' in (tmp_path / "t.json").read_text()
 
 

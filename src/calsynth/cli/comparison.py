@@ -14,8 +14,8 @@ from calsynth.cli.progress import live_progress
 from calsynth.model.errors import InputError
 from calsynth.render.cactus import check_plottable, save_cactus
 from calsynth.render.tables import table_lines, write_csv
-from calsynth.studies.comparison import Comparison, Contradiction, compare
-from calsynth.studies.comparison_files import COLUMNS, comparison_record, row_record
+from calsynth.studies.comparison import Comparison, Contradiction, compare, mode_of
+from calsynth.studies.comparison_files import COLUMNS, comparison_record
 
 _HEADINGS = {
     "question": "question",
@@ -24,12 +24,12 @@ _HEADINGS = {
     "status": "status",
     "value": "value",
     "upper_bound": "bound",
+    "rounds": "rounds",
+    "conflicts": "conflicts",
     "dates_used": "dates",
     "variables": "variables",
     "clauses": "clauses",
-    "encoding_seconds": "encode s",
-    "solving_seconds": "solve s",
-    "seconds": "total s",
+    "cpu_seconds": "CPU s",
     "peak_mb": "peak MB",
     "par2": "PAR-2",
 }
@@ -42,12 +42,12 @@ def compare_command(
     where: JobFlags,
     output: Output,
     seed: Annotated[list[str] | None, Option(metavar="N,…", help="Seeds for the methods.  [default: 0]")] = None,
-    run_time: Annotated[float, Option(metavar="SECONDS", help="The time limit for each run.")] = 60.0,
+    run_time: Annotated[float, Option(metavar="SECONDS", help="The CPU time for each run.")] = 60.0,
     run_memory: Annotated[int, Option(metavar="MB", help="The memory limit for each run.")] = 4096,
     csv: Annotated[Path | None, Option(metavar="FILE", help="Save the table as CSV.")] = None,
     plot: Annotated[Path | None, Option(metavar="FILE", help="Save a cactus plot as .png, .svg or .pdf.")] = None,
 ) -> Exit:
-    """Race encodings, back ends and options on subsets of the dates."""
+    """Compare encodings, back ends, modes and methods on the same questions."""
     saved = [path for path in (csv, plot, output.output, where.ledger) if path]
     if len({path.resolve() for path in saved}) < len(saved):
         raise InputError("--csv, --plot, --ledger and -o must name different files")
@@ -81,21 +81,22 @@ def _report(comparison: Comparison, output: Output, csv: Path | None, plot: Path
     if comparison.error:
         complain(comparison.error)
     if csv:
-        write_csv(csv, COLUMNS, [list(row_record(row).values()) for row in comparison.rows])
+        write_csv(csv, COLUMNS, [[record[key] for key in COLUMNS] for record in comparison.records()])
     if plot and comparison.rows:
         settled = [row for row in comparison.rows if row.trial.settled]
         ranking = comparison.ranking()
-        seconds = {method: [row.trial.seconds for row in settled if row.method == method] for method, *_ in ranking}
+        seconds = {method: [row.par2 for row in settled if row.method == method] for method, *_ in ranking}
         save_cactus(plot, seconds, max(runs for _, runs, *_ in ranking), comparison.run_time)
 
 
 def _lines(comparison: Comparison) -> Iterator[str]:
-    records = [row_record(row) for row in comparison.rows]
+    records = comparison.records()
     if records:
         keys = [key for key in _HEADINGS if any(record[key] is not None for record in records)]
         yield from table_lines([_HEADINGS[key] for key in keys], [[record[key] for key in keys] for record in records])
         yield ""
         yield from table_lines(("method", "runs", "settled", "mean PAR-2"), comparison.ranking())
+        yield from _by_mode(comparison)
     yield from dict.fromkeys(
         f"{row.method}, {row.trial.status}: {row.trial.note.splitlines()[-1]}"
         for row in comparison.rows
@@ -103,3 +104,21 @@ def _lines(comparison: Comparison) -> Iterator[str]:
     )
     if comparison.missing:
         yield f"Runs not done: {comparison.missing}."
+    if comparison.note:
+        yield comparison.note
+
+
+def _by_mode(comparison: Comparison) -> Iterator[str]:
+    """The mean PAR-2 again, with a column for each mode."""
+    modes = {name: mode for name, options in comparison.methods.items() if (mode := mode_of(options))}
+    table: dict[str, dict[str, float]] = {}
+    for name, *_, par2 in comparison.ranking():
+        if name in modes:
+            parts, space, options = name.partition(" ")
+            table.setdefault(parts.removesuffix(f"/{modes[name]}") + space + options, {})[modes[name]] = par2
+    if any(len(line) > 1 for line in table.values()):
+        columns = list(dict.fromkeys(modes.values()))
+        yield ""
+        yield from table_lines(
+            ["mean PAR-2", *columns], [[name, *map(line.get, columns)] for name, line in table.items()]
+        )

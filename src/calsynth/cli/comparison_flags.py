@@ -8,13 +8,21 @@ from typing import Annotated, Any, get_args, get_type_hints
 
 from typer import Option
 
+from calsynth.backends.registry import BACKENDS
 from calsynth.cli.flags import QuestionFlags
+from calsynth.encodings.encoding import ENCODINGS
 from calsynth.model.errors import InputError, quote, unknown_name
+from calsynth.model.plugins import converted
 from calsynth.model.questions import Question
-from calsynth.synth.methods import method_named
 from calsynth.synth.options import Options
+from calsynth.synth.plugs import own_option_names
 
-_SWITCH_WORDS = {"on": True, "off": False, "true": True, "false": False, "yes": True, "no": False}
+_PARTS = ("method", "encoding", "backend", "solver", "mode")
+_PARTS_USED = {"cegar": _PARTS, "lns": ("method", "backend", "solver")}
+_MODES: dict[str, dict[str, Any]] = {"eager": {"eager": True}, "lazy": {"refine": "dates"}}
+_FIELDS = {
+    name: hint for name, hint in get_type_hints(Options).items() if name not in ("seed", "time_limit", "settings")
+}
 
 _Sizes = Annotated[list[str] | None, Option(metavar="CELLS,…", help="Greatest sizes of a piece.")]
 _Subsets = Annotated[list[str] | None, Option(metavar="LIST|N,…", help="Dates, or how many to draw. May be repeated.")]
@@ -67,35 +75,45 @@ class ContestantFlags:
     eager: Annotated[bool, Option("--eager", help="Put every date in the formula from the start.")] = False
     fallback: Annotated[bool, Option("--fallback/--no-fallback", help="Let local search help.")] = False
     vary: Annotated[
-        list[str] | None, Option(metavar="OPTION=A,B", help="Any other option of synth, such as eager=on,off.")
+        list[str] | None,
+        Option("--vary", "--option", metavar="OPTION=A,B", help="Any other option of synth or of a plug-in."),
+    ] = None
+    mode: Annotated[
+        list[str] | None,
+        Option("--mode", "--refine", metavar="NAME,…", help="eager, lazy, cuts, both or a refiner.  [default: both]"),
     ] = None
 
     def methods(self) -> dict[str, Options]:
-        """Every combination, named by the values that tell it apart."""
-        axes: dict[str, list[str]] = {
+        """Every combination, named by the values that tell it apart. Each has only the options that its parts take."""
+        if self.eager and self.mode:
+            raise InputError("give either --eager, or --mode with eager among its values")
+        varied = dict(map(_varied, self.vary or ()))
+        axes = {
             "method": _words(self.method) or [Options.method],
-            "encoding": _words(self.encoding) or ["catalogue", "motions", "grid"],
-            "backend": _words(self.backend) or ["cnf", "cpsat"],
+            "encoding": _words(self.encoding) or list(ENCODINGS.built_in),
+            "backend": _words(self.backend) or list(BACKENDS.built_in),
             "solver": _words(self.solver),
+            "mode": _words(self.mode),
             "palette": _words(self.palette),
-        }
-        for text in self.vary or ():
-            name, _, values = text.partition("=")
-            if not _words([values]):
-                raise InputError(f"--vary needs an option and its values, such as eager=on,off, not {quote(text)}")
-            axes[name.strip().lstrip("-").replace("-", "_")] = _words([values])
+        } | varied
         axes = {name: words for name, words in axes.items() if words}
-        methods = {}
+        methods, known = {}, {*_PARTS, *_FIELDS}
         for words in itertools.product(*axes.values()):
             chosen = dict(zip(axes, words, strict=True))
-            if method_named(chosen["method"]).local:
-                chosen = {name: chosen[name] for name in chosen.keys() - {"encoding", "backend", "solver"}}
-            elif chosen["backend"] != "cnf":
+            used = _PARTS_USED.get(chosen["method"], ("method",))
+            chosen = {name: word for name, word in chosen.items() if name not in _PARTS or name in (*used, *varied)}
+            if chosen.get("backend") == "cpsat":
                 chosen.pop("solver", None)
-            values_by_field = {name: _option_value(name, word) for name, word in chosen.items()}
-            methods[_method_name(chosen)] = replace(
-                Options(eager=self.eager, fallback=self.fallback), **values_by_field
-            )
+            values: dict[str, Any] = {"eager": self.eager, "fallback": self.fallback}
+            values |= {name: _field_value(name, word) for name, word in chosen.items() if name in _FIELDS}
+            if mode := chosen.get("mode"):
+                values |= _MODES.get(mode, {"refine": mode})
+            known.update(own := own_option_names(options := Options(**values)))
+            settings = {name: word for name, word in chosen.items() if name in own and word != "default"}
+            name = _method_name({name: word for name, word in chosen.items() if name in (*_PARTS, *_FIELDS, *own)})
+            methods[name] = replace(options, settings=settings)
+        for name in varied.keys() - known:
+            raise unknown_name("option", name, sorted(option.replace("_", "-") for option in known))
         return methods
 
 
@@ -120,23 +138,21 @@ def _case(word: str) -> tuple[int, str]:
     return _whole_number("--case", size), dates.strip()
 
 
-def _option_value(name: str, word: str) -> Any:
-    hints = {field: hint for field, hint in get_type_hints(Options).items() if field not in ("seed", "time_limit")}
-    if name not in hints:
-        raise unknown_name("option", name, [field.replace("_", "-") for field in hints])
-    kinds = get_args(hints[name]) or (hints[name],)
+def _varied(text: str) -> tuple[str, list[str]]:
+    name, _, values = text.partition("=")
+    if not _words([values]):
+        raise InputError(f"--vary needs an option and its values, such as eager=on,off, not {quote(text)}")
+    return name.strip().lstrip("-").replace("-", "_"), _words([values])
+
+
+def _field_value(name: str, word: str) -> object:
+    kinds = get_args(_FIELDS[name]) or (_FIELDS[name],)
     if word == "default":
         return getattr(Options, name)
-    if bool in kinds:
-        if word.lower() not in _SWITCH_WORDS:
-            raise InputError(f"{name} is on or off, not {quote(word)}")
-        return _SWITCH_WORDS[word.lower()]
-    return _whole_number(name, word) if int in kinds else word
+    return _whole_number(name, word) if int in kinds else converted(name, word, kinds[0])
 
 
 def _method_name(chosen: dict[str, str]) -> str:
-    rest = dict(chosen)
-    if rest["method"] == Options.method:
-        del rest["method"]
-    main = "/".join(rest.pop(name) for name in ("method", "encoding", "backend", "solver") if name in rest)
-    return " ".join([main, *(f"{name.replace('_', '-')}={word}" for name, word in sorted(rest.items()))])
+    rest = {name: word for name, word in chosen.items() if (name, word) != ("method", Options.method)}
+    parts = "/".join(rest.pop(name) for name in _PARTS if name in rest)
+    return " ".join([parts, *(f"{name.replace('_', '-')}={word}" for name, word in sorted(rest.items()))])

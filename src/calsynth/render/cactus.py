@@ -22,7 +22,7 @@ def check_plottable(path: FilePath) -> None:
 
 
 def save_cactus(path: FilePath, seconds: Mapping[str, Sequence[float]], runs: int, limit: float) -> None:
-    """`seconds` has, for each method, the times of the runs that it settled, out of `runs`."""
+    """`seconds` has, for each method, the CPU times of the runs that it settled, out of `runs`."""
     check_plottable(path)
     from matplotlib import rc_context
     from matplotlib.figure import Figure
@@ -38,7 +38,7 @@ def save_cactus(path: FilePath, seconds: Mapping[str, Sequence[float]], runs: in
         labels = [f"{printable(name)}: {len(times)}" for name, times in seconds.items()]
         lines.append(axes.axhline(limit, color="grey", linestyle="--", linewidth=1))
         axes.legend(lines, [*labels, f"limit, {limit:g} s"], loc="upper left", bbox_to_anchor=(1.01, 1), frameon=False)
-        axes.set(xlabel=f"runs settled, of {runs}", ylabel="seconds for one run", yscale="log", xlim=(0.5, runs + 0.5))
+        axes.set(xlabel=f"runs settled, of {runs}", ylabel="CPU seconds", yscale="log", xlim=(0.5, runs + 0.5))
         shortest = min([limit / 10, *itertools.chain(*seconds.values())])
         axes.set_ylim(max(shortest, _SHORTEST_SECONDS) / 2, limit * 1.5)
         axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))

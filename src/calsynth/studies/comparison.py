@@ -7,7 +7,6 @@ from dataclasses import asdict, dataclass, replace
 from functools import partial
 from typing import Any
 
-from calsynth.encodings.encoding import encoding_named
 from calsynth.jobs.runs import JobOptions, run_shards
 from calsynth.model.answer_files import question_record
 from calsynth.model.budget import Budget
@@ -16,8 +15,11 @@ from calsynth.model.formats import COMPARISON_FORMAT
 from calsynth.model.progress import Progress, silent
 from calsynth.model.questions import Question
 from calsynth.studies.trials import Trial, run_trial
-from calsynth.synth.methods import method_named
 from calsynth.synth.options import Options, options_record
+from calsynth.synth.plugs import check_parts
+
+_SEARCH = 2
+"""The version of what a run measures. In version 1 the limit and PAR-2 were by the clock."""
 
 
 @dataclass(frozen=True)
@@ -27,7 +29,7 @@ class Row:
     seed: int
     trial: Trial
     par2: float
-    """The time taken if the question was settled, and otherwise twice the limit."""
+    """The CPU time taken if the question was settled, and otherwise twice the limit."""
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,18 @@ class Comparison:
     interrupted: bool
     error: str | None
     """A failure of the study itself, not of a run; or the contradiction."""
+    note: str | None = None
+    """Says so if the rows are quoted from the ledger of an earlier release."""
+
+    def records(self) -> list[dict[str, Any]]:
+        """The rows as flat dictionaries, fit for `pandas.DataFrame(comparison.records())`."""
+        records = []
+        for row in self.rows:
+            how = self.methods[row.method]
+            record = {"question": row.question, "method": row.method, "seed": row.seed, **asdict(row.trial)}
+            record |= {"par2": row.par2, "mode": mode_of(how)}
+            records.append({key: round(x, 3) if isinstance(x, float) else x for key, x in record.items()})
+        return records
 
     def ranking(self) -> list[tuple[str, int, int, float]]:
         """Each method with its runs, its runs settled and its mean PAR-2; the best first."""
@@ -51,6 +65,13 @@ class Comparison:
                 settled = sum(row.trial.settled for row in rows)
                 lines.append((method, len(rows), settled, sum(row.par2 for row in rows) / len(rows)))
         return sorted(lines, key=lambda line: line[-1])
+
+
+def mode_of(options: Options) -> str | None:
+    """How the dates reach the formula: `eager`, `lazy`, `cuts`, `both` or a plug-in refiner. None outside CEGAR."""
+    if options.method != "cegar":
+        return None
+    return "eager" if options.eager else "lazy" if options.refine == "dates" else options.refine
 
 
 class Contradiction(CalsynthError):
@@ -71,7 +92,7 @@ def compare(
     jobs: JobOptions | None = None,
     progress: Progress = silent,
 ) -> Comparison:
-    """Runs each named method on each named question with each seed, for `run_time` seconds in `run_memory` MB.
+    """Runs each named method on each named question with each seed, for `run_time` CPU seconds in `run_memory` MB.
 
     A method gets one core unless its `jobs` says otherwise. Raises `Contradiction` if two runs disagree.
     """
@@ -81,8 +102,7 @@ def compare(
         raise InputError("a comparison needs at least one question, one method and one seed")
     methods = {name: replace(how, jobs=how.jobs or 1, time_limit=float(run_time)) for name, how in methods.items()}
     for options in methods.values():
-        method_named(options.method)
-        encoding_named(options.encoding)
+        check_parts(options)
     # Seeds vary slowest, so that a study that is cut short has tried everything once.
     plan = list(itertools.product(seeds, questions, methods))
     identity = {
@@ -94,26 +114,34 @@ def compare(
         "seeds": list(seeds),
         "run_memory": run_memory,
     }
-    task = partial(_run_shard, list(seeds), list(questions.values()), list(methods.values()), run_memory)
-    run = run_shards(task, range(len(plan)), identity, jobs or JobOptions(), progress=progress)
+    task = partial(_run_shard, list(seeds), list(questions.values()), list(methods.values()), run_time, run_memory)
+    run = run_shards(task, range(len(plan)), identity, jobs or JobOptions(), progress=progress, search=_SEARCH)
     rows = []
     for number in sorted(run.finished, key=lambda number: number % (len(questions) * len(methods))):
         (seed, question, method), trial = plan[number], Trial(**run.finished[number].result)
-        rows.append(Row(question, method, seed, trial, trial.seconds if trial.settled else 2.0 * run_time))
-    comparison = Comparison(
-        dict(questions), methods, run_time, run_memory, tuple(rows), len(run.missing), run.interrupted, run.error
-    )
+        taken = trial.seconds if trial.cpu_seconds is None else trial.cpu_seconds
+        rows.append(Row(question, method, seed, trial, taken if trial.settled else 2.0 * run_time))
+    ending = len(run.missing), run.interrupted, run.error, run.note
+    comparison = Comparison(dict(questions), methods, run_time, run_memory, tuple(rows), *ending)
     if first := next(_contradictions(comparison), None):
         raise Contradiction(first, replace(comparison, error=first))
     return comparison
 
 
 def _run_shard(
-    seeds: list[int], questions: list[Question], methods: list[Options], memory_mb: int, number: int, budget: Budget
+    seeds: list[int],
+    questions: list[Question],
+    methods: list[Options],
+    seconds: float,
+    memory_mb: int,
+    number: int,
+    budget: Budget,
 ) -> dict[str, Any]:
     rest, method = divmod(number, len(methods))
     seed, question = divmod(rest, len(questions))
-    return asdict(run_trial(questions[question], replace(methods[method], seed=seeds[seed]), memory_mb, budget))
+    return asdict(
+        run_trial(questions[question], replace(methods[method], seed=seeds[seed]), seconds, memory_mb, budget)
+    )
 
 
 def _contradictions(comparison: Comparison) -> Iterator[str]:

@@ -1,27 +1,32 @@
-"""One method on one question, in a process of its own, under hard limits."""
+"""One method on one question, in a process of its own, under hard limits on CPU time and memory."""
 
 import contextlib
 import importlib
 import resource
+import signal
 import sys
-from collections.abc import Iterator, Mapping
+import time
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
-from calsynth.jobs.processes import Ended, race
+from calsynth.jobs.processes import in_child
 from calsynth.model.answers import Answer
-from calsynth.model.budget import Budget
+from calsynth.model.budget import Budget, OutOfTime
 from calsynth.model.errors import CalsynthError, InputError
 from calsynth.model.questions import Question
 from calsynth.synth.driver import synthesize
 from calsynth.synth.methods import method_named
 from calsynth.synth.options import Options
+from calsynth.synth.plugs import own_option_names
+from calsynth.synth.portfolio import is_plain
 
 Ending = Literal["found", "none", "timeout", "memout", "crash", "unsupported", "unknown"]
 
 _MEGABYTE = 1 << 20
 _POLL_SECONDS = 0.1
-_LIBRARIES = {"cnf": "pysat.solvers", "cpsat": "ortools.sat.python.cp_model"}
+_GRACE_SECONDS = 1.0
+_SOLVER_MODULES = {"cnf": "calsynth.backends.pysat_solver", "cpsat": "calsynth.backends.cpsat_solver"}
 
 
 @dataclass(frozen=True)
@@ -30,6 +35,7 @@ class Trial:
 
     status: Ending
     seconds: float
+    """By the clock, as are `encoding_seconds` and `solving_seconds`."""
     peak_mb: int | None = None
     dates_used: int | None = None
     variables: int | None = None
@@ -42,6 +48,9 @@ class Trial:
     pieces: str | None = None
     """A verified set, even if the trial did not show it to be optimal."""
     note: str | None = None
+    cpu_seconds: float | None = None
+    rounds: int | None = None
+    conflicts: int | None = None
 
     @property
     def settled(self) -> bool:
@@ -52,42 +61,42 @@ class _OutOfMemory(Exception):
     pass
 
 
-def run_trial(question: Question, options: Options, memory_mb: int, budget: Budget) -> Trial:
-    """`options.time_limit` is the trial's. Raises `OutOfTime` if the budget, which is the whole study's, ends first."""
+def run_trial(question: Question, options: Options, cpu_seconds: float, memory_mb: int, budget: Budget) -> Trial:
+    """Raises `OutOfTime` if the budget, which is the whole study's, ends first."""
     clock = Budget()
-    # The operating system keeps one peak for all the children of a process, so each trial needs a fresh parent.
-    with contextlib.closing(race([lambda: _measured(question, options, memory_mb)], budget)) as messages:
-        message = next(message for message in messages if message is not None)
-    return Trial("crash", clock.elapsed, note=str(message.error)) if isinstance(message, Ended) else message
-
-
-def _measured(question: Question, options: Options, memory_mb: int) -> Iterator[Trial]:
-    # Imports are not the method's work, so they come before the clock starts.
-    method = method_named(options.method)
-    method.load()
-    if not method.local and options.backend in _LIBRARIES:
-        importlib.import_module(_LIBRARIES[options.backend])
-    meter = _Meter(memory_mb)
     try:
-        trial = _from_answer(synthesize(question, options, progress=meter.poll), options)
+        # The operating system keeps one peak for all the children of a process, so each trial needs a fresh parent.
+        return in_child(lambda: _measured(question, options, cpu_seconds, memory_mb), budget)
+    except CalsynthError as error:
+        budget.check()
+        return Trial("crash", clock.elapsed, note=str(error))
+
+
+def _measured(question: Question, options: Options, cpu_seconds: float, memory_mb: int) -> Trial:
+    # Imports are not the method's work, so they come before the clock starts.
+    own_option_names(options)
+    if (options.method == "lns" or not method_named(options.method).local) and options.backend in _SOLVER_MODULES:
+        solvers = importlib.import_module(_SOLVER_MODULES[options.backend])
+        if is_plain(options) and not options.fallback:  # Naming the solver keeps other methods out of the row.
+            options = replace(options, solver=solvers.DEFAULT_SOLVER)
+    meter = _Meter(cpu_seconds, memory_mb)
+    try:
+        trial = _from_answer(synthesize(question, replace(options, time_limit=None), progress=meter.poll))
     except _OutOfMemory:
         trial = Trial("memout", meter.clock.elapsed, **_effort(meter.figures))
-    except InputError as error:
-        trial = Trial("unsupported", meter.clock.elapsed, note=str(error))
     except CalsynthError as error:
-        trial = Trial("crash", meter.clock.elapsed, note=str(error))
-    peak = meter.peak_mb()
-    yield replace(trial, peak_mb=peak, status="memout" if peak > memory_mb else trial.status)
+        status: Ending = "unsupported" if isinstance(error, InputError) else "crash"
+        trial = Trial(status, meter.clock.elapsed, note=str(error))
+    cpu, peak = meter.stop()
+    if cpu + meter.asleep >= cpu_seconds and not (trial.note or "").startswith("contradiction"):
+        trial = replace(trial, status="timeout")
+    return replace(trial, cpu_seconds=cpu, peak_mb=peak, status="memout" if peak > memory_mb else trial.status)
 
 
-def _from_answer(answer: Answer, options: Options) -> Trial:
-    status: Ending
-    if options.time_limit is not None and answer.seconds >= options.time_limit:
-        status = "timeout"
-    elif answer.status == "none" or (answer.status == "found" and (answer.value is None or answer.optimal)):
+def _from_answer(answer: Answer) -> Trial:
+    status: Ending = "crash" if answer.error else "unknown"
+    if answer.status == "none" or (answer.status == "found" and (answer.value is None or answer.optimal)):
         status = answer.status
-    else:
-        status = "crash" if "error" in answer.stats else "unknown"
     return Trial(
         status,
         answer.seconds,
@@ -95,43 +104,65 @@ def _from_answer(answer: Answer, options: Options) -> Trial:
         upper_bound=answer.upper_bound,
         found_by=answer.found_by if answer.status == "found" else None,
         pieces=" ".join(map(str, answer.pieces)) if answer.status == "found" else None,
-        note=answer.stats.get("error") or answer.stats.get("note") or str(answer.evidence or "") or None,
+        note=answer.error or answer.note or str(answer.evidence or "") or None,
         **_effort(answer.stats),
     )
 
 
 def _effort(stats: Mapping[str, Any]) -> dict[str, Any]:
-    names = ("variables", "clauses", "encoding_seconds", "solving_seconds")
-    return {"dates_used": stats.get("dates"), **{name: stats.get(name) for name in names}}
+    names = ("variables", "clauses", "conflicts", "encoding_seconds", "solving_seconds")
+    return {"dates_used": stats.get("dates"), "rounds": stats.get("round"), **{name: stats.get(name) for name in names}}
 
 
 class _Meter:
-    """Watches the resident memory of all that this process starts.
+    """Watches the CPU time and the resident memory of all that this process starts.
 
-    A limit on address space would be cheaper, but threaded solvers reserve far more than they touch.
+    Waiting for a core is free, so load does not distort a table. Sleeping is not, so a run that hangs still ends.
+    A limit on address space would be cheaper than polling, but threaded solvers reserve far more than they touch.
     """
 
-    def __init__(self, limit_mb: int) -> None:
+    def __init__(self, cpu_seconds: float, memory_mb: int) -> None:
         import psutil
 
-        self._psutil, self._limit_mb = psutil, limit_mb
-        self._peak, self._polled_at = 0, 0.0
+        self._psutil, self._cpu_limit, self._memory_limit = psutil, cpu_seconds, memory_mb * _MEGABYTE
+        self._peak, self._cpu, self._polled_at, self._before = 0, 0.0, 0.0, _own_cpu()
+        self.asleep = 0.0
         self.figures: Mapping[str, object] = {}
         self.clock = Budget()
+        # The verifier runs in this process, where nothing polls.
+        signal.signal(signal.SIGPROF, _out_of_time)
+        signal.setitimer(signal.ITIMER_PROF, min(cpu_seconds + _GRACE_SECONDS, 1e8))
 
     def poll(self, figures: Mapping[str, object]) -> None:
         self.figures = figures
-        if self.clock.elapsed - self._polled_at < _POLL_SECONDS:
+        if (interval := self.clock.elapsed - self._polled_at) < _POLL_SECONDS:
             return
-        self._polled_at, resident = self.clock.elapsed, 0
+        self._polled_at += interval
+        resident, cpu, awake = 0, _own_cpu() - self._before, False
         for process in self._psutil.Process().children(recursive=True):
-            with contextlib.suppress(self._psutil.Error):
+            with contextlib.suppress(self._psutil.Error), process.oneshot():
                 resident += process.memory_info().rss
-        self._peak = max(self._peak, resident)
-        if resident > self._limit_mb * _MEGABYTE:
+                cpu += sum(process.cpu_times()[:4])
+                awake |= process.status() == self._psutil.STATUS_RUNNING
+        self.asleep += 0 if awake else max(0, interval - (cpu - self._cpu))
+        self._peak, self._cpu = max(self._peak, resident), max(self._cpu, cpu)
+        if resident > self._memory_limit:
             raise _OutOfMemory
+        if self._cpu + self.asleep >= self._cpu_limit:
+            _out_of_time()
 
-    def peak_mb(self) -> int:
-        """Also catches a peak between two polls."""
+    def stop(self) -> tuple[float, int]:
+        """The CPU seconds and the peak in MB, with what happened since the last poll."""
+        signal.setitimer(signal.ITIMER_PROF, 0)
         reaped = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-        return -(-max(self._peak, reaped) // _MEGABYTE)
+        return max(self._cpu, _own_cpu() - self._before), -(-max(self._peak, reaped) // _MEGABYTE)
+
+
+def _own_cpu() -> float:
+    """With that of the children that have ended."""
+    children = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return time.process_time() + children.ru_utime + children.ru_stime
+
+
+def _out_of_time(*_: object) -> None:
+    raise OutOfTime("the run's CPU time is spent")
