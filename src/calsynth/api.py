@@ -32,7 +32,8 @@ from calsynth.packing.regions import load_placed, load_region
 from calsynth.packing.results import Packings
 from calsynth.packing.strips import StripStudy, decompose_strip
 from calsynth.packing.sweep import Sweep, sweep_magnified
-from calsynth.render.cut_sheet import draw_cut_sheet
+from calsynth.render.booklet import save_booklet
+from calsynth.render.cutting.files import draw_cut_sheet, save_cut_files
 from calsynth.render.heat_map import draw_heat_map
 from calsynth.render.pictures import draw_sets, draw_tiling
 from calsynth.render.playing import playable_page
@@ -129,8 +130,10 @@ __all__ = [
     "rank_sets",
     "register_encoding",
     "save_answer",
+    "save_booklet",
     "save_census",
     "save_collection",
+    "save_cut_files",
     "search_regions",
     "solve",
     "suite_instances",

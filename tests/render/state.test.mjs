@@ -9,7 +9,7 @@ const source = (name) => import(pathToFileURL(`${process.env.SOURCES}/${name}.mj
 const [{ State }, { Saves }, { advice, completion }, { layoutOf }] = await Promise.all(
   ["state", "saves", "solver", "layout"].map(source),
 );
-const { data, unsolvable, tilings } = JSON.parse(readFileSync(process.env.FACTS));
+const { data, counts, tilings } = JSON.parse(readFileSync(process.env.FACTS));
 const setNamed = (name) => data.sets.find((set) => set.name === name);
 
 // A browser with its storage and its clock. Each `visit` is a fresh load of the page.
@@ -104,15 +104,33 @@ test("the clock runs from the first move to the win, and nothing takes back a hi
   assert.deepEqual(win(state).game.result, { seconds: 61, hints: 10 });
 });
 
-test("the solver refuses the dates that the kernel does", () => {
-  for (const [name, dates] of Object.entries(unsolvable)) {
-    const state = browser().visit("", name);
-    assert.ok(dates.length);
-    for (const date of new Set([...dates.slice(0, 8), "Jan 1", "Feb 29", "Jul 4", "Dec 31"])) {
-      state.openAddress(`set=${state.set.number}&date=${date}`);
-      assert.equal(finished(completion(...state.game.remainder([]))) === null, dates.includes(date), date);
+test("the solver refuses the dates that the kernel does, and hints finish the others", () => {
+  for (const [name, tilingsOn] of Object.entries(counts)) {
+    const having = (some) => Object.keys(tilingsOn).filter((date) => Boolean(tilingsOn[date]) === some);
+    assert.ok(having(false).length && having(true).length, name);
+    for (const date of [...having(false).slice(0, 7), ...having(true).slice(0, 4)]) {
+      const state = browser().visit(`date=${date}`, name);
+      assert.deepEqual([troubles(state), [...state.labels].sort()], [[], date.split(" ").sort()]);
+      assert.equal(Boolean(finished(completion(...state.game.remainder([])))), tilingsOn[date] > 0, date);
+      if (!tilingsOn[date]) continue;
+      const covered = win(state).game.position.flatMap(({ cells }) => cells);
+      assert.deepEqual(state.board.labels.filter((_, cell) => !covered.includes(cell)).sort(), date.split(" ").sort());
     }
   }
+});
+
+test("digits spell the year, and dice fall alike for everyone but differ from day to day", () => {
+  const { visit } = browser();
+  assert.deepEqual(
+    [visit("", "digits").labels.join(""), visit("date=2028-01-01", "digits").labels.join("")],
+    ["2027", "2028"],
+  );
+  const days = [...Array(20).keys()].map((day) => visit(`date=2027-03-${day + 10}`, "dice").date.cells);
+  assert.ok(days.every((cells) => new Set(cells).size === 3) && new Set(days.map(String)).size > 15);
+  const state = visit("", "dice");
+  assert.deepEqual(state.date.cells, days[4]);
+  state.chooseCell(0, days[4][1]);
+  assert.equal(state.key, visit("", "dice").key);
 });
 
 test("a hint keeps as many pieces as any tiling has in their places", () => {

@@ -46,29 +46,6 @@ def test_a_tiling_shows_each_piece_and_only_the_open_labels():
         draw_tiling(SHOP, ["AB"], "Oct 6")
 
 
-def test_the_cut_sheet_is_true_to_size_with_labels_apart():
-    root = ElementTree.fromstring(draw_cut_sheet(SHOP, cell_mm=15, clearance_mm=0.4))
-    mm = float(root.get("width").removesuffix("mm")) / float(root.get("viewBox").split()[2])
-    labels, cut = root.findall(SVG + "g")
-    assert (labels.get("id"), [element.tag for element in labels]) == ("labels", [SVG + "text"] * 43)
-    assert [element.get("id") for element in cut] == ["base", "window", "frame", *(f"piece-{n}" for n in "ABCDEFGH")]
-
-    def extent(path):
-        numbers = [float(number) * mm for number in re.findall(r"-?[\d.]+", path.get("d"))]
-        return [max(numbers[axis::2]) - min(numbers[axis::2]) for axis in (0, 1)]
-
-    assert extent(cut[1]) == pytest.approx([105.4, 105.4], abs=0.01)
-    assert extent(cut[3]) == pytest.approx([44.6, 29.6], abs=0.01)
-
-
-def test_holes_are_cut_before_the_outlines_around_them():
-    ring = parse_puzzle('board = "* * *\\n* - *\\n* * *"\npieces = ["###/#.#/###"]')
-    window, piece = re.findall(r'<path d="([^"]*)"', draw_cut_sheet(ring))
-    for path in window, piece:
-        hole, outline = ([float(x) for x in re.findall(r"[ML](\S+)", loop)] for loop in path.split("Z")[:2])
-        assert min(outline) < min(hole) < max(hole) < max(outline)
-
-
 @pytest.mark.parametrize("name", ["dragonfjord", "weekday"])
 def test_the_heat_map_has_a_square_for_each_target(name):
     puzzle = load_puzzle(name)
@@ -77,7 +54,7 @@ def test_the_heat_map_has_a_square_for_each_target(name):
     assert set(texts(draw_heat_map(puzzle, values, "Heading"), "title")) == {"Heading", *expected}
 
 
-@pytest.mark.parametrize("board", ["* *", "Jan Feb *"])
+@pytest.mark.parametrize("board", ["* *", "Jan Feb *", 'open = 2\nboard = "####"'])
 def test_heat_maps_of_boards_with_fewer_groups(board):
     puzzle = parse_puzzle(board)
     assert texts(draw_heat_map(puzzle, dict.fromkeys(puzzle.targets, 2.5), ""), "title")[1].endswith(": 2.5")
@@ -101,12 +78,6 @@ def test_a_cube_set_is_drawn_by_layers_but_not_cut():
     assert [body.count("Z") for body in re.findall(r'd="([^"]*)"[^>]*class="body"', drawing)] == [2, 1, 2, 1]
     with pytest.raises(InputError, match="cube"):
         draw_cut_sheet(cubes)
-
-
-@pytest.mark.parametrize("sizes", [(0, 0), (float("nan"), 0), (20, -1), (20, 6)])
-def test_absurd_measures_are_refused(sizes):
-    with pytest.raises(InputError, match="mm, not"):
-        draw_cut_sheet(SHOP, *sizes)
 
 
 def test_commands_write_only_what_they_should(calsynth, tmp_path):

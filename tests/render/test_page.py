@@ -394,6 +394,7 @@ def test_the_makers_words_stay_text(visit, calsynth, hostile):
 def test_the_page_speaks_the_makers_language(visit):
     page = visit(playable_page({"a": SHOP}, language="de"))
     assert (page.title(), page.get_attribute("html", "lang")) == ("Kalenderpuzzle", "de")
+    assert lit(page) == "Mär 14"
     page.keyboard.press("h")
     says(page, "Noch 7 Teile.")
     page.click("#show-calendar")

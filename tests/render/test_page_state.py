@@ -13,22 +13,36 @@ import pytest
 from programs import require
 
 from calsynth import count_tilings, load_puzzle, load_set, solve
+from calsynth.model.puzzle_files import parse_puzzle
 from calsynth.model.tilings import read_tiling
 from calsynth.render.playing import page_data
 from calsynth.render.wording import translations
 
 RENDER = files("calsynth.render")
 SHOP = load_puzzle()
+DIGITS = '''board = """
+2 0 2 7
+* 8 * *
+* 0 2 *"""
+pieces = ["##/#.", "##/#.", "##"]
+[groups]
+year = {labels = [0, 0, 2, 2, 2, 7, 8], open = 4}'''
 
 
 def test_the_state_without_a_browser(tmp_path):
     sets = {name: load_puzzle(name) for name in ("dragonfjord", "refusing", "weekday", "hex43-v1")}
     sets["ampm"] = replace(load_puzzle("ampm"), pieces=(*SHOP.pieces, *load_set("#")))
     sets["one-sided"] = replace(SHOP, flip=False)
-    counts = {name: count_tilings(sets[name], sets[name].pieces) for name in ("refusing", "one-sided")}
+    sets["digits"], sets["dice"] = (
+        parse_puzzle(DIGITS),
+        parse_puzzle('open = 3\nboard = "###/###"\npieces = ["##", "#"]'),
+    )
+    counts = {
+        name: count_tilings(sets[name], sets[name].pieces) for name in ("refusing", "one-sided", "digits", "dice")
+    }
     facts = {
         "data": page_data(sets, {}),
-        "unsolvable": {name: [target for target, n in each.items() if not n] for name, each in counts.items()},
+        "counts": counts,
         "tilings": [
             [sorted(map(SHOP.cells.index, cells)) for cells in read_tiling(SHOP, tiling)]
             for tiling in solve(SHOP, SHOP.pieces, "Oct 6", limit=None)

@@ -29,6 +29,7 @@ COMMANDS = {
     "draw tiling": "drawing:draw_tiling_command",
     "draw year": "drawing:draw_year_command",
     "draw cut": "drawing:draw_cut_command",
+    "draw booklet": "drawing:draw_booklet_command",
     "draw trace": "synthesis:trace_command",
     "play": "drawing:play_command",
     "export": "exporting:export_command",
@@ -51,7 +52,7 @@ COMMANDS = {
 
 GROUPS = {
     "bound": "Settle how large a piece can be, or how few pieces will do.",
-    "draw": "Draw a set, a tiling, a heat map of the year or a cut sheet, as SVG.",
+    "draw": "Draw a set, a tiling or a heat map, or make cut files and booklets.",
 }
 """The help for each group."""
 

@@ -2,6 +2,7 @@
 
 import enum
 import os
+import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
@@ -15,23 +16,26 @@ from calsynth.cli.sets import SetFiles, named_sets
 from calsynth.cli.tilings import Date, Hint, named_target
 from calsynth.kernel.tiling import count_tilings
 from calsynth.model.budget import Budget
-from calsynth.model.errors import InputError
+from calsynth.model.calendar_words import language_tag
+from calsynth.model.errors import InputError, listing, quote
 from calsynth.model.files import write_text
 from calsynth.model.library import builtin_sets
 from calsynth.model.puzzles import Puzzle
 from calsynth.model.tilings import Tiling
-from calsynth.render.cut_sheet import draw_cut_sheet
+from calsynth.render.booklet import save_booklet
+from calsynth.render.cutting.files import save_cut_files
 from calsynth.render.heat_map import draw_heat_map
 from calsynth.render.pictures import draw_sets, draw_tiling
 from calsynth.render.playing import check_playable, playable_page
-from calsynth.render.wording import wording
+from calsynth.render.wording import translations, wording
 from calsynth.studies.difficulty import measure_difficulty
 from calsynth.studies.ranking import rank_sets
 from calsynth.synth.given_sets import solve
 from calsynth.synth.hints import hint
 
-_SUFFIXES = {"SVG": ("", ".svg"), "HTML": ("", ".html", ".htm")}
+_SUFFIXES = {"SVG": ("", ".svg"), "HTML": ("", ".html", ".htm"), "PDF": ("", ".pdf")}
 
+Font = Annotated[Path | None, Option(metavar="FILE", help="A TrueType font.  [default: DejaVu Sans Bold]")]
 Title = Annotated[str | None, Option(metavar="TEXT", help="The heading.  [default: Calendar puzzle]")]
 
 
@@ -53,8 +57,11 @@ class Destination:
 
     def save(self, text: str) -> Exit:
         write_text(self.output, text)
-        lines = [f"Wrote {self.output}"] if os.path.isfile(self.output) and self.output.suffix else []
-        Output(self.json).report({"file": str(self.output)}, *lines)
+        return self.report([self.output])
+
+    def report(self, paths: list[Path], **more: object) -> Exit:
+        lines = [f"Wrote {path}" for path in paths if os.path.isfile(path) and path.suffix]
+        Output(self.json).report({"file": str(paths[0])} | more, *lines)
         return Exit.DONE
 
     def refuse(self, name: str, puzzle: Puzzle, target: str) -> Exit:
@@ -115,10 +122,48 @@ def draw_cut_command(
     to: Destination,
     cell_size: Annotated[float, Option(metavar="MM", help="From one cell to the next.")] = 20,
     clearance: Annotated[float, Option(metavar="MM", help="The gap between pieces in play.")] = 0.2,
+    kerf: Annotated[float, Option(metavar="MM", help="The width that the laser burns away.")] = 0,
+    corner_radius: Annotated[float, Option(metavar="MM", help="Round the corners.")] = 0,
+    bed: Annotated[str | None, Option(metavar="WxH", help="Share the parts among files of this size in mm.")] = None,
+    thickness: Annotated[float, Option(metavar="MM", help="Of the pieces, in STL.")] = 4,
+    outline_labels: Annotated[bool, Option("--outline-labels", help="In SVG too, write labels as paths.")] = False,
+    font: Font = None,
 ) -> Exit:
-    """Draw a sheet to cut out, in millimetres: base, frame and pieces."""
-    to.check("SVG")
-    return to.save(draw_cut_sheet(given.load(), cell_size, clearance))
+    """Write the base, the frame and the pieces: SVG or DXF for a laser, or STL for a printer."""
+    check_writable(to.output)
+    paths = save_cut_files(
+        given.load(),
+        to.output,
+        cell_size,
+        clearance,
+        kerf_mm=kerf,
+        corner_mm=corner_radius,
+        bed_mm=None if bed is None else _parse_bed(bed),
+        thickness_mm=thickness,
+        outline_labels=outline_labels,
+        font=font,
+    )
+    return to.report(paths, files=list(map(str, paths)))
+
+
+def draw_booklet_command(
+    given: SetFlags,
+    dates: DateFlags,
+    to: Destination,
+    shown: Hint = None,
+    paper: Annotated[str, Option(metavar="a4|letter", help="The size of the pages.")] = "a4",
+    title: Title = None,
+    font: Font = None,
+    time_limit: TimeLimit = None,
+) -> Exit:
+    """Write a PDF of a year's solutions or, with --hint, hints: a month to a page."""
+    to.check("PDF")
+    puzzle, budget = given.load(), Budget(time_limit)
+    targets = None if dates.dates is None else dates.targets(puzzle)
+    unsolved = save_booklet(puzzle, to.output, targets, hint=shown, paper=paper, title=title, font=font, budget=budget)
+    if unsolved:
+        complain(f"the booklet says that there is no solution for {listing(unsolved)} ({puzzle.flip_rule})")
+    return to.report([to.output], unsolved=list(unsolved))
 
 
 def play_command(
@@ -137,7 +182,12 @@ def play_command(
     to.check("HTML")
     sets = named_sets(given, files)
     check_playable(sets)
-    sets = _for_players(sets, names)
+    said = wording(language_tag(given.language) if given.language else next(iter(sets.values())).language)
+    if said.language != said.locale.language:
+        complain(
+            f"the controls come in {', '.join(translations())}, so only the dates are in {said.locale.english_name}"
+        )
+    sets = _for_players(sets, names, said.words["set"])
     with live_progress() as progress:
         ranking = rank_sets(
             {} if no_rank or len(sets) < 2 else sets, jobs=jobs, time_limit=time_limit, progress=progress
@@ -145,14 +195,20 @@ def play_command(
     if ranking.unmeasured:
         complain(f"{len(ranking.unmeasured)} of the {len(sets)} sets were not measured in time, so none is marked")
     means = {name: measured.mean for name, measured in ranking.difficulties.items() if measured.mean is not None}
-    to.save(playable_page(sets, means, title=title))
+    to.save(playable_page(sets, means, title=title, language=given.language))
     return Exit.INTERRUPTED if ranking.interrupted else Exit.DONE
 
 
-def _for_players(sets: dict[str, Puzzle], names: list[str] | None) -> dict[str, Puzzle]:
+def _parse_bed(text: str) -> tuple[float, float]:
+    number = r"\s*([0-9]{1,9}(?:\.[0-9]+)?)\s*(?:mm)?\s*"
+    if not (match := re.fullmatch(f"{number}[x×*]{number}", text[:100], re.IGNORECASE)):
+        raise InputError(f"--bed takes a width and a height in millimetres, such as 300x200, not {quote(text)}")
+    return float(match[1]), float(match[2])
+
+
+def _for_players(sets: dict[str, Puzzle], names: list[str] | None, numbered: str) -> dict[str, Puzzle]:
     """A file's name means nothing to a player, so without `names` only a built-in set keeps its own."""
     if not names:
-        numbered = wording(None).words["set"]
         names = [name if name in builtin_sets() else numbered.format(n=n) for n, name in enumerate(sets, 1)]
     if not len(sets) == len(names) == len(set(names)):
         raise InputError(f"there are {len(sets)} sets, so give --name {len(sets)} times, with different names")

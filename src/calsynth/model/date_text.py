@@ -71,7 +71,7 @@ def read_date(puzzle: Puzzle, text: str) -> Date:
     for group in puzzle.groups:
         if group.name in date.labels and (number := group.calendar_numbers().get(date.labels[group.name][0])):
             numbers[group.name] = number
-    if not date.labels and not (year and (_year_groups(puzzle) or any(g.calendar_numbers() for g in puzzle.groups))):
+    if not date.labels and not (year and (year_groups(puzzle) or any(g.calendar_numbers() for g in puzzle.groups))):
         known = f"whose labels are {listing(puzzle.labels.values())}" if puzzle.groups else "which has none"
         raise InputError(f"{quote(text)} names no label of this board, {known}")
     named_year = "".join(date.labels.get("year", ()))
@@ -85,7 +85,7 @@ def settled(puzzle: Puzzle, date: Date) -> Date:
     if not (year := date.year):
         return date
     date = replace(date, labels={name: list(labels) for name, labels in date.labels.items()})
-    for name, choice in _year_labels(_year_groups(puzzle), year).items():
+    for name, choice in _year_labels(year_groups(puzzle), year).items():
         if not choice:
             raise InputError(f"{quote(date.text)}: the board cannot show the year {date.year}")
         if date.labels.setdefault(name, choice.split()) != choice.split():
@@ -104,13 +104,13 @@ def settled(puzzle: Puzzle, date: Date) -> Date:
 def day_labels(puzzle: Puzzle, days: Iterable[datetime.date]) -> Iterator[dict[str, str]]:
     """For each day, what every calendar group shows on it; an empty text if the group has nothing for it."""
     numbered = {g.name: {n: x for x, n in g.calendar_numbers().items()} for g in puzzle.groups if g.calendar_numbers()}
-    year_groups = _year_groups(puzzle)
+    years = year_groups(puzzle)
     for day in days:
         numbers = {MONTH: day.month, DAY: day.day, WEEKDAY: day.isoweekday()}
-        yield {name: own.get(numbers[name], "") for name, own in numbered.items()} | _year_labels(year_groups, day.year)
+        yield {name: own.get(numbers[name], "") for name, own in numbered.items()} | _year_labels(years, day.year)
 
 
-def _year_groups(puzzle: Puzzle) -> list[Group]:
+def year_groups(puzzle: Puzzle) -> list[Group]:
     """Those with `year` in their names whose labels are numerals of one length."""
     named = [group for group in puzzle.groups if "year" in group.name.lower()]
     return [group for group in named if "".join(group.labels).isdecimal() and len(set(map(len, group.labels))) == 1]
@@ -148,7 +148,7 @@ def _add_words(puzzle: Puzzle, date: Date, words: list[str]) -> None:
     """A word that several groups have goes to the one that is still free or, in a whole date, to the first such."""
     groups = {group.name: group for group in puzzle.groups}
     whole = len(words) + len(date.labels) == len(puzzle.cells) - puzzle.area
-    has_year = {group.name for group in _year_groups(puzzle) if date.year}
+    has_year = {group.name for group in year_groups(puzzle) if date.year}
     for word in sorted(words, key=lambda word: len(puzzle.lexicon.meanings(word)) > 1):
         meanings = puzzle.lexicon.meanings(word)
         free = [n for n, group in groups.items() if n in meanings and len(date.labels.get(n, ())) < group.open]

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 from xml.etree.ElementTree import Element
 
+from calsynth.model.errors import InputError
 from calsynth.model.puzzles import WHOLE_BOARD, Puzzle, Target
 from calsynth.render import svg
 from calsynth.render.colours import heat_colour
@@ -34,7 +35,9 @@ def draw_heat_map(puzzle: Puzzle, values: Mapping[Target, float | None], heading
 
     A target whose value is 0 or None is crossed out, and one that is not given is left blank.
     """
-    groups = [group.labels for group in puzzle.groups]
+    if not puzzle.listable:
+        raise InputError(f"{puzzle.name} has too many targets for a heat map")
+    groups = [tuple(group.choices) for group in puzzle.groups]
     rows, columns, *others = [("",)] * (2 - len(groups)) + groups
     scale = _Scale([value or 0 for value in values.values()])
     left = -max(svg.text_width(label, _TYPE_SIZE) for label in rows) - 0.2

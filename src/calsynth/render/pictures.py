@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from calsynth.model.errors import InputError
-from calsynth.model.grids import Grid
+from calsynth.model.grids import Cell, Grid
 from calsynth.model.puzzles import Puzzle, Target
 from calsynth.model.shapes import Piece
 from calsynth.model.tilings import LETTERS, OPEN, tiling_marks
@@ -44,11 +44,16 @@ def pieces_part(grid: Grid, pieces: Sequence[Piece]) -> svg.Part:
     return arranged([svg.Part(piece_element(figure, index), figure.box) for index, figure in enumerate(figures)])
 
 
+def lit_cells(puzzle: Puzzle, target: Target) -> set[Cell]:
+    """The cells that bear the target's labels, with any copies of them."""
+    return {cell for opening in puzzle.openings(target) for cell in opening}
+
+
 def tiling_part(puzzle: Puzzle, tiling: Sequence[str], target: Target) -> svg.Part:
     marks = tiling_marks(puzzle, tiling)
     if set(marks) != set(puzzle.cells) or not set(marks.values()) <= {OPEN, *LETTERS}:
         raise InputError(f"the rows are no tiling of the board {puzzle.name}")
-    board = board_part(puzzle, [cell for cell, mark in marks.items() if mark == OPEN], puzzle.open_cells(target))
+    board = board_part(puzzle, [cell for cell, mark in marks.items() if mark == OPEN], lit_cells(puzzle, target))
     layer_width = Figure(puzzle.grid, puzzle.cells).layer_width
     for letter in sorted(set(marks.values()) - {OPEN}):
         figure = Figure(puzzle.grid, [cell for cell, mark in marks.items() if mark == letter], layer_width)

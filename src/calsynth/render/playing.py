@@ -10,9 +10,11 @@ from dataclasses import replace
 from importlib.resources import files
 from typing import Any
 
+from calsynth.model.calendar_words import language_tag
+from calsynth.model.date_text import year_groups
 from calsynth.model.errors import InputError
 from calsynth.model.files import located
-from calsynth.model.puzzles import Group, Puzzle
+from calsynth.model.puzzles import Puzzle
 from calsynth.model.shapes import Piece, canonical
 from calsynth.render import svg
 from calsynth.render.outlines import Figure, Point
@@ -31,9 +33,12 @@ def playable_page(
 ) -> str:
     """The HTML for playing each named puzzle with its pieces. Sets that have a difficulty are listed by it.
 
-    The language is a code such as `de`, by default that of the first puzzle.
+    `language` is a code such as `de`, for the boards and the controls; by default it is that of the first puzzle.
     """
-    said = wording(language or getattr(next(iter(sets.values()), None), "language", None))
+    check_playable(sets)
+    if language is not None:
+        sets = {name: puzzle.translated(language_tag(language)) for name, puzzle in sets.items()}
+    said = wording(next(iter(sets.values())).language if language is None else language_tag(language))
     data = page_data(sets, difficulties or {}) | {
         "title": title or said.words["title"],
         "language": "-".join(filter(None, (said.locale.language, said.locale.script, said.locale.territory))),
@@ -62,7 +67,6 @@ def check_playable(sets: Mapping[str, Puzzle]) -> None:
 
 
 def page_data(sets: Mapping[str, Puzzle], difficulties: Mapping[str, float]) -> dict[str, Any]:
-    check_playable(sets)
     boards = list(dict.fromkeys(replace(puzzle, pieces=()) for puzzle in sets.values()))
     order = sorted(sets, key=lambda name: difficulties.get(name, float("inf")))
     ranks = {}
@@ -128,32 +132,30 @@ def _board_record(puzzle: Puzzle) -> dict[str, Any]:
         "originals": [puzzle.cells.index(original.get(cell, cell)) for cell in puzzle.cells],
         "box": [*_pair(drawn.box.corner), drawn.box.width, drawn.box.height],
         "svg": svg.markup(drawn.element),
-        "slots": [_slot_record(puzzle, group) for group in puzzle.groups for _ in range(getattr(group, "open", 1))],
+        "slots": _slot_records(puzzle),
     }
 
 
-def _slot_record(puzzle: Puzzle, group: Group) -> dict[str, Any]:
-    """The choices for one open cell. A repeated label is offered once, unless several of its copies can be open."""
-    several = getattr(group, "open", 1) > 1
-    places = [place for place, label in enumerate(group.labels) if several or group.labels.index(label) == place]
-    meaning, numbers = (None, {}) if several else _meaning(group)
-    return {
-        "name": group.name,
-        "meaning": meaning,
-        "labels": [group.labels[place] for place in places],
-        "cells": [puzzle.cells.index(group.cells[place]) for place in places],
-        "numbers": [numbers.get(group.labels[place]) for place in places],
-    }
-
-
-def _meaning(group: Group) -> tuple[str | None, dict[str, int]]:
-    if numbers := group.calendar_numbers():
-        return group.name, numbers
-    if {label.lower() for label in group.labels} == {"am", "pm"}:
-        return "half", {label: int(label.lower() == "pm") for label in group.labels}
-    if all(re.fullmatch("[0-9]{4}", label) for label in group.labels):
-        return "year", {label: int(label) for label in group.labels}
-    return None, {}
+def _slot_records(puzzle: Puzzle) -> list[dict[str, Any]]:
+    """The choices for each open cell. A repeated label is offered once, unless several of its copies can be open."""
+    slots: list[dict[str, Any]] = []
+    years, worth = year_groups(puzzle), 1
+    for group in reversed([each for each in puzzle.groups for _ in range(each.open)]):
+        places = [n for n, label in enumerate(group.labels) if group.open > 1 or group.labels.index(label) == n]
+        numbers = group.calendar_numbers()
+        meaning: dict[str, Any] = {"meaning": group.name if numbers else None}
+        if group in years:
+            numbers, base = {label: int(label) for label in group.labels}, 10 ** len(group.labels[0])
+            meaning, worth = {"meaning": "year", "worth": worth, "base": base}, worth * base
+        elif group.open == 1 and {label.lower() for label in group.labels} == {"am", "pm"}:
+            numbers, meaning = {label: int(label.lower() == "pm") for label in group.labels}, {"meaning": "half"}
+        choices = {
+            "labels": [group.labels[place] for place in places],
+            "cells": [puzzle.cells.index(group.cells[place]) for place in places],
+            "numbers": [numbers.get(group.labels[place]) for place in places],
+        }
+        slots.append({"name": group.name} | meaning | choices)
+    return slots[::-1]
 
 
 def _piece_record(puzzle: Puzzle, piece: Piece, index: int) -> dict[str, Any]:

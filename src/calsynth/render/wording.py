@@ -5,8 +5,6 @@ from dataclasses import dataclass
 from importlib.resources import files
 from typing import TYPE_CHECKING, Any
 
-from calsynth.model.errors import InputError, quote
-
 if TYPE_CHECKING:
     from babel import Locale
 
@@ -27,11 +25,8 @@ def translations() -> list[str]:
 
 
 def wording(language: str | None) -> Wording:
-    from babel import Locale, UnknownLocaleError
+    from babel import Locale
 
-    try:
-        locale = Locale.parse((language or "en").replace("-", "_"))
-    except (UnknownLocaleError, ValueError):
-        raise InputError(f"{quote(language or '')} is no language code, such as de or pt-BR") from None
+    locale = Locale.parse(language or "en")
     spoken = locale.language if locale.language in translations() else "en"
     return Wording(locale, spoken, tomllib.loads((_FOLDER / f"{spoken}.toml").read_text("utf-8")))

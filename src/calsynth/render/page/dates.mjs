@@ -9,6 +9,9 @@ const LEAP_YEAR = 2000;
 const midnight = (day) => new Date(`${day}T00:00Z`);
 const dayAt = (date) => date.toISOString().slice(0, 10);
 const numberOf = (slot, cell) => slot.numbers[slot.cells.indexOf(cell)];
+// A slot for a year may hold only some of its digits.
+const meantBy = (slot, numbers) =>
+  slot.base ? Math.floor(numbers.year / slot.worth) % slot.base : numbers[slot.meaning];
 
 export const isDay = (text) => /^\d{4}-\d\d-\d\d$/.test(text) && makeDay(...text.split("-").map(Number)) === text;
 export const localDay = (now) => makeDay(now.getFullYear(), now.getMonth() + 1, now.getDate());
@@ -31,10 +34,15 @@ export function numbersOn(day) {
   return { year, month, day: date.getUTCDate(), weekday: date.getUTCDay() || 7 };
 }
 
-// What the cells stand for, such as {month: 3, day: 14}. Any of them may be missing.
-export function numbersOf(board, cells) {
-  const pairs = board.slots.map((slot, index) => [slot.meaning, numberOf(slot, cells[index])]);
-  return Object.fromEntries(pairs.filter(([meaning, number]) => meaning && Number.isInteger(number)));
+// The `numbers`, such as {month: 3, day: 14}, with those that the cells stand for put in. A cell may be missing.
+export function numbersOf(board, cells, numbers = {}) {
+  const result = { ...numbers };
+  for (const [index, slot] of board.slots.entries()) {
+    const number = numberOf(slot, cells[index]);
+    if (!Number.isInteger(number)) continue;
+    result[slot.meaning] = slot.base ? result.year + (number - meantBy(slot, result)) * slot.worth : number;
+  }
+  return result;
 }
 
 export function isImpossible(board, { cells }) {
@@ -52,7 +60,7 @@ export function dateOn(board, day, half) {
     seed = Math.imul(seed ^ (seed >>> 15), 0x2c1b3c6d) + 1;
     seed = Math.imul(seed ^ (seed >>> 13), 0x297a2d39) >>> 0;
     const unused = slot.cells.filter((cell) => !cells.includes(cell));
-    const meant = unused.find((cell) => slot.meaning && numberOf(slot, cell) === numbers[slot.meaning]);
+    const meant = unused.find((cell) => slot.meaning && numberOf(slot, cell) === meantBy(slot, numbers));
     cells.push(meant ?? unused[(seed >>> 8) % unused.length]);
   }
   return { day, cells };
@@ -60,7 +68,7 @@ export function dateOn(board, day, half) {
 
 // The date with the `picked` cells. Slots without one follow from the others, in the year of the day `near`.
 export function dateWith(board, picked, near, half) {
-  const numbers = { ...numbersOn(near), half, ...numbersOf(board, picked) };
+  const numbers = numbersOf(board, picked, { ...numbersOn(near), half });
   const day = makeDay(numbers.year, numbers.month, numbers.day);
   const usual = dateOn(board, day ?? near, numbers.half).cells;
   const cells = usual.map((cell, index) => picked[index] ?? cell);
@@ -81,6 +89,7 @@ export function readDate(board, text, near, half) {
     picked[index] = cellIn(board.slots[index]);
   }
   const date = dateWith(board, picked, day ?? near, half);
+  if (new Set(date.cells).size < date.cells.length) return null;
   if (day) return date.day === day ? date : null;
   const follows = (slot) => ["weekday", "year", "half"].includes(slot.meaning);
   return board.slots.every((slot, index) => follows(slot) || picked[index] !== undefined) ? date : null;

@@ -115,7 +115,10 @@ export class State {
   chooseSet(set) {
     this.saves.write(`page:${this.data.id}`, { set: set.number });
     if (!this.pinned || set.board === this.set.board) return this.open(set, this.pinned ? this.date : undefined);
-    const [board, numbers] = [this.data.boards[set.board], numbersOf(this.board, this.date.cells)];
+    const [board, numbers] = [
+      this.data.boards[set.board],
+      { ...numbersOf(this.board, this.date.cells), year: undefined },
+    ];
     const picked = board.slots.map((slot) => slot.cells[slot.numbers.indexOf(numbers[slot.meaning])]);
     this.open(set, dateWith(board, picked, this.date.day ?? this.today, this.half));
   }

@@ -1,0 +1,1 @@
+"""Files for a laser cutter or a 3D printer."""
