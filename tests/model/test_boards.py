@@ -124,6 +124,11 @@ def test_a_faulty_puzzle_is_told_its_fault(text, message):
         parse_puzzle(text)
 
 
+def test_a_puzzle_copied_from_a_web_page(tmp_path):
+    (tmp_path / "puzzle.txt").write_text(f"```toml\n{FORMS['toml']}\n```".replace(" ", "\N{NO-BREAK SPACE}"), "utf-8")
+    assert load_puzzle(tmp_path / "puzzle.txt") == CLEAN
+
+
 def test_a_sheet_as_a_german_excel_saves_it(tmp_path):
     german = sheet(";").replace("Mar", "Mär").replace("May", "Mai").replace("Oct", "Okt").replace("Dec", "Dez")
     for english, name in zip(calendar.day_abbr, "Mo Di Mi Do Fr Sa So".split(), strict=True):  # noqa: SIM905

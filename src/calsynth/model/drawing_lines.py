@@ -27,17 +27,17 @@ _BACKGROUNDS = ("⬜□◻▫░", "⬛◼▪")
 _LETTERS = "".join(PENTOMINOES)
 NAMES = re.compile(f"(?!~?[Xx]{{2,}}$)((~?[{_LETTERS}])++|(~?[{_LETTERS.lower()}])++)")
 _LIST_PUNCTUATION = re.compile(r"""["',;\[\]]""")
+_TWO_LETTERS = re.compile(r"[^\W\dxX]{2}")
 _SHEET_SEPARATOR = re.compile(r"[,;\t|]")
 
 Line = tuple[int, str]
 
 
 def marks_in(rows: Iterable[str]) -> list[str]:
-    """The different marks that fill cells. White squares beside other marks are empty, and so then are black ones."""
+    """The different marks that fill cells. Beside others, white squares are empty, or else black ones."""
     marks = [mark for mark in dict.fromkeys("".join(rows)) if mark not in EMPTY + "~/"]
-    for background in _BACKGROUNDS:
-        marks = [mark for mark in marks if mark not in background] or marks
-    return marks
+    background = next((colour for colour in _BACKGROUNDS if set(colour).intersection(marks)), "")
+    return [mark for mark in marks if mark not in background] or marks
 
 
 def is_drawing(word: str) -> bool:
@@ -77,7 +77,7 @@ def _is_title(line: str, below: str) -> bool:
     has_drawing = "#" in line or any(re.search("[/.]", word) and not _is_prose(word) for word in words)
     # In `AABB` above `ACCB` the pieces go on downwards.
     goes_on = not line.istitle() and any(a == b and a.isalpha() for a, b in zip(line, below, strict=False))
-    prose = any(_is_prose(word) and re.search(r"[^\W\dxX]{2}", word) for word in words)
+    prose = any(_is_prose(word) and _TWO_LETTERS.search(word) for word in words)
     return prose and not has_drawing and not (goes_on and (line.isupper() or len(words) == 1))
 
 
@@ -96,20 +96,20 @@ def _is_prose(word: str) -> bool:
 
 def _without_comment(line: str, captions: bool) -> str:
     """`#` is also a filled cell, so it opens a comment only if something that is no drawing follows."""
-    if re.match(r"\s*+(#++[^\W\dxX]\w|##++ ++[^\W\dxX][a-z]|# ++(\d+$|[-=]{3})|//\s*+\w)", line):
+    if re.match(r"\s*+(##++ *+[^\W\dxX][a-z]|# ++(\d+$|[-=]{3})|//\s*+\w)", line):
         return ""
     opening, previous = None, ""
-    for word in re.finditer(r"\S+", line):
-        is_caption = (
-            captions and previous == "#" and re.fullmatch(r"(?![xX]{2,}$)~?\w+", word[0]) and word[0] not in "01"
-        )
-        if word[0] in ("#", LAYER_BREAK):
-            opening = word.start()
-        elif re.match(r"#[^\W\dxX]\w", word[0]):
-            return line[: word.start()]
-        elif opening is not None and (is_caption or _is_prose(word[0])) and "/" not in word[0]:
+    for match in re.finditer(r"\S+", line):
+        word = match[0]
+        is_caption = captions and previous == "#" and word.lstrip("~").isalpha() and not re.fullmatch("[xX]{2,}", word)
+        is_prose = _is_prose(word) and ("/" not in word or _TWO_LETTERS.search(word))
+        if word in ("#", LAYER_BREAK):
+            opening = match.start()
+        elif re.match(r"#[^\W\dxX]\w", word):
+            return line[: match.start()]
+        elif opening is not None and (is_caption or is_prose):
             return line[:opening]
-        previous = word[0]
+        previous = word
     return line
 
 

@@ -43,7 +43,7 @@ def load_puzzle(source: FilePath = DEFAULT_PUZZLE, language: str | None = None) 
     path, text = _read("puzzle", source, builtin_puzzles())
     with located(source):
         if not _is_json(text):
-            return parse_puzzle(_short(text), path.stem, language)
+            return parse_puzzle(_typed(text), path.stem, language)
         if "sets" in (record := _record(text)):
             puzzle = collection_from_record(record).question.puzzle
         else:
@@ -94,8 +94,8 @@ def read_sets(
             if "question" in record or "tilings" in record:
                 return answer_from_record(record)
             return parse_pieces(texts(record, "pieces"), grid)
-        if path.suffix.lower() == ".toml" or is_toml(_short(text)):
-            return parse_puzzle(_short(text), path.stem)
+        if is_toml(text := _typed(text)) or path.suffix.lower() == ".toml":
+            return parse_puzzle(text, path.stem)
         return parse_set(text, grid, area)
 
 
@@ -129,6 +129,7 @@ def _record(text: str) -> Record:
     return optional(record, "witness", dict) or record
 
 
-def _short(text: str) -> str:
+def _typed(text: str) -> str:
     check_limit(len(text), MAX_TEXT_BYTES, "characters in the file")
-    return text
+    # What comes along when text is copied from a web page.
+    return re.sub(r"(?m)^```\w*$", "", text).replace("\N{NO-BREAK SPACE}", " ")

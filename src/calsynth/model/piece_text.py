@@ -35,7 +35,7 @@ def parse_piece(text: str, grid: Grid = SQUARE, connected: bool = True) -> Piece
     drawing = text.strip("\n\t").removeprefix("~")
     if drawing.upper() in PENTOMINOES and grid.name != "hex":
         drawing = PENTOMINOES[drawing.upper()]
-    elif drawing.isalpha() and (len(drawing) == 1 or NAMES.fullmatch(drawing)) and drawing not in FILLED:
+    elif drawing.strip(FILLED + "0") and (re.fullmatch(r"\w|\d+", drawing) or NAMES.fullmatch(drawing)):
         raise InputError(f"{quote(drawing)} names no pentomino on the {grid.name} grid; draw the piece with #")
     layers, two_sided = _rows_of(drawing.replace("\n", "/"), grid), text.lstrip().startswith("~")
     return _piece(layers, grid, two_sided) if connected else Piece(_cells(layers, grid), two_sided)
@@ -100,7 +100,10 @@ def _readings(lines: list[Line], grid: Grid) -> tuple[list[_Reading], list[_Read
     named, with_x, lettered = (partial(_listed, lines, grid, cells) for cells in ("", "Xx", None))
 
     def drawn() -> Pieces:
-        return tuple(piece for block in blocks for piece in _block(block, grid))
+        for number, line in lines if any("#" in word for word in words) else ():
+            with located(f"line {number}"):  # Among drawings in #, an L or an 8 is a name or a count, and no cell.
+                _refuse_other_marks([line.replace("~", "")], FILLED)
+        return tuple(piece for block in blocks for piece in _block(block, grid, alone=len(blocks) == 1))
 
     if any("/" in word for word in words):
         if any("/" in word and set(marks_in([word])) - set(FILLED) and word.lower() != word.upper() for word in words):
@@ -167,7 +170,7 @@ def _listed(lines: list[Line], grid: Grid, cell_letters: str | None) -> Pieces:
     return tuple(pieces)
 
 
-def _block(block: list[Line], grid: Grid) -> list[Piece]:
+def _block(block: list[Line], grid: Grid, alone: bool) -> list[Piece]:
     """One piece, or several that lie together, each in a letter of its own."""
     rows = [line for _, line in block]
     two_sided = rows[0].lstrip().startswith("~")
@@ -177,11 +180,12 @@ def _block(block: list[Line], grid: Grid) -> list[Piece]:
         rows[0] = rows[0].replace("~", " " * in_margin, 1)
     letters = "".join(marks_in(rows))
     with located(f"line {block[0][0]}"):
-        # Beside X, an O is more likely an empty cell than a second piece.
-        several = 1 < len(letters) <= MAX_CELLS and letters.isalpha() and not set(letters.upper()) <= {"X", "O"}
-        if several and len(rows) > 1 and not two_sided and _DOUBLED_LETTER.search(" ".join(rows)):
-            alone = ([re.sub(f"[^{letter}]", ".", row) for row in rows] for letter in letters)
-            return [_piece([drawing], grid, False) for drawing in alone]
+        # Beside X, an O is more likely an empty cell. Among other blocks, a lone letter is more likely a slip.
+        lettered = re.fullmatch("[A-Z]{2,}|[a-z]{2,}", letters) and set(letters.upper()) != {"X", "O"}
+        no_slip = alone or all("".join(rows).count(letter) > 1 for letter in letters)
+        if lettered and no_slip and len(rows) > 1 and not two_sided and _DOUBLED_LETTER.search(" ".join(rows)):
+            apart = ([re.sub(f"[^{letter}]", ".", row) for row in rows] for letter in letters)
+            return [_piece([drawing], grid, False) for drawing in apart]
         return [_piece([closed_up(rows)], grid, two_sided)]
 
 
@@ -192,13 +196,17 @@ def _rows_of(drawing: str, grid: Grid) -> list[list[str]]:
     return [layer.split("/") for layer in layers]
 
 
+def _refuse_other_marks(rows: list[str], allowed: str) -> None:
+    if strangers := [mark for mark in marks_in(rows) if mark not in allowed] + ["~" for row in rows if "~" in row]:
+        stranger = next(filter(str.isalnum, strangers), strangers[0])
+        where = next(row for row in rows if stranger in row)
+        raise InputError(f"{quote(stranger)} in {quote(where)} is neither a filled cell (#) nor an empty one (.)")
+
+
 def _cells(layers: list[list[str]], grid: Grid) -> Cells:
     rows = list(itertools.chain(*layers))
     filled = marks_in(rows)
-    usual = FILLED if set(filled) & set(FILLED) else [mark for mark in filled[:1] if can_fill(mark)]
-    if stranger := next((mark for mark in [*filled, "~"] if mark not in usual and mark in "".join(rows)), None):
-        where = next(row for row in rows if stranger in row)
-        raise InputError(f"{quote(stranger)} in {quote(where)} is neither a filled cell (#) nor an empty one (.)")
+    _refuse_other_marks(rows, FILLED if set(filled) & set(FILLED) else "".join(filter(can_fill, filled[:1])))
     cells: list[Cell] = [
         (layer, row, column)[-grid.dimension :]
         for layer, lines in enumerate(layers)
