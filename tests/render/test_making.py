@@ -5,6 +5,7 @@ import datetime
 import itertools
 import math
 import re
+import sys
 from collections import Counter
 from dataclasses import replace
 from xml.etree import ElementTree
@@ -163,6 +164,7 @@ def test_each_printed_body_is_watertight_and_to_size(tmp_path, puzzle, corner):
         ("a.dxf", {"font": __file__}, "as a font"),
         ("a.stl", {"kerf_mm": 0.1}, "no kerf"),
         ("a.stl", {"clearance_mm": 0}, "above 0"),
+        ("a", {"bed_mm": (170, 170)}, "beds, so name a file"),
         ("a.json", {}, "should end in"),
     ],
 )
@@ -177,6 +179,15 @@ def test_labels_that_would_come_out_wrong_are_refused(tmp_path, language, cause)
     for save, name in (save_cut_files, "a.dxf"), (save_booklet, "a.pdf"):
         with pytest.raises(InputError, match=cause):
             save(SHOP.translated(language), tmp_path / name)
+
+
+def test_without_the_extra_only_plain_svg_is_written(tmp_path, monkeypatch):
+    for module in "matplotlib", "ezdxf", "manifold3d", "reportlab":
+        monkeypatch.setitem(sys.modules, module, None)
+    for save, name in (save_cut_files, "a.dxf"), (save_cut_files, "a.stl"), (save_booklet, "a.pdf"):
+        with pytest.raises(InputError, match=r"pip install 'calsynth\[make\]'"):
+            save(SHOP, tmp_path / name)
+    assert save_cut_files(SHOP, tmp_path / "a.svg", kerf_mm=0.1, corner_mm=1) == list(tmp_path.iterdir())
 
 
 def page_lines(path):
@@ -207,6 +218,7 @@ def test_hints_on_letter_paper_in_the_puzzles_language(tmp_path):
     "board",
     [
         'open = 2\nboard = "###/###/###"\npieces = ["##", "##", "##", "#"]',
+        'grid = "cube"\nboard = "Mon *\\n//\\n* Tue"\npieces = ["##//#."]',
         'board = "1 * 1\\n* 2 *"\npieces = ["###/#..", "#"]\n[groups]\nface = [1, 1, 2]',
     ],
 )

@@ -121,6 +121,8 @@ def test_a_piece_that_does_not_fit_says_why_and_where(visit):
         player.put(3, cell)
         says(page, reason)
         expect(page.locator(".clash.on")).to_have_count(marks)
+    player.tap(player.board([(6, 6)])[0])
+    expect(page.locator(".loose")).to_have_count(0)
     player.put(3, (4, 4))
     placed(page, 2)
 

@@ -62,6 +62,8 @@ def save_cut_files(
         return sheet_svg(sheet, cell_mm, f"Cut sheet for {puzzle.name}", face).encode()
 
     contents = list(map(content, bed_sheets(parts, bed_mm, cell_mm) if bed_mm else [one_sheet(parts)]))
+    if contents[1:] and not path.suffix:
+        raise InputError(f"the parts take {len(contents)} beds, so name a file with an ending, such as cut.svg")
     paths = [path.with_stem(f"{path.stem}-{n}") for n in range(1, len(contents) + 1)] if contents[1:] else [path]
     for file, data in zip(paths, contents, strict=True):
         with replacing(file) as scratch:

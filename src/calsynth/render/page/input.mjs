@@ -69,11 +69,12 @@ export class Input {
     this.grip = this.stage.held = null;
   }
 
-  // A tap on a free cell brings the selected piece there, for those who would rather not drag.
+  // A tap on a free cell brings the selected piece there, and one beside the board sends it back: no need to drag.
   aim(point) {
     const { game, selected: piece } = this.stage;
     const cell = least([...game.board.cells.keys()], (cell) => distance(game.board.cells[cell], point));
-    if (!piece || game.spot(piece).cells || distance(game.board.cells[cell], point) > Math.SQRT1_2) return;
+    if (!piece || game.spot(piece).cells) return;
+    if (distance(game.board.cells[cell], point) > Math.SQRT1_2) return this.putBack();
     const covering = game.vacancies(piece, game.spot(piece)).filter(({ cells }) => cells.includes(cell));
     const spot = least(covering, ({ at }) => distance(at, point));
     this.actions.move(piece, spot ?? game.aligned(piece, { ...game.spot(piece), at: point }));
