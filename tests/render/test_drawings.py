@@ -3,7 +3,7 @@ import re
 from xml.etree import ElementTree
 
 import pytest
-from calsynth.testing.brute_force import random_puzzle
+from brute_force import random_puzzle
 from hypothesis import given
 from hypothesis import strategies as st
 

@@ -211,7 +211,7 @@ def _for_players(sets: dict[str, Puzzle], names: list[str] | None, numbered: str
     if not names:
         names = [name if name in builtin_sets() else numbered.format(n=n) for n, name in enumerate(sets, 1)]
     if not len(sets) == len(names) == len(set(names)):
-        raise InputError(f"there are {len(sets)} sets, so give --name {len(sets)} times, with different names")
+        raise InputError(f"give a different --name for each set, which makes {len(sets)}")
     return dict(zip(names, sets.values(), strict=True))
 
 
