@@ -1,4 +1,6 @@
+import math
 import random
+import statistics
 from collections import Counter
 from dataclasses import replace
 
@@ -114,3 +116,15 @@ def test_climbs_reach_the_extremes_of_a_small_board(aim, best):
 def test_climbs_refuse_what_they_cannot_keep():
     with pytest.raises(InputError, match="--relabel"):
         find_extreme(Question(SHOP, 8, relabel=True), "easiest")
+
+
+def test_the_most_even_sets_of_a_small_board():
+    question = Question(random_puzzle(3, 11, (2, 2)), 4)
+    measured = [measure_difficulty(question.puzzle, pieces) for pieces in answering_sets(question)]
+    deviations = [statistics.pstdev(map(math.log, each.by_target.values())) for each in measured]
+    evenest = find_extreme(question, "evenest", Options(method="anneal", jobs=1), climbs=6)
+    assert evenest.stats["unevenness"] == pytest.approx(math.exp(min(deviations)))
+    counts = [[effort.tilings for effort in each.efforts.values()] for each in measured]
+    narrowest = find_extreme(question, "narrowest", Options(jobs=1))
+    fewest, most = narrowest.question.tilings
+    assert narrowest.status == "found" and most / fewest == min(max(each) / min(each) for each in counts)

@@ -14,7 +14,7 @@ from calsynth.model.questions import Question
 from calsynth.model.stopping import stoppable
 from calsynth.synth.census.running import take_census
 from calsynth.synth.census.shards import METHOD, refuse_inexpressible
-from calsynth.synth.certify import judge
+from calsynth.synth.certify import GRACE_SECONDS, judge
 from calsynth.synth.driver import synthesize
 from calsynth.synth.options import Options
 
@@ -96,7 +96,7 @@ def _settle(question: Question, options: JobOptions, seed: int, budget: Budget, 
             question, replace(options, ledger=ledger, time_limit=seconds), resume=census, progress=report
         )
         if census.sets:
-            return judge(question, census.sets[0], METHOD)
+            return judge(question, census.sets[0], METHOD, budget=Budget(budget.remaining + GRACE_SECONDS))
         if census.evidence:
             return Answer(question, "none", evidence=census.evidence)
         if census.interrupted:

@@ -4,20 +4,21 @@ A connected piece always has a cell that it can lose and stay connected. So if n
 one does, and the answer rests on two fit questions: one `found`, and the next `none`.
 """
 
+import contextlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from calsynth.kernel.boards import board_of
 from calsynth.kernel.shapes import ShapeList, TooManyShapes
 from calsynth.model.answers import Answer, Evidence, Status
-from calsynth.model.budget import UNLIMITED, Budget, OutOfTime
+from calsynth.model.budget import Budget, OutOfTime
 from calsynth.model.errors import CalsynthError, unknown_name
 from calsynth.model.progress import Progress, silent
 from calsynth.model.puzzles import Puzzle, Target
 from calsynth.model.questions import Question
 from calsynth.model.shapes import Piece, Pieces
 from calsynth.model.stopping import stoppable
-from calsynth.synth.certify import judge
+from calsynth.synth.certify import GRACE_SECONDS, judge
 from calsynth.synth.driver import synthesize
 from calsynth.synth.options import Options
 
@@ -124,7 +125,10 @@ class _Series:
             self._witness(shapes.pieces(size, self.budget), self.budget)
         except (OutOfTime, KeyboardInterrupt, TooManyShapes):
             if size:
-                self._witness([board_of(puzzle).piece(mask) for mask in shapes.masks(size, stop=1)], UNLIMITED)
+                with contextlib.suppress(OutOfTime):
+                    self._witness(
+                        [board_of(puzzle).piece(mask) for mask in shapes.masks(size, stop=1)], Budget(GRACE_SECONDS)
+                    )
             raise
         listed = sum(shapes.count(smaller) for smaller in range(1, size + 1))
         question = self._of_size(size + 1)

@@ -29,6 +29,8 @@ _SET_COLUMNS = ("rank", "set", "sizes", "minimum", "mean", "maximum", "hardest d
 class Aim(enum.Enum):
     easiest = "easiest"
     hardest = "hardest"
+    evenest = "evenest"
+    narrowest = "narrowest"
 
 
 def difficulty_command(
@@ -57,14 +59,16 @@ def difficulty_command(
 
 
 def extreme_command(
-    aim: Annotated[Aim, Argument(metavar="easiest|hardest", help="By mean difficulty.")],
+    aim: Annotated[
+        Aim, Argument(metavar="AIM", help="easiest, hardest or evenest in difficulty; narrowest in tilings.")
+    ],
     pieces: PieceCount,
     asked: QuestionFlags,
     options: Options,
     output: Output,
     climbs: Annotated[int, Option(metavar="N", help="How many sets to climb from.")] = 8,
 ) -> Exit:
-    """Search for the easiest or the hardest set."""
+    """Search for the easiest, the hardest or the most even set."""
     with live_progress() as progress:
         answer = find_extreme(asked.question(pieces), aim.value, options, climbs=climbs, progress=progress)
     return report_answer(answer, output)

@@ -1,10 +1,13 @@
-"""The search for the easiest or the hardest set: hill climbing among the sets that solve every target."""
+"""The search for the easiest, the hardest or the most even set, among those that solve every target."""
 
+import math
+import random
+import statistics
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import permutations, product
-from typing import Literal
+from typing import Literal, get_args
 
 from calsynth.jobs.processes import streams
 from calsynth.model.answers import Answer
@@ -14,35 +17,54 @@ from calsynth.model.limits import check_positive
 from calsynth.model.progress import Progress, silent
 from calsynth.model.puzzles import Target
 from calsynth.model.questions import Question
+from calsynth.model.rules import rules_argument
 from calsynth.model.shapes import Piece, Pieces, canonical_set
 from calsynth.model.stopping import stoppable
-from calsynth.studies.difficulty import measure_difficulty
-from calsynth.synth.certify import judge
+from calsynth.studies.difficulty import Difficulty, measure_difficulty
+from calsynth.studies.narrowing import Spread, descend
+from calsynth.synth.certify import certify, score
 from calsynth.synth.collecting import collect
 from calsynth.synth.generators.workbench import Workbench, replaced
-from calsynth.synth.methods import refuse_all_but_tiling
+from calsynth.synth.methods import refuse_all_but_tiling, refuse_features
 from calsynth.synth.options import Options
 
-Aim = Literal["easiest", "hardest"]
+Aim = Literal["easiest", "hardest", "evenest", "narrowest"]
 
-_SIGNS = {"easiest": -1, "hardest": 1}
 _SAMPLED_TARGETS = 24
 _SHARE_OF_TIME_FOR_STARTS = 0.5
+_SHARE_OF_TIME_FOR_DESCENTS = 0.8
+
+
+def _unevenness(difficulty: Difficulty) -> float:
+    """The factor by which a target's difficulty typically differs from the middle: the geometric deviation."""
+    return math.exp(statistics.pstdev(map(math.log, difficulty.by_target.values())))
+
+
+_MEASURES: dict[str, tuple[str, int, Callable[[Difficulty], float]]] = {
+    "easiest": ("difficulty", -1, lambda difficulty: difficulty.mean or 0),
+    "hardest": ("difficulty", 1, lambda difficulty: difficulty.mean or 0),
+    "evenest": ("unevenness", -1, _unevenness),
+}
+"""For each aim of a climb: the name of its figure, the sign of a gain, and the figure."""
 
 
 def find_extreme(
     question: Question, aim: Aim, options: Options | None = None, *, climbs: int = 8, progress: Progress = silent
 ) -> Answer:
-    """The set of the lowest or highest mean difficulty that the climbs reach, which is in `stats["difficulty"]`.
+    """The most extreme set that the climbs reach. Nothing shows that no set is more extreme.
 
-    `options.method` supplies the sets to start from. Nothing shows that no set is more extreme.
+    `options.method` supplies the sets to start from, and `stats` has the `difficulty` or the `unevenness`. For
+    `narrowest` the climbs are annealing runs, and the answer's question has the range of tilings reached.
     """
-    if aim not in _SIGNS:
-        raise unknown_name("aim", aim, _SIGNS)
+    if aim not in get_args(Aim):
+        raise unknown_name("aim", aim, get_args(Aim))
     check_positive(climbs, "--climbs")
     refuse_all_but_tiling(f"the search for the {aim} set", question)
-    options, sign = options or Options(), _SIGNS[aim]
+    options = options or Options()
     budget = Budget(options.time_limit)
+    if aim == "narrowest":
+        return _narrowest(question, options, climbs, budget, progress)
+    figure, sign, _ = _MEASURES[aim]
     share = options.time_limit and options.time_limit * _SHARE_OF_TIME_FOR_STARTS
     starts = collect(question, climbs, replace(options, time_limit=share), progress=progress)
     if not starts.sets:
@@ -50,31 +72,61 @@ def find_extreme(
         return replace(answer, seconds=budget.elapsed, interrupted=starts.interrupted)
 
     def work(number: int) -> Iterator[tuple[float, Pieces]]:
-        return _climb(Workbench(question, (options.seed, number), budget), starts.sets[number], sign)
+        return _climb(Workbench(question, (options.seed, number), budget), starts.sets[number], aim)
 
     steps: list[tuple[float, Pieces, int]] = []
     with stoppable() as stop:
         numbers = range(0 if starts.interrupted else len(starts.sets))
         for number, step in streams(work, numbers, options.jobs, budget):
             steps.append((*step, number))
-            progress({"steps": len(steps), aim: f"{sign * max(steps)[0]:.1f}"})
+            progress({"steps": len(steps), aim: f"{sign * max(steps)[0]:.2f}"})
     height, pieces, number = max(steps, default=(0, starts.sets[0], 0))
-    note = f"Mean difficulty {sign * height:.1f}, the {aim} of {len(steps)} sets on the climbs."
-    stats = {"difficulty": sign * height, "note": note} if steps else {"note": "No set was measured in time."}
+    reached = f"Mean difficulty {sign * height:.1f}" if figure == "difficulty" else f"Unevenness {-height:.2f}"
+    note = f"{reached}, the {aim} of {len(steps)} sets on the climbs." if steps else "No set was measured in time."
     found_by = starts.found_by[number] if pieces == starts.sets[number] else f"climbing from {starts.found_by[number]}"
-    answer = judge(question, pieces, found_by)
-    interrupted = starts.interrupted or stop.interrupted
-    status = answer.status if steps else "unknown"
-    return replace(answer, status=status, seconds=budget.elapsed, interrupted=interrupted, stats=stats)
+    answer = _concluded(question, pieces, found_by, note, budget, starts.interrupted or stop.interrupted)
+    if not steps:
+        return replace(answer, status="unknown")
+    return replace(answer, stats={**answer.stats, figure: sign * height})
 
 
-def _climb(bench: Workbench, start: Pieces, sign: int) -> Iterator[tuple[float, Pieces]]:
-    """Each set on the way up, with its mean difficulty times the sign. A sample of targets weeds out most steps."""
-    question, puzzle = bench.question, bench.puzzle
+def _narrowest(question: Question, options: Options, runs: int, budget: Budget, progress: Progress) -> Answer:
+    if evidence := rules_argument(question):
+        return Answer(question, "none", evidence=evidence)
+    refuse_features(
+        "the search for the narrowest set", {"a --keep of every piece": len(question.keep) == question.pieces}
+    )
+    part, met = Budget(budget.remaining * _SHARE_OF_TIME_FOR_DESCENTS), []
+
+    def work(number: int) -> Iterator[Spread]:
+        return descend(question, random.Random(f"{options.seed}/{number}").getrandbits(31), part)
+
+    with stoppable() as stop:
+        for _, spread in streams(work, range(runs), options.jobs, part):
+            met.append(spread)
+            progress({"tilings": "{1} to {2}".format(*min(met))})
+    if not met:
+        note = "No run reached a set that does all that is asked; try more --climbs."
+        return Answer(question, "unknown", seconds=budget.elapsed, interrupted=stop.interrupted, note=note)
+    ratio, fewest, most, pieces = min(met)
+    pieces = canonical_set(pieces, question.puzzle.grid, question.puzzle.flip)
+    note = f"The most tilings are {ratio:.1f} times the fewest, the narrowest range that the runs reached."
+    return _concluded(replace(question, tilings=(fewest, most)), pieces, "anneal", note, budget, stop.interrupted)
+
+
+def _concluded(question: Question, pieces: Pieces, found_by: str, note: str, budget: Budget, stopped: bool) -> Answer:
+    answer = certify(question, pieces, found_by, budget=Budget(0) if stopped else budget)
+    note = " ".join(filter(None, [note, answer.note]))
+    return replace(answer, seconds=budget.elapsed, interrupted=stopped or answer.interrupted, note=note)
+
+
+def _climb(bench: Workbench, start: Pieces, aim: str) -> Iterator[tuple[float, Pieces]]:
+    """Each set on the way up, with its figure times the sign. A sample of targets weeds out most steps."""
+    question, puzzle, (_, sign, measure) = bench.question, bench.puzzle, _MEASURES[aim]
     sample = tuple(bench.shuffled(question.required)[:_SAMPLED_TARGETS])
 
     def height(pieces: Pieces, targets: tuple[Target, ...]) -> float:
-        return sign * (measure_difficulty(puzzle, question.keep + pieces, targets).mean or 0)
+        return sign * measure(measure_difficulty(puzzle, question.keep + pieces, targets))
 
     pieces = tuple((Counter(start) - Counter(map(bench.shape, question.keep))).elements())
     reached = height(pieces, question.required)
@@ -83,6 +135,7 @@ def _climb(bench: Workbench, start: Pieces, sign: int) -> Iterator[tuple[float, 
         sampled = height(pieces, sample)
         for other in _neighbours(bench, pieces):
             promising = bench.solves(other) and bench.answers(other) and height(other, sample) > sampled
+            promising = promising and not (question.tilings and score(question, question.keep + other).outside)
             if promising and (measured := height(other, question.required)) > reached:
                 pieces, reached = other, measured
                 break

@@ -30,6 +30,8 @@ class _Cooling(NamedTuple):
     cold: float
     steps: int
     size_bonus: float = 0
+    warm_up: bool = False
+    """It ignores how many tilings there are, and the next cooling goes on from where it ends."""
 
     def temperatures(self) -> Iterator[float]:
         return (self.hot * (self.cold / self.hot) ** (step / self.steps) for step in range(self.steps))
@@ -52,18 +54,19 @@ def _anneal(question: Question, seed: int, budget: Budget) -> Iterator[Finding]:
     steps_per_turn = 8 if question.forbidden else 40
     for cooling in itertools.cycle(_coolings(question)):
         aimed, costs = ambition.next_question(), _COSTS._replace(size_bonus=cooling.size_bonus)
-        walk.aim(aimed, board, costs, budget)
+        walk.aim(replace(aimed, tilings=None) if cooling.warm_up else aimed, board, costs, budget)
         for temperature in cooling.temperatures():
             for pieces in walk.run(_MOVES_PER_STEP, temperature, budget):
                 ambition.note(pieces, board, budget)
-                yield Finding(NAME, pieces, board if question.relabel else None)
+                yield Finding(NAME, () if cooling.warm_up else pieces, board if question.relabel else None)
             if question.relabel and (pieces := walk.pieces):
                 better = best_board(aimed, board, pieces, _COSTS, budget)
                 if better != board:
                     board = better
                     walk.aim(aimed, board, costs, budget)
             yield Finding(NAME, stats={"sets_scored": walk.scored}, stalled=next(steps) % steps_per_turn == 0)
-        walk.restart()
+        if not cooling.warm_up:
+            walk.restart()
 
 
 class _Ambition:
@@ -95,6 +98,11 @@ class _Ambition:
 def _coolings(question: Question) -> list[_Cooling]:
     """Temperatures are in targets, and a move gains or loses a share of those required."""
     targets = len(question.required)
+    if question.tilings and question.tilings[1]:
+        # Large pieces leave few tilings, which are quick to count. The later coolings depend less on having one.
+        warm_up = _Cooling(max(0.6, targets / 90), max(0.3, targets / 180), 5, targets / 1500, warm_up=True)
+        counted = (_Cooling(max(0.6, targets / 180), 0.3, 8, targets / n) for n in (2500, 2500, 4000, 10_000))
+        return [cooling for each in counted for cooling in (warm_up, each)]
     if question.forbidden:
         # Large pieces have few places, so a set with one refuses more readily, and is quicker to score.
         warm = _Cooling(max(0.6, targets / 115), max(0.3, targets / 180), 16, size_bonus=targets / 3000)
