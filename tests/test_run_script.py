@@ -11,7 +11,15 @@ import pytest
 @pytest.fixture
 def checkout(tmp_path):
     root = tmp_path / "my checkout"
-    for name in ("pyproject.toml", "CMakeLists.txt", "native/a.cpp", "src/a.py", "instances/a.toml", ".venv/bin/pip"):
+    for name in (
+        "pyproject.toml",
+        "CMakeLists.txt",
+        "native/a.cpp",
+        "src/a.py",
+        "instances/a.toml",
+        "results/census/a.json",
+        ".venv/bin/pip",
+    ):
         (root / name).parent.mkdir(parents=True, exist_ok=True)
         (root / name).touch(0o755)
     (root / ".venv/bin/python").write_text('#!/bin/sh\necho "$PWD: $*" | tee -a "$(dirname "$0")/calls"\n')
@@ -24,7 +32,7 @@ def run(checkout, **environment):
     """The result, with the pip commands that were run."""
     calls = checkout / ".venv/bin/calls"
     calls.write_text("")
-    environment = os.environ | {"CXX": "true"} | environment
+    environment = os.environ | {"CXX": "true", "PYTHON": "", "CALSYNTH_VENV": ""} | environment
     result = subprocess.run([checkout / "run", "solve"], cwd="/", env=environment, capture_output=True, text=True)
     result.pip = [
         line.split("version-check ")[1].split()[0] for line in calls.read_text().splitlines() if " pip " in line

@@ -78,7 +78,7 @@ def _fallbacks(question: Question, number: int) -> list[str]:
     """The local searches that suit a question, for the job with this number."""
     if not question.forbidden:
         # Completing does not depend on the seed, so one job is enough for it.
-        return ["anneal"] if number else ["anneal", "complete"]
+        return ["anneal"] if number or question.tilings else ["anneal", "complete"]
     many_pieces = question.puzzle.area < _SMALL_MEAN_SIZE * question.pieces
     return ["rigid", "anneal"] if many_pieces else ["anneal"]
 
