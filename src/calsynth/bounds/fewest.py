@@ -7,7 +7,7 @@ from pathlib import Path
 from calsynth.jobs.runs import JobOptions
 from calsynth.kernel.shapes import TooManyShapes
 from calsynth.model.answers import Answer, Evidence, Status
-from calsynth.model.budget import Budget
+from calsynth.model.budget import Budget, OutOfTime
 from calsynth.model.errors import CalsynthError
 from calsynth.model.progress import Progress, silent
 from calsynth.model.questions import Question
@@ -67,7 +67,15 @@ def fewest_pieces(
     status: Status = "none" if at_least not in possible else "unknown"
     if witness and len(witness.pieces) == at_least:
         status = "found"
-    return Fewest(status, at_least, witness, dict(sorted(ruled_out.items())), note, budget.elapsed, stop.interrupted)
+    return Fewest(
+        status,
+        at_least,
+        witness,
+        dict(sorted(ruled_out.items())),
+        note or stop.note or None,
+        budget.elapsed,
+        stop.interrupted,
+    )
 
 
 def possible_counts(question: Question) -> range:
@@ -88,9 +96,14 @@ def _settle(question: Question, options: JobOptions, seed: int, budget: Budget, 
         answer = synthesize(question, Options(seed=seed, jobs=options.jobs, time_limit=seconds), progress=report)
         if answer.status != "unknown":
             return answer
-        if answer.interrupted:
-            raise KeyboardInterrupt
-        budget.check()
+        try:
+            if answer.interrupted:
+                raise KeyboardInterrupt
+            budget.check()
+        except (OutOfTime, KeyboardInterrupt) as stop:
+            if "unchecked" in answer.stats:
+                stop.add_note(f"The set {' '.join(map(str, answer.pieces))} was found. {answer.note}")
+            raise
         seconds = min(budget.remaining, _FIRST_TURN_SECONDS * 4**turn)
         census = take_census(
             question, replace(options, ledger=ledger, time_limit=seconds), resume=census, progress=report

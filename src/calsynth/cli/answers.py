@@ -67,6 +67,7 @@ def _collection_lines(collection: Collection) -> Iterator[str]:
     stopped = "Interrupted" if collection.interrupted else "Stopped" if collection.status == "unknown" else "Finished"
     tally = f"{len(sets):,} distinct sets, each verified" if len(sets) > 1 else "1 verified set" if sets else "no set"
     yield f"{stopped} after {collection.seconds:.1f} s with {tally}."
+    yield from filter(None, [collection.stats.get("note")])
     if collection.evidence:
         yield f"Evidence{' that none is missing' if sets else ''}: {collection.evidence}"
     if sets:

@@ -1,6 +1,7 @@
 """`explain`."""
 
 import contextlib
+from collections import deque
 from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Annotated
@@ -9,12 +10,13 @@ import typer
 
 from calsynth.bounds.arguments import Argument, explain
 from calsynth.cli.flags import SetFlags, TimeLimit
-from calsynth.cli.output import Exit, Output
+from calsynth.cli.output import Exit, Output, exit_code
 from calsynth.kernel.tiling import solved_targets
 from calsynth.model.budget import Budget, OutOfTime
 from calsynth.model.dates import parse_target
 from calsynth.model.errors import InputError, listing
 from calsynth.model.puzzles import Puzzle, Target
+from calsynth.model.stopping import stoppable
 
 _ASIDE_SECONDS = 2
 
@@ -30,19 +32,29 @@ def explain_command(
     budget = Budget(time_limit)
     targets = [parse_target(puzzle, " ".join(date))] if date else puzzle.all_targets
     solved = _quickly_solved(puzzle, targets, budget)
-    attempts = {t: explain(puzzle, puzzle.pieces, t, budget=budget) for t in targets if t not in solved}
-    arguments = {target: argument for target, argument in attempts.items() if argument}
+    arguments: dict[Target, Argument] = {}
+    waiting = deque(target for target in targets if target not in solved)
+    with stoppable() as stop:
+        while waiting:
+            budget.check()
+            if found := explain(puzzle, puzzle.pieces, waiting[0], budget=budget):
+                arguments[waiting[0]] = found
+            waiting.popleft()
+    left = [f"Stopped before it had tried {listing(waiting)}."] if waiting else []
     record = {
         "status": "none" if arguments else "unknown",
         "arguments": {target: asdict(argument) for target, argument in arguments.items()},
+        "untried": list(waiting),
     }
     if not arguments:
-        output.report(record, f"No quick argument applies to {listing(targets)}. `solve` searches exhaustively.")
-        return Exit.UNKNOWN
+        output.report(
+            record, *left or [f"No quick argument applies to {listing(targets)}. `solve` searches exhaustively."]
+        )
+        return exit_code("unknown", stop.interrupted)
     verdict = "The set cannot tile" if puzzle.pieces else "No set without a monomino tiles"
     target, argument = next(iter(arguments.items()))
-    output.report(record, f"{verdict} {listing(arguments)} ({puzzle.flip_rule}).", f"{target}: {argument}")
-    return Exit.NONE
+    output.report(record, f"{verdict} {listing(arguments)} ({puzzle.flip_rule}).", f"{target}: {argument}", *left)
+    return exit_code("none", stop.interrupted)
 
 
 def _quickly_solved(puzzle: Puzzle, targets: Sequence[Target], budget: Budget) -> set[Target]:

@@ -10,6 +10,8 @@ from calsynth.model.budget import OutOfTime
 @dataclass
 class Stop:
     interrupted: bool = False
+    note: str = ""
+    """What the work said of itself as it was stopped."""
 
 
 @contextlib.contextmanager
@@ -18,7 +20,5 @@ def stoppable() -> Iterator[Stop]:
     stop = Stop()
     try:
         yield stop
-    except OutOfTime:
-        pass
-    except KeyboardInterrupt:
-        stop.interrupted = True
+    except (OutOfTime, KeyboardInterrupt) as cause:
+        stop.interrupted, stop.note = isinstance(cause, KeyboardInterrupt), " ".join(getattr(cause, "__notes__", ()))

@@ -1,5 +1,6 @@
 """From a candidate set to a verified answer: the kernel tiles each target once, and the verifier reads each tiling."""
 
+import contextlib
 import itertools
 from collections.abc import Sequence
 from dataclasses import replace
@@ -7,7 +8,7 @@ from typing import NamedTuple
 
 from calsynth.kernel.tiling import count_tilings, find_tilings, solved_targets
 from calsynth.model.answers import Answer
-from calsynth.model.budget import UNLIMITED, Budget
+from calsynth.model.budget import UNLIMITED, Budget, OutOfTime
 from calsynth.model.errors import CalsynthError, listing
 from calsynth.model.puzzles import Puzzle, Target
 from calsynth.model.questions import Question
@@ -15,7 +16,7 @@ from calsynth.model.shapes import Pieces
 from calsynth.model.stopping import stoppable
 from calsynth.verify import Verifier, rule_problems, verify_answer
 
-GRACE_SECONDS = 1.0
+GRACE_SECONDS = 0.7
 _UNASKED_CPU_SECONDS = 2.0
 _CELLS_PER_BATCH = 200_000
 
@@ -79,9 +80,15 @@ def judge(
 ) -> Answer:
     """Like `certify`, for the middle of other work: there is no grace, and a time limit or Ctrl-C is raised."""
     check = SetCheck(question, pieces, relabelled, found_by)
-    if (answer := check.answer(budget)).status != "found":
+    try:
+        answer = check.answer(budget)
+    except (OutOfTime, KeyboardInterrupt) as stop:
+        stop.add_note(f"The set {' '.join(map(str, pieces))} from {found_by} was being verified. {check.extent()}")
+        raise
+    if answer.status != "found":
         return answer
-    check.try_impossible(budget)
+    with contextlib.suppress(OutOfTime):
+        check.try_impossible(budget)
     return check.with_impossible(answer)
 
 

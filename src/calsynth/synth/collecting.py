@@ -50,6 +50,7 @@ def collect(
             progress({"sets": f"{len(answers)}/{count}"})
             if evidence or len(answers) == count:
                 break
+    stats |= {"note": stop.note} if stop.note else {}
     status: Status = "found" if len(answers) == count else "none" if evidence else "unknown"
     return Collection(
         question,
