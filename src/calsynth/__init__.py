@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 else:
     # Loaded on first use, since the command line imports this package too and needs to start quickly.
     def __getattr__(name: str) -> object:
+        if name == "testing":
+            return importlib.import_module("calsynth.testing")
         if name == "__all__" or not name.startswith("_"):
             api = importlib.import_module("calsynth.api")
             if name == "__all__" or name in api.__all__:

@@ -1,5 +1,7 @@
 """The public interface: what `import calsynth` offers, and what later releases keep working."""
 
+from calsynth.backends.registry import register_backend
+from calsynth.backends.solver import Result, Solver, SolverRequest
 from calsynth.bounds.arguments import Argument, explain
 from calsynth.bounds.checking import ProofVerdict, check_proof
 from calsynth.bounds.fewest import Fewest, fewest_pieces
@@ -7,6 +9,7 @@ from calsynth.bounds.largest import LargestPiece, largest_piece
 from calsynth.bounds.proving import prove
 from calsynth.encodings.builder import Builder
 from calsynth.encodings.choices import Choices
+from calsynth.encodings.cnf import CnfBuilder
 from calsynth.encodings.encoding import Encoding, register_encoding
 from calsynth.encodings.exports.header import Export
 from calsynth.encodings.exports.writing import export
@@ -22,6 +25,7 @@ from calsynth.model.dates import parse_target, parse_targets
 from calsynth.model.errors import CalsynthError, InputError
 from calsynth.model.library import load_puzzle, load_set
 from calsynth.model.piece_text import parse_piece
+from calsynth.model.progress import Round
 from calsynth.model.puzzles import Puzzle
 from calsynth.model.questions import Question
 from calsynth.model.shapes import Piece
@@ -44,6 +48,9 @@ from calsynth.studies.generating import Runs, generate
 from calsynth.studies.ranking import Ranking, rank_sets
 from calsynth.studies.suite import Instance, suite_instances, write_suite
 from calsynth.studies.verifying import verify_file
+from calsynth.synth.cegar.candidates import Candidate
+from calsynth.synth.cegar.refinements import AddDate, Cut, ForbidTiling
+from calsynth.synth.cegar.refiners import Refiner, register_refiner
 from calsynth.synth.census.by_sizes import survey
 from calsynth.synth.census.checking import CensusVerdict, check_census
 from calsynth.synth.census.records import Census, load_census, save_census
@@ -53,26 +60,33 @@ from calsynth.synth.decoding import decode, other_unsolved
 from calsynth.synth.driver import synthesize
 from calsynth.synth.given_sets import solve, verify_set
 from calsynth.synth.hints import hint
+from calsynth.synth.methods import Finding, register_method
 from calsynth.synth.options import Options
 from calsynth.verify import Verdict
 
 __all__ = [
+    "AddDate",
     "Answer",
     "Argument",
     "Budget",
     "Builder",
     "CalsynthError",
+    "Candidate",
     "Census",
     "CensusVerdict",
     "Choices",
+    "CnfBuilder",
     "Collection",
     "Comparison",
     "Contradiction",
+    "Cut",
     "Difficulty",
     "Encoding",
     "Evidence",
     "Export",
     "Fewest",
+    "Finding",
+    "ForbidTiling",
     "FreeForm",
     "InputError",
     "Instance",
@@ -86,8 +100,13 @@ __all__ = [
     "Puzzle",
     "Question",
     "Ranking",
+    "Refiner",
     "RegionSearch",
+    "Result",
+    "Round",
     "Runs",
+    "Solver",
+    "SolverRequest",
     "StripStudy",
     "Sweep",
     "Verdict",
@@ -128,7 +147,10 @@ __all__ = [
     "playable_page",
     "prove",
     "rank_sets",
+    "register_backend",
     "register_encoding",
+    "register_method",
+    "register_refiner",
     "save_answer",
     "save_booklet",
     "save_census",

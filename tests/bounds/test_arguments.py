@@ -4,7 +4,6 @@ from collections import Counter
 from dataclasses import replace
 
 import pytest
-from brute_force import random_puzzle, tilings_by_set
 
 from calsynth import Budget, OutOfTime, Piece, Puzzle, load_puzzle, load_set
 from calsynth.bounds.arguments import explain
@@ -12,6 +11,7 @@ from calsynth.bounds.weights import refutes
 from calsynth.kernel.shapes import ShapeList
 from calsynth.model.grids import CUBE, HEX, SQUARE
 from calsynth.model.shapes import orientations
+from calsynth.testing.brute_force import random_puzzle, tilings_by_set
 
 
 def rectangle(height, width, without=()):

@@ -2,13 +2,13 @@ import itertools
 from dataclasses import replace
 
 import pytest
-from brute_force import answering_sets, random_puzzle
 
 from calsynth import Budget, InputError, Options, Question, largest_piece, load_puzzle, parse_piece, synthesize
 from calsynth.bounds import largest
 from calsynth.model.grids import CUBE, HEX, SQUARE
 from calsynth.model.shapes import canonical_set
 from calsynth.synth.local import fitting
+from calsynth.testing.brute_force import answering_sets, random_puzzle
 
 WAYS = {
     "enumerate": Options(method="enumerate"),

@@ -5,13 +5,13 @@ import zipfile
 from dataclasses import replace
 
 import pytest
-from brute_force import answering_sets, random_puzzle
 
 from calsynth import CalsynthError, InputError, Options, Question, check_proof, load_puzzle, prove, synthesize
 from calsynth.bounds.checking import check_refutation
 from calsynth.bounds.proof_files import load_refutations, save_refutations
 from calsynth.bounds.proving import _refute
 from calsynth.encodings.choices import Choices
+from calsynth.testing.brute_force import answering_sets, random_puzzle
 
 ALONE = Options(encoding="motions", fallback=False, jobs=1)
 BOARD = "Jan Feb Mar *\n* * * *\n1 2 3 4\n"

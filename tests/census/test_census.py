@@ -4,7 +4,6 @@ import json
 from dataclasses import replace
 
 import pytest
-from brute_force import answering_sets, random_puzzle
 
 from calsynth import (
     InputError,
@@ -18,6 +17,7 @@ from calsynth import (
     save_census,
     take_census,
 )
+from calsynth.testing.brute_force import answering_sets, random_puzzle
 
 ONE_JOB = JobOptions(jobs=1)
 PUZZLE = random_puzzle(3, cells=11)

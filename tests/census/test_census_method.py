@@ -3,11 +3,11 @@
 from dataclasses import replace
 
 import pytest
-from brute_force import answering_sets, random_puzzle
 
 from calsynth import JobOptions, Options, Question, load_puzzle, parse_piece, synthesize, take_census
 from calsynth.synth.census.method import is_quick
 from calsynth.synth.census.quoting import quoted_none, rules_out
+from calsynth.testing.brute_force import answering_sets, random_puzzle
 
 SHOP = load_puzzle()
 CENSUS = Options(method="census", fallback=False, jobs=1)

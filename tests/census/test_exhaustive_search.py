@@ -4,7 +4,6 @@ import random
 from dataclasses import replace
 
 import pytest
-from brute_force import answering_sets, random_puzzle
 
 from calsynth import Question
 from calsynth.kernel.census import Exhauster
@@ -13,6 +12,7 @@ from calsynth.model.grids import CUBE, HEX, SQUARE
 from calsynth.model.piece_text import parse_piece
 from calsynth.model.puzzles import Group
 from calsynth.model.shapes import has_hole
+from calsynth.testing.brute_force import answering_sets, random_puzzle
 
 
 def all_sets(question, portable=False):

@@ -4,7 +4,6 @@ import random
 from dataclasses import replace
 
 import pytest
-from brute_force import answering_sets, random_puzzle
 from plain_census import Comparison, compile_into
 from programs import require
 
@@ -15,6 +14,7 @@ from calsynth.kernel.shapes import ShapeList
 from calsynth.kernel.tiling import solved_targets
 from calsynth.model.grids import CUBE, HEX, SQUARE
 from calsynth.model.shapes import canonical_set
+from calsynth.testing.brute_force import answering_sets, random_puzzle
 
 SHOP = load_puzzle()
 SIX = "#####/#####/###../###.. ####/###. ###/### ###/##. ###/#.. ##/#."

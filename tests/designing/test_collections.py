@@ -4,7 +4,6 @@ import signal
 from dataclasses import replace
 
 import pytest
-from brute_force import answering_sets, random_puzzle
 
 from calsynth import (
     InputError,
@@ -18,6 +17,7 @@ from calsynth import (
     verify_collection,
 )
 from calsynth.model.collections import collection_from_record, collection_record
+from calsynth.testing.brute_force import answering_sets, random_puzzle
 
 SMALL = Question(random_puzzle(3, 11, (2, 2)), 4)
 ANNEAL = Options(method="anneal", jobs=1, time_limit=60)

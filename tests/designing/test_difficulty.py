@@ -5,7 +5,6 @@ from collections import Counter
 from dataclasses import replace
 
 import pytest
-from brute_force import answering_sets, random_puzzle, tilings_by_set
 
 from calsynth import (
     Budget,
@@ -23,6 +22,7 @@ from calsynth import (
 from calsynth.model.grids import CUBE, HEX, SQUARE, translate
 from calsynth.model.puzzle_files import parse_puzzle
 from calsynth.model.shapes import canonical_set, orientations
+from calsynth.testing.brute_force import answering_sets, random_puzzle, tilings_by_set
 
 SHOP = load_puzzle()
 DUST = replace(SHOP, pieces=load_set("## " * 10 + "# " * 21))

@@ -2,13 +2,13 @@ from collections import Counter
 from dataclasses import replace
 
 import pytest
-from brute_force import answering_sets, random_puzzle
 
 from calsynth import Budget, InputError, Options, Question, generate, load_puzzle, load_set, survey, synthesize
 from calsynth.model.collections import size_profile
 from calsynth.model.grids import CUBE, HEX, SQUARE
 from calsynth.synth.generators.shrink import starting_set
 from calsynth.synth.generators.workbench import Workbench
+from calsynth.testing.brute_force import answering_sets, random_puzzle
 
 SHOP = load_puzzle()
 each_generator = pytest.mark.parametrize("method", ["grow", "shrink", "merge"])

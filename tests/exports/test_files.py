@@ -6,11 +6,11 @@ import os
 from dataclasses import replace
 
 import pytest
-from brute_force import random_puzzle
 from pysat.solvers import Solver
 
 from calsynth import Choices, InputError, Question, decode, export, load_puzzle
 from calsynth.encodings.dimacs import ClauseWriter
+from calsynth.testing.brute_force import random_puzzle
 
 QUESTION = Question(random_puzzle(1, cells=9), 3)
 

@@ -6,11 +6,11 @@ import time
 
 import psutil
 import pytest
-from brute_force import answering_sets, random_puzzle
 from programs import require
 
 from calsynth import InputError, Options, Question, synthesize
 from calsynth.backends.outside import OutsideSolver
+from calsynth.testing.brute_force import answering_sets, random_puzzle
 
 PUZZLE = random_puzzle(1, cells=9)
 

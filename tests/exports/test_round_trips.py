@@ -4,10 +4,10 @@ import subprocess
 from dataclasses import replace
 
 import pytest
-from brute_force import answering_sets, random_puzzle, targets_by_set
 from programs import require
 
 from calsynth import Choices, InputError, Question, decode, export, other_unsolved
+from calsynth.testing.brute_force import answering_sets, random_puzzle, targets_by_set
 
 ENCODINGS = ("catalogue", "motions", "grid")
 PUZZLE = random_puzzle(1, cells=9)

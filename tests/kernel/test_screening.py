@@ -3,7 +3,6 @@
 import random
 
 import pytest
-from brute_force import random_puzzle
 from plain_tilings import GRIDS, GROUPS, cut, plain_counts
 
 from calsynth import Question, load_puzzle, load_set
@@ -12,6 +11,7 @@ from calsynth.kernel.rigid import RigidJudge
 from calsynth.kernel.screening import Screen
 from calsynth.kernel.tiling import solved_targets
 from calsynth.model.shapes import Piece, canonical
+from calsynth.testing.brute_force import random_puzzle
 
 
 def somewhere(puzzle, pieces, generator):

@@ -3,11 +3,11 @@
 from collections import Counter
 
 import pytest
-from brute_force import random_puzzle, tilings_by_set
 
 from calsynth import count_shapes, load_puzzle
 from calsynth.kernel.shapes import ShapeList, TooManyShapes
 from calsynth.model.grids import CUBE, HEX, SQUARE
+from calsynth.testing.brute_force import random_puzzle, tilings_by_set
 
 
 @pytest.mark.parametrize("grid", [SQUARE, HEX, CUBE], ids=lambda grid: grid.name)

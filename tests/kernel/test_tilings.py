@@ -4,7 +4,6 @@ import itertools
 from dataclasses import replace
 
 import pytest
-from brute_force import random_puzzle, tilings_by_set
 from plain_tilings import GRIDS, GROUPS, cut, plain_counts
 
 from calsynth import _native
@@ -17,6 +16,7 @@ from calsynth.model.piece_text import parse_piece
 from calsynth.model.puzzles import Group, Puzzle
 from calsynth.model.shapes import Piece, orientations
 from calsynth.model.tilings import read_tiling
+from calsynth.testing.brute_force import random_puzzle, tilings_by_set
 
 
 def assert_is_tiling(puzzle, pieces, target, written):

@@ -5,12 +5,12 @@ import re
 from dataclasses import replace
 
 import pytest
-from brute_force import random_puzzle
 
 from calsynth import InputError, load_puzzle
 from calsynth.model.grids import CUBE, HEX, SQUARE
 from calsynth.model.library import builtin_puzzles
 from calsynth.model.puzzle_files import parse_puzzle, puzzle_from_record, puzzle_record
+from calsynth.testing.brute_force import random_puzzle
 
 BOARD = """\
 Jan Feb Mar Apr May Jun -

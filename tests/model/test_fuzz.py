@@ -10,8 +10,6 @@ import random
 import re
 from pathlib import Path
 
-from brute_force import tilings_by_set
-
 from calsynth import InputError, JobOptions, Question, load_puzzle, parse_target, parse_targets, take_census, verify_set
 from calsynth.model.answer_files import answer_from_record, answer_record
 from calsynth.model.grids import GRIDS
@@ -20,6 +18,7 @@ from calsynth.model.piece_text import parse_piece, parse_region, parse_set
 from calsynth.model.puzzle_files import parse_puzzle, puzzle_from_record, puzzle_record
 from calsynth.model.records import format_json, parse_json
 from calsynth.synth.census.records import census_from_record, census_record
+from calsynth.testing.brute_force import tilings_by_set
 
 ROUNDS, SEED = int(os.environ.get("FUZZ_ROUNDS", 600)), int(os.environ.get("FUZZ_SEED", 0))
 STORED = Path(__file__).parent / "format1"

@@ -6,7 +6,6 @@ from dataclasses import replace
 from functools import cache
 
 import pytest
-from brute_force import random_puzzle, tilings_by_set
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
@@ -16,6 +15,7 @@ from calsynth.model.puzzles import Puzzle
 from calsynth.model.shapes import components, has_hole, orientations
 from calsynth.model.tilings import LETTERS, read_tiling, write_tiling
 from calsynth.synth.certify import judge
+from calsynth.testing.brute_force import random_puzzle, tilings_by_set
 from calsynth.verify import Verifier, can_tile, set_problems, tiling_problem, verify_answer
 
 GRIDS = (SQUARE, HEX, CUBE)

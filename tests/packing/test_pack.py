@@ -6,7 +6,6 @@ from dataclasses import replace
 from functools import cache
 
 import pytest
-from brute_force import partitions, random_puzzle, tilings_by_set
 
 from calsynth import InputError, load_region, load_set, pack
 from calsynth.model.budget import UNLIMITED
@@ -15,6 +14,7 @@ from calsynth.model.puzzles import WHOLE_BOARD
 from calsynth.model.shapes import Piece, canonical_set, normalise
 from calsynth.model.tilings import read_tiling
 from calsynth.packing.cutting import misfits
+from calsynth.testing.brute_force import partitions, random_puzzle, tilings_by_set
 from calsynth.verify import tiling_problem
 
 SYMMETRIC_REGIONS = [

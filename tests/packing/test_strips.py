@@ -3,7 +3,6 @@ import random
 from collections import Counter
 
 import pytest
-from brute_force import partitions, tilings_by_set
 
 from calsynth import InputError, decompose_strip, load_region, load_set
 from calsynth.model.budget import UNLIMITED
@@ -12,6 +11,7 @@ from calsynth.model.shapes import Piece, canonical_set
 from calsynth.packing import blocks
 from calsynth.packing.blocks import Strip
 from calsynth.packing.partitions import Partitions
+from calsynth.testing.brute_force import partitions, tilings_by_set
 
 
 def is_indivisible(parts, length):

@@ -3,7 +3,6 @@ import re
 from xml.etree import ElementTree
 
 import pytest
-from brute_force import random_puzzle
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -12,6 +11,7 @@ from calsynth.model.grids import CUBE, HEX, SQUARE
 from calsynth.model.puzzle_files import parse_puzzle
 from calsynth.render.colours import piece_colour
 from calsynth.render.outlines import Figure, triples
+from calsynth.testing.brute_force import random_puzzle
 
 SHOP = load_puzzle()
 SVG = "{http://www.w3.org/2000/svg}"

@@ -4,7 +4,6 @@ import itertools
 from dataclasses import replace
 
 import pytest
-from brute_force import answering_sets, random_puzzle, targets_by_set
 
 from calsynth import InputError, Options, Question, collect, load_puzzle, load_set, synthesize
 from calsynth.kernel.annealing import Costs
@@ -15,6 +14,7 @@ from calsynth.model.grids import HEX
 from calsynth.synth.certify import score
 from calsynth.synth.local.relabelling import best_board
 from calsynth.synth.methods import METHODS
+from calsynth.testing.brute_force import answering_sets, random_puzzle, targets_by_set
 
 BOARD = random_puzzle(3, cells=12, groups=(3, 3))
 REFUSING = Question(BOARD, 4, forbidden=("a1 b1",))

@@ -3,13 +3,13 @@
 from dataclasses import replace
 
 import pytest
-from brute_force import random_puzzle
 
 from calsynth import Question, count_tilings, load_puzzle
 from calsynth.kernel.annealing import Costs, Walk
 from calsynth.kernel.rigid import RigidWalk
 from calsynth.kernel.tiling import solved_targets
 from calsynth.model.grids import CUBE, HEX, SQUARE
+from calsynth.testing.brute_force import random_puzzle
 from calsynth.verify import set_problems
 
 

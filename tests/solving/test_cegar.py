@@ -5,7 +5,6 @@ from itertools import islice
 from pathlib import Path
 
 import pytest
-from brute_force import answering_sets, random_puzzle
 
 from calsynth import Budget, Choices, InputError, Options, Question, load_answer, load_puzzle, synthesize, verify_set
 from calsynth.backends.registry import open_solver
@@ -14,6 +13,7 @@ from calsynth.encodings.estimate import estimate_size
 from calsynth.encodings.formula import build_formula
 from calsynth.synth.cegar import widening
 from calsynth.synth.cegar.search import search
+from calsynth.testing.brute_force import answering_sets, random_puzzle
 
 RESULTS = Path(__file__).parents[2] / "results"
 CALENDAR = load_puzzle("dragonfjord")
@@ -54,7 +54,7 @@ def test_a_palette_s_bound_is_kept_apart():
 def test_widening_stops_at_its_limit_without_a_claim(monkeypatch):
     monkeypatch.setattr(widening, "MAX_WIDENED_SHAPES", 1)
     answer = synthesize(Question(random_puzzle(3, cells=14), 2, maximize=True), ALONE)
-    assert not answer.optimal and "Other sets may" in answer.stats["note"]
+    assert not answer.optimal and "Other sets may" in answer.note and "would pass the limit" in answer.note
 
 
 @pytest.mark.parametrize("encoding", ["catalogue", "motions"])

@@ -1,74 +1,33 @@
-"""Every encoding, on every back end, against brute force. Installed plug-ins are included: select one with -k NAME."""
+"""Every built-in encoding and refiner, on every back end, against brute force."""
 
-import contextlib
 import itertools
+import random
 from dataclasses import replace
 
 import pytest
-from brute_force import answering_sets, random_puzzle, targets_by_set
 
-from calsynth import Budget, Choices, InputError, Options, Question, parse_piece
+from calsynth import Budget, Choices, Options, Question, parse_piece, synthesize
 from calsynth.backends.registry import open_solver
-from calsynth.encodings.encoding import encoding_names
+from calsynth.encodings.encoding import ENCODINGS
 from calsynth.encodings.formula import build_formula
-from calsynth.model.grids import CUBE, HEX, SQUARE
+from calsynth.model.grids import SQUARE
+from calsynth.model.puzzles import Group
 from calsynth.model.shapes import canonical_set
 from calsynth.synth.cegar.search import search
 from calsynth.synth.certify import judge, score
+from calsynth.testing import check_encoding, check_refiner
+from calsynth.testing.brute_force import answering_sets, random_puzzle, targets_by_set, values
+from calsynth.testing.questions import BOARD, NINE, ONE_SIDED, TINY, small_questions, some
+from calsynth.verify import set_problems
 
-BUILT_IN = ("catalogue", "motions", "grid")
-every_encoding = pytest.mark.parametrize("encoding", encoding_names())
+every_encoding = pytest.mark.parametrize("encoding", ENCODINGS.built_in)
 every_backend = pytest.mark.parametrize("backend", ["cnf", "cpsat"])
 
-BOARD = random_puzzle(1, cells=8)
-ONE_SIDED = random_puzzle(4, cells=7, groups=(3,), flip=False)
-TINY = random_puzzle(2, cells=6, groups=(2, 2))
-NINE = replace(BOARD, cells=tuple(itertools.product(range(3), repeat=2)), groups=())
-
-
-def some(puzzle, pieces, required=None, forbidden=(), **rules):
-    """A question whose targets are given by number."""
-    named = puzzle.all_targets.__getitem__
-    return Question(
-        puzzle, pieces, required=tuple(map(named, required or ())), forbidden=tuple(map(named, forbidden)), **rules
-    )
-
-
-QUESTIONS = {
-    "plain": Question(BOARD, 3),
-    "too few pieces": Question(BOARD, 2),
-    "two targets": some(BOARD, 2, [3, 4]),
-    "sizes": some(BOARD, 2, [4], min_size=2, max_size=4),
-    "one piece": some(TINY, 1, [0]),
-    "one-sided": some(ONE_SIDED, 2, [0, 1]),
-    "hex": Question(random_puzzle(3, cells=5, groups=(3,), grid=HEX), 2),
-    "one-sided hex": Question(random_puzzle(5, cells=6, groups=(2,), grid=HEX, flip=False), 2),
-    "cube": Question(random_puzzle(1, cells=6, groups=(2,), grid=CUBE, flip=False), 2),
-    "fit": Question(BOARD, 2, min_size=2, fit=True),
-    "fit alone": Question(ONE_SIDED, 1, min_size=3, fit=True),
-    "distinct": some(TINY, 2, [0], distinct=True),
-    "keep": some(BOARD, 3, [0, 4], keep=(parse_piece("#/#", SQUARE),)),
-    "keep two-sided": some(ONE_SIDED, 2, [0, 1], keep=(parse_piece("~###/#..", SQUARE),), distinct=True),
-    "forbid": some(BOARD, 2, [0], [3, 5]),
-    "forbid all but one": some(TINY, 3, None, [2]),
-    "forbid a fit": some(ONE_SIDED, 2, [0], [1], min_size=3, fit=True),
-    "forbid a fit alone": some(ONE_SIDED, 1, [0], [1], fit=True),
-}
-
-
-@contextlib.contextmanager
-def plug_ins_may_refuse(encoding):
-    try:
-        yield
-    except InputError as refusal:
-        if encoding in BUILT_IN:
-            raise
-        pytest.skip(f"the encoding refuses the question: {refusal}")
+TWO_SIDED = some(ONE_SIDED, 2, [0, 1], keep=(parse_piece("~###/#..", SQUARE),), distinct=True)
 
 
 def findings(question, encoding, **options):
-    with plug_ins_may_refuse(encoding):
-        return list(search(question, Options(encoding=encoding, jobs=1, **options), Budget()))
+    return list(search(question, Options(encoding=encoding, jobs=1, **options), Budget()))
 
 
 def assert_finds_exactly_the_sets(question, encoding, **options):
@@ -111,24 +70,65 @@ def layouts(question):
 
 def optimum(question):
     """The best value of the objective, or None if no set does what is hard."""
-    outcomes = [tiled for board in layouts(question) for tiled in targets_by_set(question, board).values()]
-    if question.objective == "solved":
-        return max(len(tiled.intersection(question.required)) for tiled in outcomes)
-    values = (len(set(question.forbidden) - tiled) for tiled in outcomes if tiled.issuperset(question.required))
-    return max(values, default=None)
+    return max((value for board in layouts(question) for value in values(question, board).values()), default=None)
 
 
 def test_the_questions_have_answers_and_lack_them():
-    without = {name for name, question in QUESTIONS.items() if not expected_sets(question)}
-    assert without == {"too few pieces", "forbid all but one"}
-    assert expected_sets(QUESTIONS["distinct"]) < expected_sets(replace(QUESTIONS["distinct"], distinct=False))
+    assert {bool(answering_sets(question)) for question in small_questions(6)} == {True, False}
 
 
 @every_encoding
 @every_backend
-@pytest.mark.parametrize("name", QUESTIONS)
-def test_exactly_the_sets_of_brute_force(encoding, backend, name):
-    assert_finds_exactly_the_sets(QUESTIONS[name], encoding, backend=backend)
+def test_exactly_the_sets_of_brute_force(encoding, backend):
+    assert check_encoding(encoding, backend=backend, boards=3) == len(small_questions(3))
+    assert_finds_exactly_the_sets(TWO_SIDED, encoding, backend=backend)
+
+
+@pytest.mark.parametrize("refiner", ["dates", "cuts"])
+def test_refiners_lose_nothing(refiner):
+    assert check_refiner(refiner, boards=24) == len(small_questions(24))
+
+
+@pytest.mark.parametrize("encoding", ["motions", "grid"])
+def test_cores_lose_nothing(encoding):
+    question = Question(random_puzzle(0, cells=10, groups=(2, 3)), 3)
+    rounds = [round for report in findings(question, encoding, refine="cuts") for round in report.rounds]
+    assert any(len(cut.pieces) < question.pieces for round in rounds for cut in round.added)
+    assert_finds_exactly_the_sets(question, encoding, refine="cuts")
+
+
+@every_encoding
+@pytest.mark.parametrize("rule", [{"max_tiny": 1, "tiny_size": 1}, {"max_arm": 2}, {"tilings": (1, 3)}], ids=str)
+def test_a_maker_s_rules_are_kept(encoding, rule):
+    question = some(BOARD, 3, [0, 4], **rule)
+    plain = answering_sets(question)
+    lawful = {s for s in plain if not any(set_problems(question, s)) and not score(question, s).faults(question)}
+    met = [
+        report.pieces for report in findings(question, encoding) if report.pieces and not report.score.faults(question)
+    ]
+    assert set() < lawful < plain and {canonical_set(pieces, SQUARE, True) for pieces in met} == lawful
+
+
+def random_calendar(seed):
+    """Two months and two days, of which Feb 30 is impossible."""
+    puzzle = random_puzzle(seed, cells=7, groups=(2, 2), flip=seed % 3 > 0)
+    months, days = (group.cells for group in puzzle.groups)
+    return replace(puzzle, groups=(Group("month", ("Jan", "Feb"), months), Group("day", ("1", "30"), days)))
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_all_ways_give_brute_force_s_answer(seed):
+    puzzle, pick = random_calendar(seed), random.Random(seed)
+    assert puzzle.impossible == ("Feb 30",)
+    forbidden, maximize = puzzle.impossible * (seed % 4 > 0), seed % 2 == 0
+    question = Question(puzzle, pick.choice([2, 3]), pick.choice([1, 1, 2]), forbidden=forbidden, maximize=maximize)
+    value = optimum(question) if maximize else None
+    if question.objective == "solved" and question.sizes:
+        value = value or 0
+    status = "found" if (value is not None if maximize else answering_sets(question)) else "none"
+    for encoding, backend in itertools.product(ENCODINGS.built_in, ["cnf", "cpsat"]):
+        answer = synthesize(question, Options(encoding=encoding, backend=backend, fallback=False, jobs=1))
+        assert (answer.status, answer.value, answer.optimal) == (status, value, value is not None), (encoding, backend)
 
 
 @every_encoding
@@ -168,7 +168,7 @@ def test_holes(encoding, connectivity):
 
 
 @every_encoding
-@every_backend
+@pytest.mark.parametrize("how", [{"backend": "cnf"}, {"backend": "cpsat"}, {"solver": "lingeling"}], ids=str)
 @pytest.mark.parametrize(
     "question",
     [
@@ -176,12 +176,12 @@ def test_holes(encoding, connectivity):
         some(BOARD, 2, [1, 2, 3], maximize=True, relabel=True),
         some(BOARD, 2, [0], range(1, 6), maximize=True),
         some(TINY, 3, [0], range(1, 4), maximize=True, relabel=True, max_moved=2),
-        some(BOARD, 2, None, [0], maximize=True),
+        some(BOARD, 2, (), [0], maximize=True),
     ],
     ids=["solved", "solved relabelled", "refused", "refused relabelled", "hard part fails"],
 )
-def test_maximize_meets_its_bound(encoding, backend, question):
-    reports, best = findings(question, encoding, backend=backend), optimum(question)
+def test_maximize_meets_its_bound(encoding, how, question):
+    reports, best = findings(question, encoding, **how), optimum(question)
     bounds = [report.upper_bound for report in reports if report.upper_bound is not None]
     if best is None:
         assert reports[-1].evidence and reports[-1].upper_bound is None
@@ -205,12 +205,9 @@ def test_relabelling(encoding, backend, question):
 
 
 @every_encoding
-@pytest.mark.parametrize("name", ["distinct", "keep two-sided", "holes"])
-def test_whole_formulas_leave_no_rule_for_later(encoding, name):
-    question = QUESTIONS.get(name) or Question(NINE, 1, min_size=7, fit=True, no_holes=True)
-    solver, found = open_solver("cnf", None, Choices()), set()
-    with plug_ins_may_refuse(encoding):
-        formula = build_formula(solver.builder, question, Choices(encoding=encoding))
+def test_a_whole_formula_leaves_no_rule_for_later(encoding):
+    question, solver, found = TWO_SIDED, open_solver("cnf", None, Choices()), set()
+    formula = build_formula(solver.builder, question, Choices(encoding=encoding))
     while (result := solver.solve()).status == "sat":
         found.add(canonical_set(formula.decode(result.model)[0], SQUARE, question.puzzle.flip))
         formula.exclude(result.model)

@@ -6,7 +6,6 @@ from collections import Counter
 from dataclasses import replace
 
 import pytest
-from brute_force import random_puzzle, targets_by_set
 
 from calsynth import Choices, Options, Question, decode, export, load_puzzle, parse_piece, synthesize
 from calsynth.backends.registry import open_solver
@@ -15,6 +14,7 @@ from calsynth.encodings.formula import Formula, build_formula
 from calsynth.model.grids import HEX, SQUARE
 from calsynth.model.shapes import canonical_set
 from calsynth.synth.any_set import any_set
+from calsynth.testing.brute_force import random_puzzle, targets_by_set
 
 BOARD = random_puzzle(1, cells=8)
 DOMINO = parse_piece("##", SQUARE)

@@ -4,7 +4,6 @@ from collections import Counter
 from types import SimpleNamespace
 
 import pytest
-from brute_force import random_puzzle
 
 from calsynth import Choices, Question, load_puzzle, load_set
 from calsynth.backends.registry import open_solver
@@ -15,6 +14,7 @@ from calsynth.kernel.tiling import solved_targets
 from calsynth.model.shapes import canonical_set
 from calsynth.synth.cegar.guides import NearMisses
 from calsynth.synth.certify import Score
+from calsynth.testing.brute_force import random_puzzle
 
 
 def guide_after(ceilings, *sets):

@@ -3,10 +3,10 @@
 import subprocess
 
 import pytest
-from brute_force import answering_sets, random_puzzle
 from programs import require
 
 from calsynth import Choices, Question, decode, export
+from calsynth.testing.brute_force import answering_sets, random_puzzle
 
 BOARD, TINY = random_puzzle(1, cells=8), random_puzzle(0, cells=5, groups=(3,))
 

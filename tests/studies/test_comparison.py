@@ -6,7 +6,6 @@ import time
 from dataclasses import replace
 
 import pytest
-from brute_force import random_puzzle
 
 from calsynth import Contradiction, InputError, JobOptions, Options, Question, compare, synthesize
 from calsynth.backends.registry import BACKENDS, cnf
@@ -17,6 +16,7 @@ from calsynth.render.cactus import save_cactus
 from calsynth.render.tables import csv_text
 from calsynth.synth.cegar.refiners import REFINERS, Refiner
 from calsynth.synth.methods import METHODS, Finding
+from calsynth.testing.brute_force import random_puzzle
 
 PUZZLE = random_puzzle(1, cells=9)
 QUESTIONS = {"yes": Question(PUZZLE, 4), "no": Question(PUZZLE, 2)}
