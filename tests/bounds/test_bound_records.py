@@ -7,7 +7,7 @@ import pytest
 
 from calsynth import Question, check_proof, load_answer, load_puzzle, parse_piece
 from calsynth.model.shapes import canonical
-from calsynth.synth.certify import judge
+from calsynth.synth.certify import certify_in_time
 from calsynth.verify import verify_answer
 
 RECORDS = Path(__file__).parents[2] / "results/bounds"
@@ -25,7 +25,7 @@ def shapes(drawings):
 
 def test_four_pieces_of_22_cells_fit_on_every_date():
     pieces = shapes(record("enumerate")["pieces"])
-    assert [judge(FIT_22, (piece,), "record").status for piece in pieces] == ["found"] * 4
+    assert [certify_in_time(FIT_22, (piece,), "record").status for piece in pieces] == ["found"] * 4
     assert shapes(["#.###/##.##/#####/#..#./###../####."]) < pieces, "the piece in Chris Jefferson's post"
 
 

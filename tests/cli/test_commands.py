@@ -10,7 +10,7 @@ from typer.main import get_command
 
 from calsynth import Answer, Question, __version__, load_puzzle, save_answer
 from calsynth.cli.app import COMMANDS, build_app
-from calsynth.synth.certify import judge
+from calsynth.synth.certify import certify_in_time
 
 STORED = Path(__file__).parents[1] / "model/format1"
 PUZZLE = load_puzzle()
@@ -18,7 +18,7 @@ PUZZLE = load_puzzle()
 
 @pytest.fixture(scope="module")
 def year():
-    return judge(Question(PUZZLE, 8), PUZZLE.pieces, "the shop")
+    return certify_in_time(Question(PUZZLE, 8), PUZZLE.pieces, "the shop")
 
 
 def test_solve(calsynth):

@@ -85,7 +85,9 @@ def test_ctrl_c_while_verifying_keeps_the_set(capsys):
 
 def test_a_result_that_cannot_be_saved_is_printed_whole(calsynth, tmp_path):
     (tmp_path / "board.txt").write_text(SMALL.board_text())
-    result = calsynth("census", "--puzzle", "board.txt", "--pieces", 7, "--largest", "4-5", "--jobs", 1, "-o", "/dev/full")
+    result = calsynth(
+        "census", "--puzzle", "board.txt", "--pieces", 7, "--largest", "4-5", "--jobs", 1, "-o", "/dev/full"
+    )
     shown, _, record = result.stdout.partition("\n{")
     assert result.returncode == 2 and "cannot write" in result.stderr
     assert "more, which" in shown and len(json.loads("{" + record)["sets"]) > 50

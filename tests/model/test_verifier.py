@@ -14,7 +14,7 @@ from calsynth.model.grids import CUBE, HEX, SQUARE
 from calsynth.model.puzzles import Puzzle
 from calsynth.model.shapes import components, has_hole, orientations
 from calsynth.model.tilings import LETTERS, read_tiling, write_tiling
-from calsynth.synth.certify import judge
+from calsynth.synth.certify import certify_in_time
 from calsynth.testing.brute_force import random_puzzle, tilings_by_set
 from calsynth.verify import Verifier, can_tile, set_problems, tiling_problem, verify_answer
 
@@ -35,7 +35,7 @@ def answers(draw):
     pieces = draw(st.sampled_from(sorted(set().union(*sets.values()))))
     solved = tuple(target for target in sets if pieces in sets[target])
     question = Question(puzzle, 3, required=solved, forbidden=tuple(set(sets) - set(solved)))
-    answer = judge(question, pieces, "test")
+    answer = certify_in_time(question, pieces, "test")
     assert verify_answer(answer).valid
     return answer
 
@@ -152,7 +152,7 @@ def test_a_false_refusal(answer, random):
 @given(answers(), st.sampled_from([-1, 1]), st.booleans())
 def test_a_false_value(answer, error, count_refusals):
     question = answer.question if count_refusals else Question(answer.puzzle, 3)
-    answer = judge(replace(question, maximize=True), answer.pieces, "test")
+    answer = certify_in_time(replace(question, maximize=True), answer.pieces, "test")
     assert verify_answer(answer).valid
     assert refusal(answer, value=answer.value + error).endswith(f"but is {answer.value}")
     assert "upper bound" in refusal(answer, upper_bound=answer.value - 1)

@@ -14,7 +14,7 @@ from calsynth.model.grids import SQUARE
 from calsynth.model.puzzles import Group
 from calsynth.model.shapes import canonical_set
 from calsynth.synth.cegar.search import search
-from calsynth.synth.certify import judge, score
+from calsynth.synth.certify import certify_in_time, score
 from calsynth.testing import check_encoding, check_refiner
 from calsynth.testing.brute_force import answering_sets, random_puzzle, targets_by_set, values
 from calsynth.testing.questions import BOARD, NINE, ONE_SIDED, TINY, small_questions, some
@@ -187,7 +187,7 @@ def test_maximize_meets_its_bound(encoding, how, question):
         assert reports[-1].evidence and reports[-1].upper_bound is None
     else:
         last = [report for report in reports if report.pieces][-1]
-        assert judge(question, last.pieces, last.found_by, last.relabelled).value == best == min(bounds)
+        assert certify_in_time(question, last.pieces, last.found_by, last.relabelled).value == best == min(bounds)
 
 
 RELABELLED = [some(BOARD, 2, [1, 2], [3, 4], relabel=True, max_moved=most) for most in (None, 2, 0)]
@@ -198,7 +198,7 @@ RELABELLED = [some(BOARD, 2, [1, 2], [3, 4], relabel=True, max_moved=most) for m
 @pytest.mark.parametrize("question", RELABELLED, ids=lambda question: str(question.max_moved))
 def test_relabelling(encoding, backend, question):
     reports = findings(question, encoding, backend=backend)
-    answers = (judge(question, r.pieces, r.found_by, r.relabelled) for r in reports if r.pieces)
+    answers = (certify_in_time(question, r.pieces, r.found_by, r.relabelled) for r in reports if r.pieces)
     found = {canonical_set(answer.pieces, SQUARE, True) for answer in answers if answer.status == "found"}
     assert found == set().union(*(answering_sets(question, board) for board in layouts(question)))
     assert reports[-1].evidence

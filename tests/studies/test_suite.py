@@ -8,7 +8,7 @@ from calsynth.encodings.palette import palette_for
 from calsynth.model.shapes import canonical_set
 from calsynth.studies import suite
 from calsynth.studies.suite import GRADES, MANIFEST, checksum, suite_instances
-from calsynth.synth.certify import judge
+from calsynth.synth.certify import certify_in_time
 
 INSTANCES = suite_instances()
 CHECKED_IN = [instance for instance in INSTANCES if MANIFEST.with_name(f"{instance.file}.xz").exists()]
@@ -32,7 +32,7 @@ def test_the_manifest_is_complete():
 def test_witnesses(instance):
     question, puzzle = instance.asked(), instance.asked().puzzle
     pieces = canonical_set(load_set(instance.witness, puzzle.grid), puzzle.grid, puzzle.flip)
-    assert judge(question, pieces, "manifest").status == "found"
+    assert certify_in_time(question, pieces, "manifest").status == "found"
     if instance.encoded().palette:
         assert set(pieces) <= set(palette_for(question, instance.encoded()).copies)
 

@@ -14,7 +14,7 @@ from calsynth.model.questions import Question
 from calsynth.model.stopping import stoppable
 from calsynth.synth.census.running import take_census
 from calsynth.synth.census.shards import METHOD, refuse_inexpressible
-from calsynth.synth.certify import GRACE_SECONDS, judge
+from calsynth.synth.certify import GRACE_SECONDS, certify_in_time
 from calsynth.synth.driver import synthesize
 from calsynth.synth.options import Options
 
@@ -109,7 +109,7 @@ def _settle(question: Question, options: JobOptions, seed: int, budget: Budget, 
             question, replace(options, ledger=ledger, time_limit=seconds), resume=census, progress=report
         )
         if census.sets:
-            return judge(question, census.sets[0], METHOD, budget=Budget(budget.remaining + GRACE_SECONDS))
+            return certify_in_time(question, census.sets[0], METHOD, budget=Budget(budget.remaining + GRACE_SECONDS))
         if census.evidence:
             return Answer(question, "none", evidence=census.evidence)
         if census.interrupted:

@@ -18,7 +18,7 @@ from calsynth.model.puzzles import Puzzle, Target
 from calsynth.model.questions import Question
 from calsynth.model.shapes import Piece, Pieces
 from calsynth.model.stopping import stoppable
-from calsynth.synth.certify import GRACE_SECONDS, judge
+from calsynth.synth.certify import GRACE_SECONDS, certify_in_time
 from calsynth.synth.driver import synthesize
 from calsynth.synth.options import Options
 
@@ -137,7 +137,7 @@ class _Series:
         self.result = replace(self.result, refuted=Answer(question, "none", evidence=evidence))
 
     def _witness(self, pieces: Sequence[Piece], budget: Budget) -> None:
-        answers = [judge(self._of_size(piece.size), (piece,), ENUMERATE, budget=budget) for piece in pieces]
+        answers = [certify_in_time(self._of_size(piece.size), (piece,), ENUMERATE, budget=budget) for piece in pieces]
         if any(answer.status != "found" for answer in answers):
             raise CalsynthError("contradiction: an enumerated shape does not fit on every target")
         self.result = replace(self.result, fitting=answers[0], pieces=tuple(pieces))

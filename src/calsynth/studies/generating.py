@@ -15,7 +15,7 @@ from calsynth.model.progress import Progress, silent
 from calsynth.model.questions import Question
 from calsynth.model.shapes import Pieces, canonical_set
 from calsynth.model.stopping import stoppable
-from calsynth.synth.certify import judge
+from calsynth.synth.certify import certify_in_time
 from calsynth.synth.generators.restarts import GENERATORS, KEPT_DO_NOT_FIT
 from calsynth.synth.generators.workbench import Workbench
 from calsynth.synth.methods import refuse_all_but_tiling
@@ -46,7 +46,7 @@ def generate(question: Question, runs: int, options: Options, *, progress: Progr
         if not bench.solves(()):
             raise InputError(KEPT_DO_NOT_FIT)
         pieces = canonical_set(question.keep + GENERATORS[options.method](bench), puzzle.grid, puzzle.flip)
-        if judge(ending_question(question, pieces), pieces, options.method).status != "found":
+        if certify_in_time(ending_question(question, pieces), pieces, options.method).status != "found":
             raise CalsynthError(f"{options.method} ended at a set that fails a target: {' '.join(map(str, pieces))}")
         yield pieces
 

@@ -75,7 +75,7 @@ def certify(
     return replace(answer, interrupted=stop.interrupted)
 
 
-def judge(
+def certify_in_time(
     question: Question, pieces: Pieces, found_by: str, relabelled: Puzzle | None = None, budget: Budget = UNLIMITED
 ) -> Answer:
     """Like `certify`, for the middle of other work: there is no grace, and a time limit or Ctrl-C is raised."""

@@ -15,7 +15,7 @@ from calsynth.model.questions import Question
 from calsynth.model.rules import rules_argument
 from calsynth.model.shapes import Pieces, canonical_set
 from calsynth.model.stopping import stoppable
-from calsynth.synth.certify import judge
+from calsynth.synth.certify import certify_in_time
 from calsynth.synth.given_sets import verify_each
 from calsynth.synth.methods import Finding
 from calsynth.synth.options import Options
@@ -86,5 +86,5 @@ def _verified(question: Question, pieces: Pieces, finding: Finding, budget: Budg
     """The answer without its tilings, if the candidate is one."""
     if any(set_problems(question, pieces)):
         return None
-    answer = judge(question, pieces, finding.found_by, finding.relabelled, budget)
+    answer = certify_in_time(question, pieces, finding.found_by, finding.relabelled, budget)
     return replace(answer, tilings={}) if answer.status == "found" else None

@@ -17,7 +17,7 @@ from calsynth.model.limits import MAX_SOLVER_OUTPUT_BYTES
 from calsynth.model.puzzles import Target
 from calsynth.model.shapes import canonical_set
 from calsynth.synth.any_set import any_set
-from calsynth.synth.certify import judge
+from calsynth.synth.certify import certify_in_time
 
 if TYPE_CHECKING:
     from calsynth.backends.solver_output import SolverOutput
@@ -84,7 +84,9 @@ def _judged(export: Export, design: Formula, model: frozenset[int]) -> Answer:
         if len(pieces) != question.pieces:
             raise InputError(f"it chooses {len(pieces)} pieces")
         pieces = canonical_set(pieces, question.puzzle.grid, question.puzzle.flip)
-        answer = judge(question, pieces, f"outside solver/{export.choices.encoding}/{export.format}", relabelled)
+        answer = certify_in_time(
+            question, pieces, f"outside solver/{export.choices.encoding}/{export.format}", relabelled
+        )
     except (CalsynthError, LookupError, ValueError) as error:  # An encoding expects a true model.
         raise InputError(f"{_FOREIGN}: it gives no lawful set ({error})") from error
     if answer.status != "found":
@@ -119,7 +121,7 @@ def _without_model(export: Export, output: "SolverOutput") -> Answer:
     detail = f"an outside solver calls the {export.choices.encoding} formula, over all shapes, unsatisfiable"
     evidence = Evidence("solver's word", question.describe(), detail)
     if question.objective == "solved" and (pieces := any_set(question)):
-        answer = judge(question, pieces, "construction")
+        answer = certify_in_time(question, pieces, "construction")
         if answer.value:
             raise InputError(f"the solver's output is wrong: {' '.join(map(str, pieces))} solves a target")
         return replace(answer, upper_bound=0, evidence=evidence)

@@ -40,6 +40,8 @@ def claims_bound(answer: Answer) -> bool:
 def answer_unchecked(answer: Answer) -> Iterator[str]:
     if claims_bound(answer):
         yield f"that no set scores more than {answer.upper_bound} ({answer.evidence})"
+    elif answer.value is not None and not answer.optimal:
+        yield f"whether a set can score more than {answer.value}, which the answer leaves open"
 
 
 def collection_problems(collection: Collection) -> Iterator[str]:

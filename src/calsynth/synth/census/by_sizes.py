@@ -16,7 +16,7 @@ from calsynth.model.progress import Progress, silent
 from calsynth.model.questions import Question
 from calsynth.model.shapes import Pieces, canonical_set
 from calsynth.model.stopping import stoppable
-from calsynth.synth.certify import judge
+from calsynth.synth.certify import certify_in_time
 from calsynth.synth.collecting import no_others
 from calsynth.synth.generators.workbench import Workbench
 from calsynth.synth.methods import refuse_all_but_tiling
@@ -46,7 +46,9 @@ def survey(
     def work(start: int) -> Iterator[tuple[int, list[Pieces]]]:
         batch = [_candidate(choices, number) for number in range(start, min(start + _SETS_PER_TASK, total))]
         passed = [question.keep + pieces for pieces in batch if bench.solves(pieces) and bench.answers(pieces)]
-        answers = (judge(question, canonical_set(pieces, puzzle.grid, puzzle.flip), NAME) for pieces in passed)
+        answers = (
+            certify_in_time(question, canonical_set(pieces, puzzle.grid, puzzle.flip), NAME) for pieces in passed
+        )
         yield len(batch), [answer.pieces for answer in answers if answer.status == "found"]
 
     with stoppable() as stop:

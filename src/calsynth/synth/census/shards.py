@@ -17,7 +17,7 @@ from calsynth.model.budget import UNLIMITED, Budget
 from calsynth.model.errors import CalsynthError
 from calsynth.model.questions import Question
 from calsynth.model.shapes import Pieces
-from calsynth.synth.certify import judge, score
+from calsynth.synth.certify import certify_in_time, score
 from calsynth.synth.methods import refuse_features
 from calsynth.verify import set_problems
 
@@ -86,7 +86,7 @@ class Plan:
         reached = score(question, pieces, budget=budget) if question.forbidden or question.tilings else None
         if reached and (reached.outside or reached.refused < len(question.forbidden)):
             return False
-        if unsolved := judge(question, pieces, METHOD, budget=budget).unsolved:
+        if unsolved := certify_in_time(question, pieces, METHOD, budget=budget).unsolved:
             raise CalsynthError(f"the census gave a set that fails {unsolved[0]}: {' '.join(map(str, pieces))}")
         return True
 
