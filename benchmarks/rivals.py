@@ -8,7 +8,7 @@ from itertools import islice
 from pathlib import Path
 
 from calsynth.kernel.boards import board_of, open_masks
-from calsynth.kernel.stock import Stock
+from calsynth.kernel.inventory import Inventory
 
 
 class PlainSearch:
@@ -19,7 +19,7 @@ class PlainSearch:
         # As in the kernel's own numbering, rows run along the shorter side.
         height, width = (max(axis) + 1 for axis in zip(*puzzle.cells, strict=True))
         self._strides = (width + 1, 1) if width <= height else (1, height + 1)
-        kinds = Stock(puzzle, puzzle.pieces).kinds
+        kinds = Inventory(puzzle, puzzle.pieces).kinds
         self._lines = [self._line(puzzle.cells), *(self._line(group.cells) for group in puzzle.groups)]
         for placements, copies in kinds:
             self._lines += [f"{copies} {len(placements)}", *(self._line(board.cells_of(mask)) for mask in placements)]

@@ -9,6 +9,7 @@ namespace calsynth {
 
 static void bind_all(nb::module_& module) {
   BIND(board);
+  BIND(tiling);
   BIND(counting);
   BIND(census);
   BIND(cuts);
@@ -19,7 +20,6 @@ static void bind_all(nb::module_& module) {
   BIND(rigid);
   BIND(screen);
   BIND(shapes);
-  BIND(tiling);
 }
 
 }  // namespace calsynth

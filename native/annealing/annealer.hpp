@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "annealing/proposer.hpp"
-#include "annealing/scorer.hpp"
 #include "annealing/walks.hpp"
+#include "tiling/search.hpp"
 
 namespace calsynth {
 
@@ -15,8 +15,9 @@ class Annealer {
  public:
   using Mask = Bits<Words>;
 
-  Annealer(const Board& board, const std::vector<Wide>& groups, const PieceRules& rules, Word seed)
-      : groups_(narrow<Words>(groups)), dice_(seed), proposer_(board, rules, dice_), scorer_(board) {}
+  Annealer(const TilingBoard& on, const std::vector<Wide>& groups, const PieceRules& rules, Word seed)
+      : board_(on.board.cells()), groups_(narrow<Words>(groups)), random_(seed), proposer_(on, rules, random_),
+        search_(TilingSearch::make(on, targets_, rules.free_pieces + static_cast<int>(rules.kept.size()))) {}
 
   // The walk goes on from where it is.
   void aim(const Aim& aim, Watch& watch) {
@@ -24,11 +25,16 @@ class Annealer {
     aim_ = aim;
     extra_costs_ = aim.extra_costs();
     count_rises_ = aim.count_rises();
-    targets_ = narrow<Words>(aim.required);
-    const std::vector<Mask> forbidden = narrow<Words>(aim.forbidden);
-    required_ = fewest_slices(targets_, 0, groups_);
-    forbidden_ = fewest_slices(forbidden, static_cast<int>(targets_.size()), groups_);
-    targets_.insert(targets_.end(), forbidden.begin(), forbidden.end());
+    std::vector<Wide> opens = aim.required;
+    opens.insert(opens.end(), aim.forbidden.begin(), aim.forbidden.end());
+    targets_ = Targets(opens, board_);
+    required_.clear();
+    forbidden_.clear();
+    for (int slice = 0; slice < targets_.slice_count(); ++slice) {
+      std::vector<int> own;
+      for (const int target : targets_.members(slice)) (is_required(target) ? own : forbidden_).push_back(target);
+      if (!own.empty()) required_.push_back(own);
+    }
     energies_.forget();
     if (!started_) return;
     next_ = now_;
@@ -44,12 +50,12 @@ class Annealer {
 
   // Tries so many moves, and returns the sets that are news to `Records`.
   std::vector<Parts> run(long moves, double temperature, Watch& watch) {
-    for (; moves > 0 && !targets_.empty(); --moves) {
+    for (; moves > 0 && targets_.size(); --moves) {
       watch.tick(100);
       if (!started_) {
-        started_ = proposer_.start(next_.set, targets_[dice_.below(aim_.required.size())]) && evaluate(INFINITY, watch);
+        started_ = proposer_.start(next_.set, open(random_.below(aim_.required.size()))) && evaluate(INFINITY, watch);
         if (started_) accept();
-      } else if (propose() && worth_moving(temperature * dice_.slack(), watch)) {
+      } else if (propose() && worth_moving(temperature * random_.slack(), watch)) {
         accept();
       }
     }
@@ -59,20 +65,29 @@ class Annealer {
  private:
   struct State {
     Proposal<Words> set;
-    typename Scorer<Words>::Tally tally;
+    // For each target, its tilings as far as they were counted and, if it has any, the placements of one.
+    std::vector<int> counts;
+    std::vector<Mask> tilings;
+    // A search gave up, so some counts may be too low.
+    bool partial = false;
     // How many required targets cost anything, and what they cost.
     int unsolved = 0;
     double shortfall = 0, energy = 0;
   };
   // How far, in rough standard deviations, the first slices may mislead about the rest.
   static constexpr double kDoubt = 1.5;
+  // A set of many small pieces can take for ever to refute, and a local search can do without it.
+  static constexpr long kMostWork = 10'000'000;
+
+  bool is_required(int target) const { return target < std::ssize(aim_.required); }
+  Mask open(int target) const { return Mask::from(targets_.open(target)); }
 
   bool propose() {
     if (tiled_.empty()) {
       next_.set = now_.set;
     } else {
-      const std::size_t target = tiled_[dice_.below(tiled_.size())], pieces = now_.tally.pieces;
-      proposer_.lay(next_.set, std::span(now_.tally.tilings).subspan(target * pieces, pieces), targets_[target]);
+      const std::size_t target = tiled_[random_.below(tiled_.size())], pieces = now_.set.shapes.size();
+      proposer_.lay(next_.set, std::span(now_.tilings).subspan(target * pieces, pieces), open(target));
     }
     return proposer_.change(next_.set, groups_) && next_.set.key != now_.set.key;
   }
@@ -92,25 +107,28 @@ class Annealer {
     // A move seldom mends more than half of what is unsolved.
     const double least_unsolved = std::isinf(slack) ? 0 : now_.shortfall / 2;
     double penalty = 0;
-    for (const auto& shape : next_.set.shapes) penalty -= aim_.size_bonus * shape->size() * shape->size();
-    for (const Slice<Words>& slice : forbidden_) {
-      penalty += scorer_.scan(slice, extra_costs_, limit - least_unsolved - penalty, watch);
-      if ((next_.energy = penalty + least_unsolved) > limit) return false;
-    }
+    for (const auto& shape : next_.set.shapes) penalty -= aim_.size_bonus * shape->size * shape->size;
+    penalty += count(forbidden_, extra_costs_, limit - least_unsolved - penalty, watch);
+    if ((next_.energy = penalty + least_unsolved) > limit) return false;
     next_.shortfall = next_.unsolved = 0;
     double shortfall_before = 0;
-    for (std::size_t done = 0; const Slice<Words>& slice : required_) {
+    for (std::size_t done = 0; done < required_.size();) {
+      // Slices share most of a search, so each stage takes several times as many as went before.
+      const std::size_t slices = std::isinf(slack) ? kSlicesPerSearch : std::clamp<std::size_t>(3 * done, 1, kSlicesPerSearch);
+      stage_.clear();
+      for (const std::size_t end = std::min(done + slices, required_.size()); done < end; ++done)
+        stage_.insert(stage_.end(), required_[done].begin(), required_[done].end());
       const double allowance = std::max(0.0, limit - penalty - next_.shortfall);
-      if (const double excess = scorer_.scan(slice, count_rises_, allowance, watch); excess > allowance) {
+      if (const double excess = count(stage_, count_rises_, allowance, watch); excess > allowance) {
         next_.energy = penalty + next_.shortfall + excess;
         return false;
       }
-      for (int target : slice.targets) {
+      for (const int target : stage_) {
         next_.shortfall += cost(next_, target);
         next_.unsolved += cost(next_, target) > 0;
       }
-      if (++done == required_.size() || std::isinf(slack)) continue;
-      for (int target : slice.targets) shortfall_before += cost(now_, target);
+      if (done == required_.size() || std::isinf(slack)) continue;
+      for (const int target : stage_) shortfall_before += cost(now_, target);
       const double share = static_cast<double>(done) / required_.size();
       const double doubt = kDoubt * std::sqrt(share * (1 - share) * (now_.shortfall + slack + 4));
       next_.energy = penalty + now_.shortfall + (next_.shortfall - shortfall_before - doubt) / share;
@@ -121,44 +139,60 @@ class Annealer {
     return next_.energy <= limit;
   }
 
-  double cost(const State& state, int target) const { return aim_.count_costs[state.tally.counts[target]]; }
+  double cost(const State& state, int target) const { return aim_.count_costs[state.counts[target]]; }
 
   void load() {
     ++scored_;
-    kinds_.clear();
-    for (Word previous = 0; const auto& shape : next_.set.shapes) {
-      if (kinds_.empty() || shape->key() != previous) kinds_.push_back({&shape->placements, 0});
-      ++kinds_.back().copies;
-      previous = shape->key();
-    }
-    scorer_.load(kinds_, targets_.size(), next_.tally);
+    group_kinds(next_.set.shapes, kinds_);
+    search_->load(kinds_);
+    next_.counts.assign(targets_.size(), 0);
+    next_.tilings.resize(targets_.size() * next_.set.shapes.size());
+    next_.partial = false;
+  }
+
+  // Counts each target's tilings, as far as there are costs for them, and returns their total cost. It gives up once
+  // that is above `allowance`.
+  double count(std::span<const int> targets, std::span<const double> costs, double allowance, Watch& watch) {
+    double spent = 0;
+    const auto visit = [&](int target) {
+      int& tilings = next_.counts[target];
+      if (!tilings)
+        std::ranges::transform(search_->layout(), &next_.tilings[target * next_.set.shapes.size()], Mask::template from<4>);
+      if ((spent += costs[tilings++]) > allowance) search_->stop();
+      return tilings == std::ssize(costs);
+    };
+    search_->most_work = watch.work() + kMostWork;
+    next_.partial |= !search_->search(targets, visit, watch);
+    return spent;
   }
 
   void accept() {
     std::swap(now_, next_);
     tiled_.clear();
-    for (std::size_t target = 0; target < targets_.size(); ++target)
-      if (now_.tally.counts[target]) tiled_.push_back(static_cast<int>(target));
+    for (int target = 0; target < targets_.size(); ++target)
+      if (now_.counts[target]) tiled_.push_back(target);
     // Or the walk would drift towards sets that are good only on the slices that are looked at first.
-    std::swap(required_[0], required_[dice_.below(required_.size())]);
+    std::swap(required_[0], required_[random_.below(required_.size())]);
   }
 
   void note() {
-    const auto forbidden = std::span(next_.tally.counts).subspan(aim_.required.size());
-    const std::size_t tiled = forbidden.size() - (next_.tally.partial ? 0 : std::ranges::count(forbidden, 0));
+    const auto forbidden = std::span(next_.counts).subspan(aim_.required.size());
+    const std::size_t tiled = forbidden.size() - (next_.partial ? 0 : std::ranges::count(forbidden, 0));
     if (records_.is_news(next_.unsolved, tiled, next_.set.key)) sightings_.push_back(widen(next_.set.parts));
   }
 
+  Wide board_;
   std::vector<Mask> groups_;
-  Dice dice_;
+  Random random_;
   Proposer<Words> proposer_;
-  Scorer<Words> scorer_;
+  Targets targets_;
+  std::unique_ptr<TilingSearch> search_;
   Aim aim_;
   std::vector<double> extra_costs_, count_rises_;
-  std::vector<Mask> targets_;
-  std::vector<Slice<Words>> required_, forbidden_;
-  std::vector<Kind<Words>> kinds_;
-  std::vector<int> tiled_;
+  // The required targets, slice by slice.
+  std::vector<std::vector<int>> required_;
+  std::vector<int> forbidden_, stage_, tiled_;
+  std::vector<ShapeKind> kinds_;
   State now_, next_;
   bool started_ = false;
   long scored_ = 0;

@@ -11,9 +11,9 @@ namespace {
 
 class AnyAnnealer {
  public:
-  AnyAnnealer(const Board& board, const std::vector<Wide>& groups, const PieceRules& rules, Word seed)
-      : annealer_(with_width(board.size(), [&](auto words) {
-          return Any(std::make_unique<Annealer<words>>(board, groups, rules, seed));
+  AnyAnnealer(const TilingBoard& on, const std::vector<Wide>& groups, const PieceRules& rules, Word seed)
+      : annealer_(with_width(on.board.size(), [&](auto words) {
+          return Any(std::make_unique<Annealer<words>>(on, groups, rules, seed));
         })) {}
 
   void aim(const Aim& aim, const Check& check) {
@@ -39,14 +39,14 @@ class AnyAnnealer {
 void bind_annealing(nb::module_& module) {
   using Masks = std::vector<Wide>;
   nb::class_<PieceRules>(module, "PieceRules")
-      .def(nb::init<bool, bool, ShapeTest, int, int, int, int, int, std::vector<Masks>>(), "flip"_a, "distinct"_a,
+      .def(nb::init<bool, bool, ShapeTest, int, int, int, int, int, std::vector<Shape>>(), "flip"_a, "distinct"_a,
            "lawful"_a.none(), "free_pieces"_a, "min_size"_a, "max_size"_a, "tiny_size"_a, "max_tiny"_a, "kept"_a);
   nb::class_<Aim>(module, "Aim")
       .def(nb::init<Masks, Masks, double, double, int, double>(), "required"_a, "forbidden"_a, "weight"_a,
            "per_doubling"_a, "count_cap"_a, "size_bonus"_a)
       .def_rw("count_costs", &Aim::count_costs);
   nb::class_<AnyAnnealer>(module, "Annealer")
-      .def(nb::init<const Board&, const Masks&, const PieceRules&, Word>(), "board"_a, "groups"_a, "rules"_a, "seed"_a,
+      .def(nb::init<const TilingBoard&, const Masks&, const PieceRules&, Word>(), "on"_a, "groups"_a, "rules"_a, "seed"_a,
            nb::keep_alive<1, 2>())
       .def("aim", &AnyAnnealer::aim, "aim"_a, "check"_a)
       .def("run", &AnyAnnealer::run, "moves"_a, "temperature"_a, "check"_a)

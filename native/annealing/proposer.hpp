@@ -2,7 +2,7 @@
 #pragma once
 
 #include "annealing/cutter.hpp"
-#include "tiling/shape_cache.hpp"
+#include "tiling/shapes.hpp"
 
 namespace calsynth {
 
@@ -12,8 +12,8 @@ struct PieceRules {
   int free_pieces = 0, min_size = 1, max_size = kMaxCells;
   // At most `max_tiny` pieces have `tiny_size` cells or fewer.
   int tiny_size = 0, max_tiny = 0;
-  // The placements of each piece that the set must contain.
-  std::vector<std::vector<Wide>> kept;
+  // The pieces that the set must contain.
+  std::vector<Shape> kept;
 };
 
 template <int Words>
@@ -22,7 +22,7 @@ struct Proposal {
   std::vector<Bits<Words>> parts;
   Bits<Words> open;
   // Of all the pieces, larger ones first and identical ones together.
-  std::vector<typename ShapeCache<Words>::Shape> shapes;
+  std::vector<ShapeCache::Known> shapes;
   // A hash of the shapes.
   Word key = 0;
 };
@@ -31,25 +31,23 @@ template <int Words>
 class Proposer {
  public:
   using Mask = Bits<Words>;
-  using Shape = typename ShapeCache<Words>::Shape;
 
-  Proposer(const Board& board, const PieceRules& rules, Dice& dice)
-      : rules_(rules), board_(Mask::from(board.cells())), dice_(dice), cutter_(board, dice),
-        cache_(board, rules.flip, rules.lawful) {
-    for (const auto& placements : rules.kept)
-      kept_.push_back(std::make_shared<KnownShape<Words>>(KnownShape<Words>{narrow<Words>(placements), false}));
+  Proposer(const TilingBoard& on, const PieceRules& rules, Random& random)
+      : rules_(rules), board_(Mask::from(on.board.cells())), random_(random), cutter_(on.board, random),
+        cache_(on, rules.flip, rules.lawful) {
+    for (const Shape& shape : rules.kept) kept_.push_back(std::make_shared<ShapeCache::Entry>(shape));
   }
 
   // Cuts up the board without `open`, and mends what breaks the rules. False if this attempt failed.
   bool start(Proposal<Words>& set, const Mask& open) {
     set.open = open;
     Mask region = board_ - open;
-    for (const Shape& shape : kept_) {
+    for (const auto& shape : kept_) {
       std::vector<Mask> fitting;
-      for (const Mask& mask : shape->placements)
+      for (const Mask& mask : narrow<Words>(shape->placements))
         if (mask.within(region)) fitting.push_back(mask);
       if (fitting.empty()) return false;
-      region -= fitting[dice_.below(fitting.size())];
+      region -= fitting[random_.below(fitting.size())];
     }
     if (!cutter_.cut(region, rules_.free_pieces, set.parts)) return false;
     int least = faults(set);
@@ -66,9 +64,9 @@ class Proposer {
   void lay(Proposal<Words>& set, std::span<const Mask> tiling, const Mask& open) const {
     set.parts.assign(tiling.begin(), tiling.end());
     set.open = open;
-    for (const Shape& shape : kept_)
+    for (const auto& shape : kept_)
       set.parts.erase(std::ranges::find_if(
-          set.parts, [&](const Mask& part) { return std::ranges::binary_search(shape->placements, part); }));
+          set.parts, [&](const Mask& part) { return std::ranges::binary_search(shape->placements, Wide::from(part)); }));
   }
 
   // Re-cuts the set a little. False if this attempt failed.
@@ -90,28 +88,26 @@ class Proposer {
     set.shapes = kept_;
     for (const Mask& part : set.parts) {
       total += std::max({0, rules_.min_size - part.count(), part.count() - rules_.max_size});
-      total += set.shapes.emplace_back(cache_.of(part))->unlawful;
+      total += set.shapes.emplace_back(cache_.of(Wide::from(part)))->unlawful;
     }
-    std::sort(set.shapes.begin(), set.shapes.end(), [](const Shape& a, const Shape& b) {
-      return std::pair(a->size(), a->key()) > std::pair(b->size(), b->key());
-    });
+    std::ranges::sort(set.shapes, [](const auto& a, const auto& b) { return more_awkward(*a, *b); });
     set.key = 0;
     for (std::size_t i = 0; i < set.shapes.size(); ++i) {
-      set.key += set.shapes[i]->key();
-      total += rules_.distinct && i && set.shapes[i]->key() == set.shapes[i - 1]->key();
+      set.key += set.shapes[i]->key;
+      total += rules_.distinct && i && set.shapes[i]->key == set.shapes[i - 1]->key;
     }
     // A piece too many among the tiny ones is as far from lawful as it has cells to gain.
     for (int i = std::ssize(set.shapes) - 1 - rules_.max_tiny; i >= 0; --i)
-      total += std::max(0, rules_.tiny_size + 1 - set.shapes[i]->size());
+      total += std::max(0, rules_.tiny_size + 1 - set.shapes[i]->size);
     return total;
   }
 
   PieceRules rules_;
   Mask board_;
-  Dice& dice_;
+  Random& random_;
   Cutter<Words> cutter_;
-  ShapeCache<Words> cache_;
-  std::vector<Shape> kept_;
+  ShapeCache cache_;
+  std::vector<ShapeCache::Known> kept_;
 };
 
 }  // namespace calsynth

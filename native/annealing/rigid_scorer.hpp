@@ -162,7 +162,7 @@ class RigidScorer {
   Aim aim_;
   std::vector<double> extra_cost_;
   std::vector<Wanted> required_, unsolved_, uncapped_, uncounted_;
-  std::vector<Slice<Words>> forbidden_;
+  std::vector<OpenSlice<Words>> forbidden_;
   std::span<const Shape> shapes_;
   // For each depth, a bit for each placement of each shape that avoids the pieces laid.
   std::vector<Word> alive_;

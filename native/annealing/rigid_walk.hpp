@@ -4,7 +4,7 @@
 
 #include <utility>
 
-#include "core/dice.hpp"
+#include "core/random.hpp"
 #include "annealing/rigid_scorer.hpp"
 
 namespace calsynth {
@@ -29,7 +29,7 @@ class RigidWalk {
   using Mask = Bits<Words>;
 
   RigidWalk(const Board& board, const std::vector<Wide>& groups, const RigidRules& rules, Word seed)
-      : groups_(groups), rules_(rules), plane_(board, rules.flip), board_(plane_.spread(board.cells())), dice_(seed),
+      : groups_(groups), rules_(rules), plane_(board, rules.flip), board_(plane_.spread(board.cells())), random_(seed),
         shapes_(plane_), scorer_(plane_) {}
 
   void aim(const Aim& aim) {
@@ -68,7 +68,7 @@ class RigidWalk {
       key += shape->key;
     }
     if (!rigid || rigid > rules_.most_rigid || dominoes < 0 || dominoes > small || key == key_now()) return;
-    const double limit = energy_ + temperature * dice_.slack() - kCostPerPiece * (rigid - std::ssize(now_));
+    const double limit = energy_ + temperature * random_.slack() - kCostPerPiece * (rigid - std::ssize(now_));
     if (energies_.above(key, limit)) return;
     std::ranges::sort(next_, {}, [](const Shape& shape) { return std::pair(shape->placements.size(), shape->key); });
     const auto score = scorer_.score(next_, dominoes, limit, watch);
@@ -93,25 +93,25 @@ class RigidWalk {
   }
 
   bool draw() {
-    const int rigid = std::min(rules_.most_rigid, 1 + dice_.below(rules_.most_rigid + 1));
+    const int rigid = std::min(rules_.most_rigid, 1 + random_.below(rules_.most_rigid + 1));
     const int small = rules_.pieces - rigid;
     next_.clear();
-    while (std::ssize(next_) < rigid) next_.push_back(shapes_.of(dice_.cell_of(board_)));
-    for (int cells = rules_.area - rules_.pieces - dice_.below(small + 1); cells > 0; --cells)
-      reshape(next_[dice_.below(rigid + 1) % rigid], 1, 0);
+    while (std::ssize(next_) < rigid) next_.push_back(shapes_.of(random_.cell_of(board_)));
+    for (int cells = rules_.area - rules_.pieces - random_.below(small + 1); cells > 0; --cells)
+      reshape(next_[random_.below(rigid + 1) % rigid], 1, 0);
     return true;
   }
 
   bool change() {
     next_ = now_;
-    Shape &one = next_[dice_.below(next_.size())], &other = next_[dice_.below(next_.size())];
-    const int move = dice_.below(100);
+    Shape &one = next_[random_.below(next_.size())], &other = next_[random_.below(next_.size())];
+    const int move = random_.below(100);
     if (move < 16) return reshape(one, 1, 0);
     if (move < 30) return reshape(one, 0, 1);
     if (move < 66) return reshape(one, 1, 1);
     if (move < 72) return reshape(one, 2, 2);
     if (move < 94) return reshape(one, 0, 1) && reshape(other, 1, 0);
-    if (move < 97) return reshape(next_.emplace_back(shapes_.of(dice_.cell_of(board_))), 2 + dice_.below(4), 0);
+    if (move < 97) return reshape(next_.emplace_back(shapes_.of(random_.cell_of(board_))), 2 + random_.below(4), 0);
     one = next_.back();
     next_.pop_back();
     return true;
@@ -119,15 +119,15 @@ class RigidWalk {
 
   // Adds and then removes so many cells. False if this attempt failed.
   bool reshape(Shape& shape, int added, int removed) {
-    Mask cells = shape->placements[dice_.below(shape->placements.size())];
+    Mask cells = shape->placements[random_.below(shape->placements.size())];
     for (; added; --added) {
       const Mask fringe = (plane_.around(cells) & board_) - cells;
       if (!fringe) return false;
-      cells |= dice_.cell_of(fringe);
+      cells |= random_.cell_of(fringe);
     }
     for (int tries = 4 * removed; removed; --tries) {
       if (!tries) return false;
-      const Mask rest = cells - dice_.cell_of(cells);
+      const Mask rest = cells - random_.cell_of(cells);
       if (rest && plane_.component(rest) == rest) cells = rest, --removed;
     }
     shape = shapes_.of(cells);
@@ -138,7 +138,7 @@ class RigidWalk {
   RigidRules rules_;
   Plane<Words> plane_;
   Mask board_;
-  Dice dice_;
+  Random random_;
   RigidShapes<Words> shapes_;
   RigidScorer<Words> scorer_;
   Energies energies_;

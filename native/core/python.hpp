@@ -19,8 +19,11 @@ struct type_caster<calsynth::Wide> {
 
   bool from_python(handle source, std::uint32_t, cleanup_list*) noexcept {
     if (!PyLong_Check(source.ptr())) return false;
+    int overflow;
+    const long long small = PyLong_AsLongLongAndOverflow(source.ptr(), &overflow);
+    value = {{static_cast<calsynth::Word>(small)}};
+    if (!overflow) return small >= 0;
     object rest = borrow(source);
-    value = {};
     for (calsynth::Word& word : value.word) {
       word = PyLong_AsUnsignedLongLongMask(rest.ptr());
       rest = rest >> int_(64);

@@ -1,14 +1,14 @@
 // Counting tilings, for Python.
 #include "counting/counter.hpp"
 #include "core/python.hpp"
-#include "tiling/stock.hpp"
+#include "tiling/kinds.hpp"
 
 namespace calsynth {
 namespace {
 
 // Calls `work(counter)`, unless the pieces plainly cannot tile the region with one cell of each group left open.
 template <class Work>
-void with_counter(const Board& board, WideStock wide, Wide region, const std::vector<Wide>& groups, bool spare,
+void with_counter(const Board& board, WideKinds wide, Wide region, const std::vector<Wide>& groups, bool spare,
                   const CounterSettings& settings, Watch& watch, Work&& work) {
   region &= board.cells();
   std::vector<Wide> choices;
@@ -30,8 +30,8 @@ void with_counter(const Board& board, WideStock wide, Wide region, const std::ve
   std::erase_if(wide, [](const auto& kind) { return kind.first.empty(); });
   if (wide.empty() || (spare ? area < region.count() : area != region.count())) return;
   with_width(board.size(), [&](auto words) {
-    const Stock<words> stock(board, wide);
-    const Problem<words> problem{board, stock.kinds(), Bits<words>::from(region), narrow<words>(choices), spare};
+    const Kinds<words> own(board, wide);
+    const Problem<words> problem{board, own.kinds(), Bits<words>::from(region), narrow<words>(choices), spare};
     Counter<words> counter(problem, settings, watch);
     work(counter);
   });
@@ -39,7 +39,7 @@ void with_counter(const Board& board, WideStock wide, Wide region, const std::ve
 
 // Each choice of open cells with its number of tilings, or 2^128 - 1 if that is less.
 // With `spare`, pieces may be left over.
-std::vector<std::pair<Wide, Wide>> count_tilings(const Board& board, const WideStock& wide, const Wide& region,
+std::vector<std::pair<Wide, Wide>> count_tilings(const Board& board, const WideKinds& wide, const Wide& region,
                                                  const std::vector<Wide>& groups, const Check& check,
                                                  std::size_t memory, bool portable, bool spare) {
   std::vector<std::pair<Wide, Wide>> counts(1);
@@ -55,7 +55,7 @@ std::vector<std::pair<Wide, Wide>> count_tilings(const Board& board, const WideS
   return counts;
 }
 
-double counting_cost(const Board& board, const WideStock& wide, const Wide& region, const std::vector<Wide>& groups,
+double counting_cost(const Board& board, const WideKinds& wide, const Wide& region, const std::vector<Wide>& groups,
                      const Check& check) {
   double cost = 0;
   watched(check, [&](Watch& watch) {

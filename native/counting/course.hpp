@@ -2,7 +2,7 @@
 #pragma once
 
 #include "counting/dead_ends.hpp"
-#include "tiling/moves.hpp"
+#include "counting/moves.hpp"
 
 namespace calsynth {
 

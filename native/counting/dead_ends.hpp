@@ -5,6 +5,7 @@
 #pragma once
 
 #include "core/board.hpp"
+#include "core/simd.hpp"
 #include "counting/branchless.hpp"
 
 namespace calsynth {
@@ -28,14 +29,6 @@ struct Group {
   Bits<Words> cells;
   int flag;
 };
-
-#if defined(__x86_64__)
-#define CALSYNTH_AVX2 [[gnu::target("avx2")]]
-inline bool has_avx2() { return __builtin_cpu_supports("avx2"); }
-#else
-#define CALSYNTH_AVX2
-inline bool has_avx2() { return false; }
-#endif
 
 template <int Words>
 struct DeadEnds {

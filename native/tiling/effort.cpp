@@ -3,7 +3,7 @@
 #include <climits>
 
 #include "core/python.hpp"
-#include "tiling/stock.hpp"
+#include "tiling/kinds.hpp"
 
 namespace calsynth {
 namespace {
@@ -120,15 +120,15 @@ class EffortSearch {
   Effort effort_;
 };
 
-std::vector<Effort> search_effort(const Board& board, const WideStock& wide, const std::vector<Wide>& regions,
+std::vector<Effort> search_effort(const Board& board, const WideKinds& wide, const std::vector<Wide>& regions,
                                   const std::vector<int>& order, const Check& check) {
   const auto off_board = [&](int cell) { return cell < 0 || cell >= board.size(); };
   if (std::ssize(order) != board.size() || std::any_of(order.begin(), order.end(), off_board))
     throw std::invalid_argument("the order must list every cell of the board");
   return watched(check, [&](Watch& watch) {
     return with_width(board.size(), [&](auto words) {
-      const Stock<words> stock(board, wide);
-      EffortSearch<words> search(stock.kinds(), order, watch);
+      const Kinds<words> own(board, wide);
+      EffortSearch<words> search(own.kinds(), order, watch);
       std::vector<Effort> efforts;
       for (const Wide& region : regions) efforts.push_back(search.run(Bits<words>::from(region)));
       return efforts;

@@ -1,108 +1,82 @@
 // Which targets a set misses, for searches that ask it of many sets and mostly hear "some".
-#include <numeric>
-
 #include "core/python.hpp"
 #include "tiling/search.hpp"
-#include "tiling/shape_cache.hpp"
 
 namespace calsynth {
 namespace {
 
 class Screen {
  public:
-  virtual ~Screen() = default;
-  // The first `two_sided` pieces may be flipped in any case. With `only`, no other target is looked at.
-  virtual std::vector<int> missed(const std::vector<Wide>& pieces, int two_sided, int most, std::optional<int> only,
-                                  Watch& watch) = 0;
-  virtual Wide lowest(const Wide& piece) = 0;
-};
+  Screen(const TilingBoard& on, const std::vector<Wide>& opens, bool flip)
+      : cells_(on.board.cells()), targets_(opens, cells_), shapes_(on, flip), flipped_(on, true),
+        search_(TilingSearch::make(on, targets_, most_kinds(on.board))), tiled_(opens.size()) {}
+  Screen(const Screen&) = delete;
 
-template <int Words>
-class ScreenOf : public Screen {
- public:
-  using Mask = Bits<Words>;
-  using Slice = TargetSlice<Words>;
-
-  ScreenOf(const Board& board, const std::vector<Wide>& groups, const std::vector<Wide>& opens, bool flip)
-      : cells_(board.cells()), area_(board.size() - std::ssize(groups)), targets_(opens, groups, board.size()),
-        shapes_(board, flip), flipped_(board, true), search_(board.size()) {}
-
+  // Up to `most` of the targets missed. The first `two_sided` pieces may be flipped in any case. With `only`, no other
+  // target is looked at.
   std::vector<int> missed(const std::vector<Wide>& pieces, int two_sided, int most, std::optional<int> only,
-                          Watch& watch) override {
+                          Watch& watch) {
     if (only && (*only < 0 || *only >= targets_.size())) throw std::out_of_range("there is no such target");
-    std::vector<int> found;
+    std::vector<int> found, wanted;
     if (!targets_.size() || most < 1) return found;
     const bool fits = load(pieces, two_sided);
-    const auto decide = [&](std::span<Slice> slices) {
-      if (fits) search_.decide(slices, watch);
-      for (const Slice& slice : slices) slice.holes.for_each([&](int hole) { found.push_back(targets_.at(slice, hole)); });
+    const auto decide = [&] {
+      for (const int target : wanted) tiled_[target] = false;
+      if (fits) search_->search(wanted, [&](int target) { return tiled_[target] = true; }, watch);
+      std::ranges::copy_if(wanted, std::back_inserter(found), [&](int target) { return !tiled_[target]; });
+      wanted.clear();
     };
-    Slice first = targets_.alone(only.value_or(last_missed_));
-    slices_ = targets_.slices();
-    slices_[first.number].holes -= first.holes;
-    std::swap(slices_[0], slices_[first.number]);
-    decide({&first, 1});
-    if (only) return found;
-    if (std::ssize(found) < most && slices_[0].holes) decide({slices_.data(), 1});
-    if (std::ssize(found) < most && slices_.size() > 1) decide(std::span(slices_).subspan(1));
+    // The target that was missed last, then the rest of its slice, then the other slices.
+    const int first = only.value_or(last_missed_), slices = only ? 0 : targets_.slice_count();
+    const bool alone = only || most == 1;
+    if (alone) wanted = {first}, decide();
+    for (int done = 0; done < slices && std::ssize(found) < most; ++done) {
+      for (const int target : targets_.members((targets_.slice_of(first) + done) % slices))
+        if (!alone || target != first) wanted.push_back(target);
+      if ((done % kSlicesPerSearch == 0 && (done || most < std::ssize(wanted))) || done + 1 == slices) decide();
+    }
     if (std::ssize(found) > most) found.resize(most);
-    if (!found.empty()) last_missed_ = found[0];
+    if (!found.empty() && !only) last_missed_ = found[0];
     return found;
   }
 
-  Wide lowest(const Wide& piece) override { return Wide::from(shapes_.of(checked(piece))->placements.front()); }
+  Wide lowest(const Wide& piece) { return shapes_.of(checked(piece))->placements.front(); }
 
  private:
-  Mask checked(const Wide& piece) const {
+  const Wide& checked(const Wide& piece) const {
     if (!piece || !piece.within(cells_)) throw std::invalid_argument("a piece is one or more cells of the board");
-    return Mask::from(piece);
+    return piece;
   }
 
   // False if the pieces have too many cells.
   bool load(const std::vector<Wide>& pieces, int two_sided) {
-    int slack = area_;
+    int area = targets_.open_count();
     held_.clear();
-    for (const Wide& piece : pieces) {
-      auto shape = (two_sided-- > 0 ? flipped_ : shapes_).of(checked(piece));
-      if (shape->size() == 1) continue;
-      slack -= shape->size();
-      held_.push_back(std::move(shape));
-    }
-    if (slack < std::ssize(pieces) - std::ssize(held_)) return false;
-    std::ranges::sort(held_, {}, [](const auto& shape) {
-      return std::tuple(-shape->size(), shape->placements.size(), shape->placements.front());
-    });
-    kinds_.clear();
-    for (const auto& shape : held_) {
-      if (kinds_.empty() || kinds_.back().placements != &shape->placements) kinds_.push_back({&shape->placements, 0});
-      ++kinds_.back().copies;
-    }
-    search_.load(kinds_, slack);
+    for (const Wide& piece : pieces)
+      area += held_.emplace_back((two_sided-- > 0 ? flipped_ : shapes_).of(checked(piece)))->size;
+    if (area > cells_.count()) return false;
+    std::ranges::sort(held_, [](const auto& a, const auto& b) { return more_awkward(*a, *b); });
+    group_kinds(held_, kinds_);
+    search_->load(kinds_);
     return true;
   }
 
   Wide cells_;
-  int area_, last_missed_ = 0;
-  Targets<Words> targets_;
-  ShapeCache<Words> shapes_, flipped_;
-  TilingSearch<Words> search_;
-  std::vector<typename ShapeCache<Words>::Shape> held_;
-  std::vector<Kind<Words>> kinds_;
-  std::vector<Slice> slices_;
+  Targets targets_;
+  ShapeCache shapes_, flipped_;
+  std::unique_ptr<TilingSearch> search_;
+  std::vector<char> tiled_;
+  std::vector<ShapeCache::Known> held_;
+  std::vector<ShapeKind> kinds_;
+  int last_missed_ = 0;
 };
-
-Screen* make_screen(const Board& board, const std::vector<Wide>& groups, const std::vector<Wide>& opens, bool flip) {
-  // No set has more kinds than this, monominoes apart: there is one domino, and any other piece has three cells.
-  const int items = board.size() + 1 + board.size() / 3 + 3;
-  if (items <= 64) return new ScreenOf<1>(board, groups, opens, flip);
-  if (items <= 128) return new ScreenOf<2>(board, groups, opens, flip);
-  return new ScreenOf<6>(board, groups, opens, flip);
-}
 
 }  // namespace
 
 void bind_screen(nb::module_& module) {
   nb::class_<Screen>(module, "Screen")
+      .def(nb::init<const TilingBoard&, const std::vector<Wide>&, bool>(), "on"_a, "opens"_a, "flip"_a,
+           nb::keep_alive<1, 2>())
       .def(
           "missed",
           [](Screen& screen, const std::vector<Wide>& pieces, int two_sided, int most, std::optional<int> only,
@@ -111,7 +85,6 @@ void bind_screen(nb::module_& module) {
           },
           "pieces"_a, "two_sided"_a, "most"_a, "only"_a.none(), "check"_a)
       .def("lowest", &Screen::lowest, "piece"_a);
-  module.def("make_screen", &make_screen, "board"_a, "groups"_a, "opens"_a, "flip"_a, nb::keep_alive<0, 1>());
 }
 
 }  // namespace calsynth

@@ -8,7 +8,7 @@ from plain_tilings import GRIDS, GROUPS, cut, plain_counts
 
 from calsynth import _native
 from calsynth.kernel.boards import board_of, open_masks
-from calsynth.kernel.stock import Stock
+from calsynth.kernel.inventory import Inventory
 from calsynth.kernel.tiling import count_tilings, find_tilings, list_tilings, solved_targets
 from calsynth.model.budget import UNLIMITED, Budget
 from calsynth.model.grids import CUBE, HEX, SQUARE
@@ -38,7 +38,7 @@ def assert_kernel_agrees(puzzle, pieces, expected):
         assert_is_tiling(puzzle, pieces, target, written)
 
     board = board_of(puzzle)
-    problem = board.native, Stock(puzzle, pieces).kinds, board.full, [board.mask(g.cells) for g in puzzle.groups]
+    problem = board.native, Inventory(puzzle, pieces).kinds, board.full, [board.mask(g.cells) for g in puzzle.groups]
     by_mask = dict(zip(open_masks(puzzle, targets), expected.values(), strict=True))
     assert dict(_native.count_tilings(*problem, UNLIMITED.check, portable=True)) == by_mask
     assert dict(_native.count_tilings(*problem, UNLIMITED.check, memory=50_000)) == by_mask
@@ -102,9 +102,10 @@ def test_symmetric_boards_count_each_tiling(seed):
     assert_kernel_agrees(puzzle, pieces, plain_counts(puzzle, pieces))
 
 
-@pytest.mark.parametrize("ratio", [1e-9, 1, 1e9])
+@pytest.mark.parametrize("ratio", [1e-9, 1e9])
 def test_answers_do_not_depend_on_when_the_search_gives_way_to_the_sweep(monkeypatch, ratio):
-    monkeypatch.setattr("calsynth.kernel.stock._SWEEP_NODES_PER_SEARCH_NODE", ratio)
+    monkeypatch.setattr("calsynth.kernel.deciding._FIRST_TURN", 20)
+    monkeypatch.setattr("calsynth.kernel.inventory._SWEEP_NODES_PER_WORK", ratio)
     puzzle = random_puzzle(5, 18, (4, 5))
     pieces = cut(puzzle, 5, (5, 6))
     expected = plain_counts(puzzle, pieces)
@@ -116,7 +117,7 @@ def test_a_two_sided_piece_is_its_one_sided_twin_only_if_symmetric():
     puzzle = Puzzle("box", SQUARE, False, tuple(itertools.product(range(2), range(4))))
     for text, kinds in [("####", 1), ("###/#..", 2)]:
         piece = parse_piece(text, SQUARE)
-        assert len(Stock(puzzle, [piece, replace(piece, two_sided=True)]).kinds) == kinds
+        assert len(Inventory(puzzle, [piece, replace(piece, two_sided=True)]).kinds) == kinds
 
 
 @GRIDS

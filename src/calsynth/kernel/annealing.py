@@ -7,7 +7,7 @@ from typing import NamedTuple
 from calsynth import _native
 from calsynth.kernel.boards import Mask, board_of, group_masks, open_masks
 from calsynth.model.budget import UNLIMITED, Budget
-from calsynth.model.limits import MAX_STOCK_BITS, check_limit
+from calsynth.model.limits import MAX_INVENTORY_BITS, check_limit
 from calsynth.model.puzzles import Puzzle
 from calsynth.model.questions import Question
 from calsynth.model.rules import shape_fault, shape_flags
@@ -54,7 +54,7 @@ class Walk:
     """For a question about tiling in which at least one piece is free to change."""
 
     def __init__(self, question: Question, seed: int) -> None:
-        check_limit(question.pieces, MAX_STOCK_BITS, "pieces for annealing")
+        check_limit(question.pieces, MAX_INVENTORY_BITS, "pieces for annealing")
         puzzle = question.puzzle
         self._question, self._board = question, board_of(puzzle)
         rules = _native.PieceRules(
@@ -66,9 +66,9 @@ class Walk:
             max_size=question.sizes.stop - 1,
             tiny_size=0 if question.max_tiny is None else question.tiny_size,
             max_tiny=min(question.max_tiny or 0, question.pieces),
-            kept=[self._board.placements(piece, puzzle.flip) for piece in question.keep],
+            kept=[self._board.shape(piece, puzzle.flip) for piece in question.keep],
         )
-        self._walk = _native.Annealer(self._board.native, group_masks(puzzle), rules, seed % 2**64)
+        self._walk = _native.Annealer(self._board.tiling, group_masks(puzzle), rules, seed % 2**64)
         self.aim(question, puzzle, Costs())
 
     def aim(self, question: Question, board: Puzzle, costs: Costs, budget: Budget = UNLIMITED) -> None:

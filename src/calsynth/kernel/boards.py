@@ -1,7 +1,7 @@
 """A puzzle's board as the kernel sees it: numbered cells, and sets of them as bit masks."""
 
-from collections.abc import Iterable
-from functools import lru_cache
+from collections.abc import Iterable, Sequence
+from functools import cached_property, lru_cache
 
 from calsynth import _native
 from calsynth.model.errors import InputError
@@ -33,6 +33,11 @@ class Board:
         except ValueError as error:
             raise InputError(str(error)) from error
 
+    @cached_property
+    def tiling(self) -> _native.TilingBoard:
+        """With the tables that the tiling search needs."""
+        return _native.TilingBoard(self.native)
+
     def mask(self, cells: Iterable[Cell]) -> Mask:
         return sum(map(self._bit.__getitem__, cells))
 
@@ -50,6 +55,9 @@ class Board:
         """Every distinct position of the piece, in increasing order."""
         return self.native.placements([_point(cell) for cell in piece.cells], flip or piece.two_sided)
 
+    def shape(self, piece: Piece, flip: bool) -> _native.Shape:
+        return _native.Shape(self.tiling, [_point(cell) for cell in piece.cells], flip or piece.two_sided)
+
 
 def board_of(puzzle: Puzzle) -> Board:
     return _board(puzzle.grid, puzzle.cells)
@@ -64,11 +72,17 @@ def open_masks(puzzle: Puzzle, targets: Iterable[Target]) -> list[Mask]:
     return list(map(board_of(puzzle).mask, map(puzzle.open_cells, targets)))
 
 
-def all_openings(puzzle: Puzzle, targets: Iterable[Target]) -> tuple[list[Target], list[Mask]]:
+def all_openings(puzzle: Puzzle, targets: Iterable[Target]) -> tuple[Sequence[Target], Sequence[Mask]]:
     """Every way to leave the targets open, and beside it the target that it shows."""
+    return _all_openings(puzzle, tuple(targets))
+
+
+@lru_cache(maxsize=8)
+def _all_openings(puzzle: Puzzle, targets: tuple[Target, ...]) -> tuple[Sequence[Target], Sequence[Mask]]:
+    """Searches ask about the same targets again and again, and deciding them takes less time than this."""
     pairs = [(target, cells) for target in targets for cells in puzzle.openings(target)]
     board = board_of(puzzle)
-    return [target for target, _ in pairs], [board.mask(cells) for _, cells in pairs]
+    return tuple(target for target, _ in pairs), tuple(board.mask(cells) for _, cells in pairs)
 
 
 def group_masks(puzzle: Puzzle) -> list[Mask]:

@@ -1,46 +1,50 @@
-"""Deciding many targets, by searching them one by one or by counting them all at once, whichever is quicker."""
+"""Deciding many targets: by search, or by counting them all at once if that is quicker."""
 
 from collections.abc import Sequence
 from contextlib import suppress
 
 from calsynth.kernel.boards import Mask
-from calsynth.kernel.stock import Layout, Stock
+from calsynth.kernel.inventory import Inventory, Layout
 from calsynth.model.budget import Budget
 
-_FEWEST_TARGETS_TO_COUNT = 8
-_MANY_COPIES = 4
-_FIRST_TURN_SECONDS = 0.1
-
-Decisions = tuple[list[list[Layout]], list[bool]]
-"""A layout or none for each of the first few targets, and for each of the rest whether it has a tiling."""
+_FIRST_TURN = 4_000_000
+"""In the search's units of work."""
+_WORK_PER_SECOND = 100_000_000
+_NO_LIMIT = 2**62
 
 
-def decide(stock: Stock, opens: Sequence[Mask], budget: Budget, *, need_layouts: bool = False) -> Decisions:
-    """With `need_layouts`, the caller will search the solved targets anyway, so only failures weigh against search."""
-    if not stock.can_count:
-        return stock.layouts(opens, 1, budget), []
-    if not has_many_copies(stock):
-        return _search_then_count(stock, opens, budget, need_layouts)
-    # Now either way can be exponentially slower than the other, and nothing tells which. So they take turns.
-    seconds = _FIRST_TURN_SECONDS
+def decide(
+    inventory: Inventory, opens: Sequence[Mask], budget: Budget, *, keep_layouts: bool = False
+) -> dict[Mask, Layout]:
+    """The sets of open cells that have a tiling, each with one if `keep_layouts`.
+
+    Either way can be exponentially slower than the other, so they take turns of growing length.
+    """
+    solved: dict[Mask, Layout] = {}
+    work = _FIRST_TURN
     while True:
-        with suppress(_TurnOver):
-            return _search_then_count(stock, opens, _Turn(budget, seconds), need_layouts)
-        with suppress(_TurnOver):
-            return [], list(map(bool, stock.counts(opens, _Turn(budget, seconds))))
-        seconds *= 3
+        found, opens = inventory.search(opens, keep_layouts, work, budget)
+        solved |= found
+        if not opens:
+            return solved
+        work = min(3 * work, _NO_LIMIT)
+        if (counts := _counts_within(inventory, opens, work, budget)) is None:
+            continue
+        opens = [cells for cells, count in zip(opens, counts, strict=True) if count]
+        if keep_layouts:
+            return solved | inventory.search(opens, True, _NO_LIMIT, budget)[0]
+        return solved | {cells: [] for cells in opens}
 
 
-def has_many_copies(stock: Stock) -> bool:
-    return any(copies >= _MANY_COPIES for _, copies in stock.kinds)
-
-
-def _search_then_count(stock: Stock, opens: Sequence[Mask], budget: Budget, need_layouts: bool) -> Decisions:
-    may_count = len(opens) >= _FEWEST_TARGETS_TO_COUNT
-    patience = (stock.counting_cost(opens, budget), not need_layouts) if may_count else None
-    found = stock.layouts(opens, 1, budget, patience)
-    rest = opens[len(found) :]
-    return found, list(map(bool, stock.counts(rest, budget))) if rest else []
+def _counts_within(inventory: Inventory, opens: Sequence[Mask], work: int, budget: Budget) -> list[int] | None:
+    """The counter's estimate knows nothing of the states that merge, so with many copies only the clock can tell."""
+    if not inventory.can_count:
+        return None
+    if not inventory.has_many_copies:
+        return inventory.counts(opens, budget) if inventory.counting_cost(opens, budget) <= work else None
+    with suppress(_TurnOver):
+        return inventory.counts(opens, _Turn(budget, work / _WORK_PER_SECOND))
+    return None
 
 
 class _TurnOver(Exception):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from calsynth import _native
 from calsynth.kernel.boards import board_of, open_mask
-from calsynth.kernel.stock import Stock
+from calsynth.kernel.inventory import Inventory
 from calsynth.model.budget import UNLIMITED, Budget
 from calsynth.model.puzzles import Puzzle, Target
 from calsynth.model.shapes import Piece, canonical_set
@@ -21,8 +21,8 @@ def search_effort(
 ) -> dict[Target, Effort]:
     """Ties go by canonical order and reading order, so neither the set's drawing nor the kernel's numbering counts."""
     board, targets = board_of(puzzle), list(targets)
-    stock = Stock(puzzle, canonical_set(pieces, puzzle.grid, puzzle.flip))
+    inventory = Inventory(puzzle, canonical_set(pieces, puzzle.grid, puzzle.flip))
     regions = [board.full - open_mask(puzzle, target) for target in targets]
     reading_order = [board.cells.index(cell) for cell in puzzle.cells]
-    efforts = _native.search_effort(board.native, stock.kinds, regions, reading_order, budget.check)
+    efforts = _native.search_effort(board.native, inventory.kinds, regions, reading_order, budget.check)
     return {target: Effort(*effort) for target, effort in zip(targets, efforts, strict=True)}

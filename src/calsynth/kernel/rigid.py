@@ -20,7 +20,8 @@ Rigid = tuple[Mask, ...]
 REFUSAL_COSTS = Costs(weight=2, per_doubling=0.4, count_cap=64)
 
 _UNSUITABLE = (
-    f"rigid needs a square grid with labels, whose box has at most {MAX_CELLS} positions with a blank after each row"
+    f"rigid needs a square grid with a group of which one label stays open, "
+    f"whose box has at most {MAX_CELLS} positions with a blank after each row"
 )
 _DOMINO, _MONOMINO = Piece(((0, 0), (0, 1))), Piece(((0, 0),))
 

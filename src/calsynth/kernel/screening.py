@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from calsynth import _native
-from calsynth.kernel.boards import Mask, board_of, group_masks, open_masks
+from calsynth.kernel.boards import Mask, board_of, open_masks
 from calsynth.model.budget import UNLIMITED, Budget
 from calsynth.model.puzzles import Puzzle, Target
 from calsynth.model.shapes import Piece
@@ -23,7 +23,7 @@ class Screen:
         self._targets = list(dict.fromkeys(targets))
         self._numbers = {target: number for number, target in enumerate(self._targets)}
         opens = open_masks(puzzle, self._targets)
-        self._screen = _native.make_screen(self._board.native, group_masks(puzzle), opens, puzzle.flip)
+        self._screen = _native.Screen(self._board.tiling, opens, puzzle.flip)
         self._on_board = lru_cache(_SHAPES_REMEMBERED)(lambda shape: self._board.placements(shape, puzzle.flip)[:1])
 
     def missed(self, pieces: Sequence[Mask], most: int | None = None, budget: Budget = UNLIMITED) -> list[Target]:

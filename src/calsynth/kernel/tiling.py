@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 from itertools import chain, compress
 
 from calsynth.kernel.boards import all_openings
-from calsynth.kernel.deciding import decide, has_many_copies
-from calsynth.kernel.stock import Stock
+from calsynth.kernel.deciding import decide
+from calsynth.kernel.inventory import Inventory
 from calsynth.model.budget import UNLIMITED, Budget
 from calsynth.model.errors import InputError
 from calsynth.model.limits import MAX_COUNT
@@ -20,13 +20,12 @@ def find_tilings(
     puzzle: Puzzle, pieces: Sequence[Piece], targets: Iterable[Target], *, fit: bool = False, budget: Budget = UNLIMITED
 ) -> dict[Target, Tiling]:
     """One tiling for each of the targets that has any."""
-    stock = Stock(puzzle, pieces, fit)
+    inventory = Inventory(puzzle, pieces, fit)
     targets, opens = all_openings(puzzle, targets)
-    found, solved = decide(stock, opens, budget, need_layouts=True)
-    rest = list(compress(range(len(found), len(targets)), solved))
-    layouts = dict(enumerate(found))
-    layouts.update(zip(rest, stock.layouts([opens[index] for index in rest], 1, budget), strict=True))
-    return {targets[index]: stock.tiling(own[0]) for index, own in layouts.items() if own}
+    found = decide(inventory, opens, budget, keep_layouts=True)
+    return {
+        target: inventory.tiling(found[cells]) for target, cells in zip(targets, opens, strict=True) if cells in found
+    }
 
 
 def solved_targets(
@@ -34,19 +33,19 @@ def solved_targets(
 ) -> list[Target]:
     """Those of the targets that have a tiling, in the order given."""
     targets, opens = all_openings(puzzle, targets)
-    found, solved = decide(Stock(puzzle, pieces, fit), opens, budget)
-    return list(dict.fromkeys(compress(targets, chain(found, solved))))
+    solved = decide(Inventory(puzzle, pieces, fit), opens, budget)
+    return list(dict.fromkeys(compress(targets, map(solved.__contains__, opens))))
 
 
 def list_tilings(
     puzzle: Puzzle, pieces: Sequence[Piece], target: Target, *, limit: int | None = None, budget: Budget = UNLIMITED
 ) -> list[Tiling]:
     """The tilings of one target, or the first `limit` of them."""
-    stock, opens = Stock(puzzle, pieces), all_openings(puzzle, [target])[1]
-    if has_many_copies(stock) and not any(chain(*decide(stock, opens, budget))):
+    inventory, opens = Inventory(puzzle, pieces), all_openings(puzzle, [target])[1]
+    if inventory.has_many_copies and not decide(inventory, opens, budget):
         return []
-    layouts = chain(*stock.layouts(opens, _NO_LIMIT if limit is None else limit, budget))
-    return [stock.tiling(layout) for layout in layouts][:limit]
+    layouts = chain(*inventory.layouts(opens, _NO_LIMIT if limit is None else limit, budget))
+    return [inventory.tiling(layout) for layout in layouts][:limit]
 
 
 def count_tilings(
@@ -55,7 +54,7 @@ def count_tilings(
     """How many tilings each target has, by default every real and impossible one. One search counts them all."""
     targets, opens = all_openings(puzzle, puzzle.all_targets if targets is None else dict.fromkeys(targets))
     counts = dict.fromkeys(targets, 0)
-    for target, count in zip(targets, Stock(puzzle, pieces).counts(opens, budget), strict=True):
+    for target, count in zip(targets, Inventory(puzzle, pieces).counts(opens, budget), strict=True):
         counts[target] = exact_count(counts[target] + count)
     return counts
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from calsynth.kernel.boards import Mask, board_of
-from calsynth.kernel.stock import Stock
+from calsynth.kernel.inventory import Inventory
 from calsynth.kernel.tiling import exact_count
 from calsynth.model.budget import UNLIMITED, Budget
 from calsynth.model.errors import CalsynthError, InputError
@@ -42,10 +42,10 @@ class Problem:
         self.loose = tuple(pieces[index] for index in self._loose)
 
     @cached_property
-    def stock(self) -> Stock:
+    def stock(self) -> Inventory:
         """Raises an input error unless the pieces have the area of the region."""
         self.region.check_area(self.pieces)
-        return Stock(self.rest, self.loose)
+        return Inventory(self.rest, self.loose)
 
     def layouts(self, limit: int, budget: Budget) -> Sequence[Layout]:
         return self.stock.layouts(_NOTHING_OPEN, limit, budget)[0]

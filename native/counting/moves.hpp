@@ -9,16 +9,9 @@
 #include <stdexcept>
 #include <vector>
 
-#include "core/bits.hpp"
+#include "tiling/kinds.hpp"
 
 namespace calsynth {
-
-// Identical pieces are one kind, so swapping them makes no new tiling.
-template <int Words>
-struct Kind {
-  const std::vector<Bits<Words>>* placements;
-  int copies;
-};
 
 template <int Words>
 class Moves {

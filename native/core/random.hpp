@@ -8,9 +8,9 @@
 
 namespace calsynth {
 
-class Dice {
+class Random {
  public:
-  explicit Dice(Word seed) : generator_(seed) {}
+  explicit Random(Word seed) : generator_(seed) {}
 
   int below(std::size_t bound) { return static_cast<int>((generator_() >> 32) * bound >> 32); }
   // Exponential with mean one: how much worse a move may be at temperature one.

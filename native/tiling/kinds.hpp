@@ -1,22 +1,28 @@
-// A set of pieces as Python hands it over.
+// A set of pieces as lists of placements, which is how Python hands it to the counter and the measure of effort.
 #pragma once
 
 #include <stdexcept>
 #include <utility>
 
 #include "core/board.hpp"
-#include "tiling/moves.hpp"
 
 namespace calsynth {
 
+// Identical pieces are one kind, so swapping them makes no new tiling.
+template <int Words>
+struct Kind {
+  const std::vector<Bits<Words>>* placements;
+  int copies;
+};
+
 // For each kind of piece, its placements and its number of copies.
-using WideStock = std::vector<std::pair<std::vector<Wide>, int>>;
+using WideKinds = std::vector<std::pair<std::vector<Wide>, int>>;
 
 // The same at the board's width, checked, and owning the placements that its kinds point to.
 template <int Words>
-class Stock {
+class Kinds {
  public:
-  Stock(const Board& board, const WideStock& wide) {
+  Kinds(const Board& board, const WideKinds& wide) {
     for (const auto& [placements, copies] : wide) {
       for (const Wide& mask : placements)
         if (!mask || !mask.within(board.cells()) || mask.count() != placements.front().count())
@@ -26,7 +32,7 @@ class Stock {
     }
     for (std::size_t kind = 0; kind < wide.size(); ++kind) kinds_.push_back({&placements_[kind], wide[kind].second});
   }
-  Stock(const Stock&) = delete;
+  Kinds(const Kinds&) = delete;
 
   const std::vector<Kind<Words>>& kinds() const { return kinds_; }
 
