@@ -13,14 +13,15 @@ from functools import lru_cache
 
 from calsynth.encodings.builder import Model, Terms
 from calsynth.encodings.encoding import Encoding
-from calsynth.encodings.freeform import connectivity
+from calsynth.encodings.freeform import connectivity, cuts, rules
 from calsynth.encodings.freeform.compactness import flaws
 from calsynth.encodings.freeform.connectivity import Literals
-from calsynth.encodings.freeform.geometry import Motion, bounding_box, corner, difference, motions, rim
+from calsynth.encodings.freeform.drawings import Drawing
+from calsynth.encodings.freeform.geometry import Motion, bounding_box, corner, motions
 from calsynth.model.errors import InputError
-from calsynth.model.grids import Cell, Matrix, transform, translate
+from calsynth.model.grids import Cell, Matrix
 from calsynth.model.puzzles import Target
-from calsynth.model.shapes import Cells, Piece, Pieces, canonical, canonical_set, components, has_hole, normalise
+from calsynth.model.shapes import Cells, Piece, Pieces, canonical, canonical_set, components, has_hole
 
 _canonical = lru_cache(1 << 12)(canonical)
 
@@ -47,39 +48,22 @@ class FreeForm(Encoding):
         Without a frame, each piece is drawn in the board's bounding box, and pushed into its first corner.
         """
         builder, question, puzzle = self.builder, self.question, self.question.puzzle
-        cornered, frame = frame is None, frame or bounding_box(puzzle.cells)
-        self.frame, self._kept = frame, canonical_set(question.keep, puzzle.grid, puzzle.flip)
+        self.frame = frame or bounding_box(puzzle.cells)
+        self._kept = canonical_set(question.keep, puzzle.grid, puzzle.flip)
         self.free = range(len(self._kept), question.pieces)
-        self.has = [builder.block(f"has {index}", frame) for index in range(question.pieces)]
-        self._connectivity = self.choices.connectivity or self.default_connectivity
-        if self._connectivity == "cuts" and not self.lazy:
-            raise InputError("--connectivity cuts adds clauses during the search, so it gives no whole formula")
+        self.has = [builder.block(f"has {index}", self.frame) for index in range(question.pieces)]
 
-        edges = enumerate(corner(frame) if cornered else ())
-        self._edges = [{cell for cell in frame if cell[axis] == least} for axis, least in edges]
-        """Sets of cells, each of which every piece must meet."""
+        sides = enumerate(() if frame else corner(self.frame))
+        edges = [tuple(cell for cell in self.frame if cell[axis] == least) for axis, least in sides]
+        marks = [*(piece.two_sided for piece in self._kept), *(False for _ in self.free)]
+        self._drawings = [
+            Drawing(puzzle.grid, has, puzzle.grid.symmetries(puzzle.flip or two_sided), two_sided, edges)
+            for has, two_sided in zip(self.has, marks, strict=True)
+        ]
+        self._recogniser = cuts.Recogniser(builder, self._drawings[self.free.start :])
         self._larger: dict[int, list[int]] = {}
         self._begun: dict[int, Literals] = {}
-        self._recognised: dict[Piece, list[int]] = {}
-        self._fewer: dict[tuple[Piece, int], int] = {}
-        self._drawn: dict[tuple[Cells, int], int] = {}
-        least, most = question.sizes.start, question.sizes.stop - 1
-        for index, has in enumerate(self.has):
-            if index in self.free:
-                builder.count(has.values(), least, most)
-                for edge in self._edges:
-                    builder.clause([has[cell] for cell in sorted(edge)])
-                begins, self._begun[index] = connectivity.first_cell(builder, has)
-                if self._connectivity != "cuts":
-                    self._reach(has, begins, most - 1)
-            else:
-                self._keep(index)
-            if question.no_holes and not self.lazy:
-                self._forbid_holes(index)
-        if question.distinct and not self.lazy:
-            for first, second in self._rivals():
-                for motion in motions(frame, frame, self.turns(first), question.sizes.start):
-                    self._differ(first, second, motion)
+        self._write_rules(self.choices.connectivity or self.default_connectivity)
         return [literal for has in self.has for literal in has.values()]
 
     def larger(self, index: int) -> list[int]:
@@ -97,16 +81,15 @@ class FreeForm(Encoding):
 
     def turns(self, index: int) -> tuple[Matrix, ...]:
         """The turns that the piece may make."""
-        puzzle = self.question.puzzle
-        return puzzle.grid.symmetries(puzzle.flip or self._two_sided(index))
+        return self._drawings[index].turns
 
     def motions(self, index: int) -> list[Motion]:
         """The motions that could take the piece to the board. Each maps the cells that land on it to their images."""
         ways = motions(self.frame, self.question.puzzle.cells, self.turns(index), self.question.sizes.start)
-        return [way for way in ways if not any(edge.isdisjoint(way) for edge in self._edges)]
+        return list(filter(self._drawings[index].meets_edges, ways))
 
     def pieces(self, model: Model) -> Pieces:
-        return tuple(Piece(self._cells(model, index), self._two_sided(index)) for index in range(len(self.has)))
+        return tuple(Piece(piece.cells(model), piece.two_sided) for piece in self._drawings)
 
     def penalties(self) -> Terms:
         """A piece costs what keeps it from a compact shape of at most 1½ × the mean size."""
@@ -116,124 +99,64 @@ class FreeForm(Encoding):
 
     def holders(self, model: Model) -> list[int]:
         """Some piece, whatever its number, is drawn on the same cells."""
-        builder, drawings = self.builder, [self._cells(model, index) for index in self.free]
-        wanted = [(cells, drawings[: place + 1].count(cells)) for place, cells in enumerate(drawings)]
-        for cells, copies in wanted:
-            if (cells, copies) not in self._drawn:
-                around = rim(self.question.puzzle.grid, self.frame, cells)
-                alike = ([*(has[cell] for cell in cells), *(-has[cell] for cell in around)] for has in self.has)
-                drawn = self._drawn[cells, copies] = builder.fresh()
-                builder.count([builder.only_if(literals) for literals in alike], copies, len(self.has), [-drawn])
-        return [self._drawn[drawing] for drawing in wanted]
-
-    def repair(self, model: Model) -> bool:
-        question, grid, before = self.question, self.question.puzzle.grid, self.builder.clauses
-        for index in self.free if self._connectivity == "cuts" else ():
-            parts = components(self._cells(model, index), grid)
-            for part, other in itertools.permutations(parts, 2):
-                for alike in self.free:
-                    connectivity.cut(self.builder, grid, self.has[alike], part, other[0])
-        if self.builder.clauses > before or not (question.no_holes or question.distinct):
-            return self.builder.clauses > before
-        pieces = self.pieces(model)
-        for index, piece in enumerate(pieces):
-            if question.no_holes and has_hole(piece, grid):
-                self._forbid_holes(index)
-        for first, second in self._rivals() if question.distinct else ():
-            if len({canonical(pieces[index], grid, question.puzzle.flip) for index in (first, second)}) == 1:
-                self._differ(first, second, self._motion(model, first, self._cells(model, second), self.frame))
-        return self.builder.clauses > before
+        drawn = [self._drawings[index].cells(model) for index in self.free]
+        return [self._recogniser.drawn(cells, drawn[: place + 1].count(cells)) for place, cells in enumerate(drawn)]
 
     def differs(self, model: Model) -> list[int]:
         return self.lacks(model, self.pieces(model))
 
     def lacks(self, model: Model, pieces: Pieces) -> list[int]:
         """The set has fewer pieces of one of these shapes, wherever in the frame they are drawn."""
-        puzzle, reasons = self.question.puzzle, []
+        puzzle = self.question.puzzle
         shapes = Counter(_canonical(piece, puzzle.grid, puzzle.flip) for piece in pieces) - Counter(self._kept)
-        for shape, copies in shapes.items():
-            if (shape, copies) not in self._fewer:
-                fewer = self._fewer[shape, copies] = self.builder.fresh()
-                self.builder.count(self._recognise(shape), 0, copies - 1, [-fewer])
-            reasons.append(self._fewer[shape, copies])
-        return reasons
+        return [self._recogniser.fewer(shape, copies) for shape, copies in shapes.items()]
 
     def refuse(self, model: Model, target: Target, placements: Sequence[Cells], unless: Sequence[int]) -> None:
         """Whatever the shapes, these same motions must not solve the target."""
-        builder, region = self.builder, self.question.puzzle.region(target)
-        covers: dict[Cell, list[int]] = {cell: [] for cell in region}
-        strays: list[int] = []
-        for index, (has, placement) in enumerate(zip(self.has, placements, strict=True)):
-            motion = self._motion(model, index, placement, region)
-            for cell, literal in has.items():
-                (covers[motion[cell]] if cell in motion else strays).append(literal)
-        if self.question.fit:
-            overlaps = (pair for literals in covers.values() for pair in itertools.combinations(literals, 2))
-            builder.clause([*unless, *strays, *map(builder.only_if, overlaps)])
-        else:  # The areas are equal, so a piece that strays or overlaps leaves a gap.
-            gaps = [builder.only_if([-literal for literal in literals]) for literals in covers.values()]
-            builder.clause([*unless, *gaps])
+        region, placed = self.question.puzzle.region(target), zip(self._drawings, placements, strict=True)
+        moved = [(piece, piece.motion(model, placement, region)) for piece, placement in placed]
+        self.builder.clause([*unless, *cuts.failures(self.builder, moved, region, self.question.fit)])
 
-    def _cells(self, model: Model, index: int) -> Cells:
-        return tuple(cell for cell, literal in self.has[index].items() if literal in model)
+    def repair(self, model: Model) -> bool:
+        builder, question, grid, before = self.builder, self.question, self.question.puzzle.grid, self.builder.clauses
+        for index in self.free if self._fences else ():
+            for part, other in itertools.permutations(components(self._drawings[index].cells(model), grid), 2):
+                for alike in self.free:
+                    connectivity.cut(builder, grid, self.has[alike], part, other[0])
+        if builder.clauses > before:
+            return True
+        for piece in self._drawings if question.no_holes else ():
+            if has_hole(Piece(piece.cells(model)), grid):
+                rules.forbid_holes(builder, piece, self._reach)
+        for pair in self._rivals():
+            if len({_canonical(Piece(p.cells(model), p.two_sided), grid, question.puzzle.flip) for p in pair}) == 1:
+                rules.differ(builder, *pair, pair[0].motion(model, pair[1].cells(model), self.frame))
+        return builder.clauses > before
 
-    def _two_sided(self, index: int) -> bool:
-        return index < len(self._kept) and self._kept[index].two_sided
+    def _write_rules(self, connected_by: str) -> None:
+        """A lazy formula leaves holes and pieces alike to `repair`."""
+        builder, question, sizes = self.builder, self.question, self.question.sizes
+        self._reach = connectivity.distance if connected_by == "distance" else connectivity.layers
+        self._fences = connected_by == "cuts"
+        if self._fences and not self.lazy:
+            raise InputError("--connectivity cuts adds clauses during the search, so it gives no whole formula")
+        for index, piece in enumerate(self._drawings):
+            if index in self.free:
+                builder.count(piece.has.values(), sizes.start, sizes.stop - 1)
+                for edge in piece.edges:
+                    builder.clause([piece.has[cell] for cell in edge])
+                begins, self._begun[index] = connectivity.first_cell(builder, piece.has)
+                if not self._fences:
+                    self._reach(builder, piece.grid, piece.has, begins, sizes.stop - 2)
+            else:
+                rules.keep(builder, piece, self._kept[index])
+            if question.no_holes and not self.lazy:
+                rules.forbid_holes(builder, piece, self._reach)
+        for first, second in () if self.lazy else self._rivals():
+            for motion in motions(self.frame, self.frame, first.turns, sizes.start):
+                rules.differ(builder, first, second, motion)
 
-    def _motion(self, model: Model, index: int, placement: Cells, board: Cells) -> Motion:
-        """One that takes the model's piece to the placement."""
-        cells = self._cells(model, index)
-        images = ((turn, [transform(cell, turn) for cell in cells]) for turn in self.turns(index))
-        turn, turned = next(image for image in images if normalise(image[1]) == normalise(placement))
-        shift = difference(min(placement), min(turned))
-        return {cell: image for cell in self.frame if (image := translate(transform(cell, turn), shift)) in board}
-
-    def _reach(self, inside: Literals, roots: Literals, steps: int) -> None:
-        reach = connectivity.distance if self._connectivity == "distance" else connectivity.layers
-        reach(self.builder, self.question.puzzle.grid, inside, roots, steps)
-
-    def _places(self, index: int, shape: Piece) -> list[frozenset[Cell]]:
-        ways = motions(shape.cells, self.frame, self.turns(index), shape.size)
-        places = dict.fromkeys(frozenset(way.values()) for way in ways)
-        return [place for place in places if not any(edge.isdisjoint(place) for edge in self._edges)]
-
-    def _keep(self, index: int) -> None:
-        builder, has, places = self.builder, self.has[index].items(), self._places(index, self._kept[index])
-        builder.clause([builder.only_if([x if cell in place else -x for cell, x in has]) for place in places])
-
-    def _recognise(self, shape: Piece) -> list[int]:
-        """For each free piece, a literal that is true if it has the shape."""
-        if shape not in self._recognised:
-            literals = self._recognised[shape] = [self.builder.fresh() for _ in self.free]
-            for place in self._places(self.free.start, shape):
-                cells, around = sorted(place), rim(self.question.puzzle.grid, self.has[0], place)
-                for recognised, has in zip(literals, self.has[self.free.start :], strict=True):
-                    self.builder.clause([recognised, *[-has[cell] for cell in cells], *[has[cell] for cell in around]])
-        return self._recognised[shape]
-
-    def _forbid_holes(self, index: int) -> None:
-        """Every empty cell of the frame's box is connected to the box's sides."""
-        builder, has = self.builder, self.has[index]
-        always = builder.fresh()
-        box = bounding_box(self.frame)
-        empty = {cell: -has[cell] if cell in has else always for cell in box}
-        builder.clause([always])
-        sides = {cell: empty[cell] for cell in box if set(self.question.puzzle.grid.neighbours(cell)) - set(box)}
-        self._reach(empty, sides, len(box) - len(sides))
-
-    def _rivals(self) -> Iterator[tuple[int, int]]:
-        """The pairs of pieces that could be alike. A piece with a mark that matters is unlike any without."""
-        pairs = itertools.combinations(range(len(self.has)), 2)
-        return (pair for pair in pairs if self._two_sided(pair[0]) == self._two_sided(pair[1]))
-
-    def _differ(self, first: int, second: int, motion: Motion) -> None:
-        """The motion does not take the first piece to the second."""
-        builder, one, other = self.builder, self.has[first], self.has[second]
-        images = set(motion.values())
-        reasons = [one[cell] for cell in one if cell not in motion]
-        reasons += [other[cell] for cell in other if cell not in images]
-        for cell, image in motion.items():
-            reasons.append(differs := builder.fresh())
-            builder.clause([-differs, one[cell], other[image]])
-            builder.clause([-differs, -one[cell], -other[image]])
-        builder.clause(reasons)
+    def _rivals(self) -> Iterator[tuple[Drawing, Drawing]]:
+        """The pairs that must not be alike, and could be. A piece with a mark that matters is unlike any without."""
+        pairs = itertools.combinations(self._drawings if self.question.distinct else (), 2)
+        return ((first, second) for first, second in pairs if first.two_sided == second.two_sided)

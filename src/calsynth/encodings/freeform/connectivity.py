@@ -1,7 +1,7 @@
 """Three ways to say that a set of cells is connected. `inside[c]` says that cell c belongs to it."""
 
 import itertools
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 
 from calsynth.encodings.builder import Builder
 from calsynth.encodings.freeform.geometry import neighbours, rim
@@ -9,6 +9,9 @@ from calsynth.model.grids import Cell, Grid
 from calsynth.model.shapes import components
 
 Literals = Mapping[Cell, int]
+
+Reach = Callable[[Builder, Grid, Literals, Literals, int], None]
+"""Says that every cell inside is joined to a root, by a path inside. A path of so many steps must be allowed."""
 
 
 def first_cell(builder: Builder, inside: Literals) -> tuple[Literals, Literals]:

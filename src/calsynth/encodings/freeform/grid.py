@@ -1,8 +1,15 @@
-"""`grid`: the model of Chris Jefferson's post, as a baseline.
+"""`grid`: the model of Chris Jefferson's post. Each piece is drawn on a grid of its own, the size of the board.
 
-Each piece is drawn on a grid of its own, the size of the board. For each target it has a variable for every turn and
-anchor, and one for every cell that it may cover. Pieces are connected by distance labels, and ordered by size.
-Since version 2 a piece touches the first row and column of its grid, which leaves it far fewer anchors.
+    has[i, c]         piece i holds the cell c of its grid
+    put[t, i, m]      on target t, it makes the motion m
+    covers[t, i, c]   it then covers the cell c of the board
+
+    Σ has = area, and the pieces are in order of size
+    exactly one put[t, i, ·]
+    put[t, i, m] → (has[i, c] ↔ covers[t, i, m(c)]), where what lies off the grid or the region is false
+    exactly one covers[t, ·, c]
+
+From version 2 a piece touches the first row and column of its grid, which leaves it far fewer motions.
 """
 
 import itertools
@@ -18,31 +25,24 @@ class Grid(FreeForm):
     default_connectivity = "distance"
 
     def design(self) -> Sequence[int]:
-        builder, question, area = self.builder, self.question, self.question.puzzle.area
-        first_version, ordered = self.choices.version == 1, self.choices.symmetry_breaking
-        design = self.draw_pieces(None if ordered and not first_version else bounding_box(question.puzzle.cells))
-        if first_version:
-            builder.count(design, 0 if question.fit else area, area)
-        else:
-            self.fix_area()
+        box, ordered = bounding_box(self.question.puzzle.cells), self.choices.symmetry_breaking
+        if self.choices.version == 1:
+            return self._first_design(self.draw_pieces(box), ordered)
+        design = self.draw_pieces(None if ordered else box)
+        self.fix_area()
         for index, following in itertools.pairwise(self.free if ordered else ()):
-            if first_version:
-                signed = [(sign, x) for sign, i in ((1, following), (-1, index)) for x in self.has[i].values()]
-                builder.weighted_sum(signed, 0, len(self.frame))
-            else:
-                for mine, theirs in zip(self.larger(index), self.larger(following), strict=True):
-                    builder.clause([-mine, theirs])
+            for mine, theirs in zip(self.larger(index), self.larger(following), strict=True):
+                self.builder.clause([-mine, theirs])
         return design
 
     def solves(self, target: Target, unless: Sequence[int]) -> None:
-        builder, question = self.builder, self.question
-        region = question.puzzle.region(target)
-        covers = [builder.block(f"covers {index} on {target}", region) for index in range(question.pieces)]
+        builder, region = self.builder, self.question.puzzle.region(target)
+        covers = [builder.block(f"covers {index} on {target}", region) for index in range(len(self.has))]
         for index, (has, covered) in enumerate(zip(self.has, covers, strict=True)):
-            ways = self.motions(index)
-            put = builder.block(f"put {index} on {target}", range(len(ways)))
+            motions = self.motions(index)
+            put = builder.block(f"put {index} on {target}", range(len(motions)))
             builder.exactly_one(list(put.values()), unless)
-            for chosen, motion in zip(put.values(), ways, strict=True):
+            for chosen, motion in zip(put.values(), motions, strict=True):
                 for cell, literal in has.items():
                     if (image := motion.get(cell)) in covered:
                         builder.clause([-chosen, -literal, covered[image]])
@@ -53,3 +53,12 @@ class Grid(FreeForm):
                     builder.clause([-chosen, -covered[cell]])
         for cell in region:
             self.cover([covered[cell] for covered in covers], unless)
+
+    def _first_design(self, design: list[int], ordered: bool) -> list[int]:
+        """Version 1, on which stored proofs and exports rest."""
+        area = self.question.puzzle.area
+        self.builder.count(design, 0 if self.question.fit else area, area)
+        for index, following in itertools.pairwise(self.free if ordered else ()):
+            signed = [(sign, x) for sign, i in ((1, following), (-1, index)) for x in self.has[i].values()]
+            self.builder.weighted_sum(signed, 0, len(self.frame))
+        return design

@@ -1,7 +1,15 @@
 """`motions`: cut up one reference target, and move each piece rigidly to solve each of the others.
 
-A motion is chosen in stages: a turn, then a shift along each axis. Each stage has its own picture of the piece, tied
-to the picture before by the stage's choice, so the clauses grow with the sum of the choices and not their product.
+    has[i, c]             on the reference, piece i holds the cell c
+    move[t, i, s, m]      on target t, stage s of its motion is m: first a turn, then a shift along each axis
+    after[t, i, s, c]     after that stage it holds c; before the first, `after` is `has`
+
+    exactly one has[·, c], and the pieces are in the order of their first cells
+    exactly one move[t, i, s, ·]
+    move[t, i, s, m] → (after[t, i, s − 1, c] ↔ after[t, i, s, m(c)]), where what cannot reach the region is false
+    exactly one after[t, ·, last, c]
+
+Stages make the clauses grow with the sum of the choices, and not with their product.
 """
 
 import itertools
@@ -10,12 +18,11 @@ from collections.abc import Sequence
 from calsynth.encodings.freeform.base import FreeForm
 from calsynth.encodings.freeform.connectivity import Literals
 from calsynth.encodings.freeform.geometry import Motion, corner, difference
+from calsynth.encodings.freeform.lone_piece import LonePiece
 from calsynth.encodings.palette import certain_targets
 from calsynth.model.grids import Cell, transform
 from calsynth.model.puzzles import Puzzle, Target
 from calsynth.model.shapes import Cells
-
-_COMPARED_CELLS = 16
 
 
 class Motions(FreeForm):
@@ -41,50 +48,22 @@ class Motions(FreeForm):
                 for cell in self.frame:
                     builder.clause([-self._begun[following][cell], self._begun[index][cell]])
         if question.pieces == 1:
-            ways = self.motions(0)
-            strays = ([literal for cell, literal in self.has[0].items() if cell not in way] for way in ways)
-            self._on_board = [(way, -builder.any_of(lost)) for way, lost in zip(ways, strays, strict=True)]
+            self._lone = LonePiece(builder, self.has[0], self.motions(0))
             if self.choices.symmetry_breaking and self.reference and self.free:
-                self._lie_first()
+                self._lone.lie_first()
         return design
 
     def solves(self, target: Target, unless: Sequence[int]) -> None:
         if target == self.reference:
             return
         if self.question.pieces == 1:
-            self._fits_alone(target, unless)
+            left_open = self.question.puzzle.open_cells(target)
+            self.builder.clause([*unless, *self._lone.avoids(left_open, self.question.sizes.start)])
             return
         region = self.question.puzzle.region(target)
         pictures = [self._moved(index, target, region, unless) for index in range(len(self.has))]
         for cell in region:
             self.cover([picture[cell] for picture in pictures if cell in picture], unless)
-
-    def _lie_first(self) -> None:
-        """Of a lone piece's places on the reference, it is drawn in the one that takes the earliest cells.
-
-        A motion is `settled` if it leaves the reference, or gives a picture that has lost on an earlier cell.
-        """
-        builder, has = self.builder, self.has[0]
-        for motion, on_board in self._on_board:
-            source = {image: has[cell] for cell, image in motion.items()}
-            settled = [-on_board, *(literal for image, literal in source.items() if image not in has)]
-            for cell in self.frame[:_COMPARED_CELLS]:
-                if (moved := source.get(cell)) is None:
-                    settled.append(has[cell])
-                elif moved != has[cell]:
-                    if moved not in settled:
-                        builder.clause(list(dict.fromkeys([*settled, has[cell], -moved])))
-                    settled.append(builder.only_if([has[cell], -moved]))
-
-    def _fits_alone(self, target: Target, unless: Sequence[int]) -> None:
-        """One piece overlaps nothing, so it needs no picture: some motion keeps it on the board, off the open cells."""
-        left_open = self.question.puzzle.open_cells(target)
-        options = []
-        for motion, on_board in self._on_board:
-            lost = [self.has[0][cell] for cell, image in motion.items() if image in left_open]
-            if len(motion) - len(lost) >= self.question.sizes.start:
-                options.append(self.builder.only_if([on_board, *(-literal for literal in lost)]))
-        self.builder.clause([*unless, *options])
 
     def _moved(self, index: int, target: Target, region: Cells, unless: Sequence[int]) -> Literals:
         """The picture of a piece on the region."""
