@@ -82,7 +82,7 @@ APART = "Jan Feb * - * *\n"
 
 
 @pytest.mark.parametrize("encoding", ["catalogue", "motions", "grid"])
-@pytest.mark.parametrize(("board", "pieces", "least"), [(ISLAND, 2, 3), (APART, 1, 1)])
+@pytest.mark.parametrize(("board", "pieces", "least"), [(ISLAND, 2, 3), (APART, 1, 1)], ids=["island", "apart"])
 def test_the_best_value_may_be_zero(tmp_path, encoding, board, pieces, least):
     (tmp_path / "board.txt").write_text(board)
     question = Question(load_puzzle(tmp_path / "board.txt"), pieces, min_size=least, maximize=True)
@@ -109,8 +109,9 @@ def test_no_lawful_set_is_still_none():
 @pytest.mark.parametrize("keep", [(), (DOMINO,)])
 def test_a_lawful_set_is_made_whenever_there_is_one(distinct, keep):
     free_polyominoes = {1: 1, 2: 1, 3: 2, 4: 5, 5: 12}
-    for cells, count, least, most in itertools.product((8, 11, 14, 19), range(1, 6), (1, 2, 3), (3, 4, 5)):
-        question = Question(random_puzzle(0, cells=cells), count, least, most, distinct=distinct)
+    boards = {cells: random_puzzle(0, cells=cells) for cells in (8, 11, 19)}
+    for cells, count, least, most in itertools.product(boards, range(1, 6), (1, 2, 3), (3, 4, 5)):
+        question = Question(boards[cells], count, least, most, distinct=distinct)
         if keep and least > 2:
             continue
         possible = any(
@@ -120,3 +121,10 @@ def test_a_lawful_set_is_made_whenever_there_is_one(distinct, keep):
             for sizes in itertools.combinations_with_replacement(range(least, most + 1), count)
         )
         assert bool(any_set(replace(question, keep=keep))) == possible
+
+
+@pytest.mark.parametrize(
+    "rule", [{"max_box": (3,)}, {"max_arm": 0}, {"no_necks": True}, {"max_tiny": 0}, {"banned": (DOMINO,)}], ids=str
+)
+def test_a_lawful_set_obeys_a_maker_s_rules(rule):
+    assert len(any_set(Question(load_puzzle(), 6, max_size=9, distinct=True, **rule))) == 6

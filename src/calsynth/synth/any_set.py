@@ -1,20 +1,24 @@
 """A set that obeys the rules for pieces, wherever it may fit. Where no set solves a soft target, it is an optimum."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 
+from calsynth.model.budget import UNLIMITED, Budget
 from calsynth.model.questions import Question
-from calsynth.model.shapes import Piece, Pieces, canonical, canonical_set, has_hole
+from calsynth.model.rules import excess_tiny, shape_fault
+from calsynth.model.shapes import Piece, Pieces, canonical, canonical_set
 from calsynth.verify import set_problems
 
+_SPARE_PARENTS = 12
 
-def any_set(question: Question) -> Pieces:
-    """Empty if the rules allow none."""
-    puzzle = question.puzzle
+
+def any_set(question: Question, budget: Budget = UNLIMITED) -> Pieces:
+    """Empty if the rules allow none, or if rules on shapes leave so few that it finds none."""
+    puzzle, free = question.puzzle, question.pieces - len(question.keep)
     kept = canonical_set(question.keep, puzzle.grid, puzzle.flip)
     supply = {
         size: [shape for shape in shapes if shape not in kept] if question.distinct else shapes * question.pieces
-        for size, shapes in enumerate(_shapes_by_size(question), 1)
+        for size, shapes in enumerate(_shapes_by_size(question, budget), 1)
     }
 
     @cache
@@ -24,25 +28,33 @@ def any_set(question: Question) -> Pieces:
             return ()
         if size in supply and 0 < count * size <= area:
             for taken in reversed(range(min(count, len(supply[size])) + 1)):
+                if size <= question.tiny_size and excess_tiny(question, kept, free - count + taken):
+                    continue
                 if (rest := choose(count - taken, area - taken * size, size + 1)) is not None:
                     return (*supply[size][:taken], *rest)
         return None
 
-    free = choose(question.pieces - len(kept), puzzle.area - sum(piece.size for piece in kept), question.min_size)
-    pieces = canonical_set([*kept, *(free or ())], puzzle.grid, puzzle.flip)
+    chosen = choose(free, puzzle.area - sum(piece.size for piece in kept), question.min_size)
+    pieces = canonical_set([*kept, *(chosen or ())], puzzle.grid, puzzle.flip)
     return () if any(set_problems(question, pieces)) else pieces
 
 
-def _shapes_by_size(question: Question) -> Iterator[list[Piece]]:
-    """As many of each size as a set could need."""
+def _shapes_by_size(question: Question, budget: Budget) -> Iterator[list[Piece]]:
+    """As many lawful ones of each size as a set could need. Where those are too few, others are grown as well."""
     grid, flip = question.puzzle.grid, question.puzzle.flip
-    shapes, enough = [Piece(((0,) * grid.dimension,))], question.pieces if question.distinct else 1
+    enough = question.pieces if question.distinct else 1
+    grown: Iterable[Piece] = [Piece(((0,) * grid.dimension,))]
     for _ in range(1, question.sizes.stop):
-        yield shapes
-        larger: dict[Piece, None] = {}
-        for shape, cell in ((s, beside) for s in shapes for own in s.cells for beside in grid.neighbours(own)):
-            if len(larger) == enough:
+        lawful: dict[Piece, None] = {}
+        others: dict[Piece, None] = {}
+        for shape in (canonical(piece, grid, flip) for piece in grown):
+            budget.check()
+            (others if shape_fault(question, shape) else lawful)[shape] = None
+            if len(lawful) == enough:
+                others = {}
                 break
-            if cell not in shape.cells and not has_hole(grown := Piece((*shape.cells, cell)), grid):
-                larger[canonical(grown, grid, flip)] = None
-        shapes = list(larger)
+        yield list(lawful)
+        parents = [*lawful, *list(others)[:_SPARE_PARENTS]]
+        grown = (
+            Piece((*p.cells, c)) for p in parents for at in p.cells for c in grid.neighbours(at) if c not in p.cells
+        )

@@ -119,7 +119,8 @@ def _without_model(export: Export, output: "SolverOutput") -> Answer:
         note = f"The solver found no set, but the formula has only {export.restriction}."
         return Answer(question, "unknown", stats={"note": note})
     detail = f"an outside solver calls the {export.choices.encoding} formula, over all shapes, unsatisfiable"
-    evidence = Evidence("solver's word", question.describe(), detail)
+    scope = question.describe() + (", even on one target" if question.objective == "solved" else "")
+    evidence = Evidence("solver's word", scope, detail)
     if question.objective == "solved" and (pieces := any_set(question)):
         answer = certify_in_time(question, pieces, "construction")
         if answer.value:

@@ -113,7 +113,7 @@ class _Standing:
             if not self._best or score.rank(question) > self._best[0].rank(question):
                 self._best = score, finding
         refutes = finding.evidence and finding.upper_bound is None
-        if refutes and question.objective == "solved" and (pieces := any_set(question)):
+        if refutes and question.objective == "solved" and (pieces := any_set(question, budget)):
             # No set solves a target, so every set is optimal. A formula need not describe any of those.
             self.take(Finding("construction", pieces, score=Score(0, 0)), budget)
             finding = replace(finding, upper_bound=0)
