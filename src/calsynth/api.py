@@ -31,8 +31,9 @@ from calsynth.model.questions import Question
 from calsynth.model.shapes import Piece
 from calsynth.packing.exchange import decode_packing, export_packing
 from calsynth.packing.packer import pack
+from calsynth.packing.positions import load_placed
 from calsynth.packing.region_search import RegionSearch, search_regions
-from calsynth.packing.regions import load_placed, load_region
+from calsynth.packing.regions import load_region
 from calsynth.packing.results import Packings
 from calsynth.packing.strips import StripStudy, decompose_strip
 from calsynth.packing.sweep import Sweep, sweep_magnified

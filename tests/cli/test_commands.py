@@ -47,6 +47,18 @@ def test_count(calsynth):
     assert record["seconds"] > 0
 
 
+def test_count_ranks_several_sets(calsynth):
+    """The first set has a bar that is longer than the board."""
+    sets = ["######## " + "# " * 33, "dragonfjord", "therammer-tetromino", "jarringwords"]
+    ranking = calsynth("count", *sets, "--json").json["ranking"]
+    assert [entry["total"] for entry in ranking] == [22_625, 24_405, 380_125, 0]
+    assert [ranking[1][key] for key in ("fewest", "fewest_on", "most", "most_on")] == [7, "Oct 6", 216, "Jan 25"]
+    rows = calsynth("count", *sets, "--rank-by", "spread").stdout.splitlines()
+    assert [row.split()[1] for row in rows[1:4]] == ["therammer-tetromino", "jarringwords", "dragonfjord"]
+    stopped = calsynth("count", *sets, "--time-limit", 0, "--json")
+    assert (stopped.returncode, stopped.json["uncounted"]) == (3, sets)
+
+
 def test_shapes(calsynth):
     assert calsynth("shapes", "--max-size", 5, "--json").json["counts"] == {"1": 1, "2": 1, "3": 2, "4": 5, "5": 12}
     assert calsynth("shapes", "--max-size", 8, "--fitting", "--json").json["counts"]["8"] == 368

@@ -105,6 +105,8 @@ def test_encodings_and_line_ends(tmp_path, encoding, line_end):
         ("Lunes Martes Miércoles Jueves Viernes Sábado Domingo\n" + BOARD, "line 1: 'Lunes'.*--language"),
         ("Jan Feb ⬛\n1 2 ⬜\n", "line 2: '⬛' and '⬜' could each be off the board"),
         ("Jan Feb ⭐\n1 2 3\n", "line 1: '⭐'.*write . for a cell without a label"),
+        ('open = 1\nboard = "* a1"', "a1 is also the name of a cell without a label"),
+        ('open = 3\nboard = "* *"', "'open' must be from 1 to 2"),
         ("", "no cells"),
         ("Jan\n", "no cell left"),
         ("* *\n//\n* *", "line 2: // separates layers"),

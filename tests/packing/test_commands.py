@@ -23,6 +23,21 @@ def test_a_counted_region_from_a_file_is_an_answer_that_verify_accepts(calsynth,
     assert calsynth("verify", "out.json").returncode == 0
 
 
+@pytest.mark.parametrize(("region", "total", "classes"), [("3x10", 580, 145), ("5x5", 856, 107)])
+def test_some_of_the_pentominoes_fill_a_small_rectangle(calsynth, region, total, classes):
+    """The numbers of classes are from David Goodger's Polyform Puzzler."""
+    result = calsynth("pack", region, "--set", "pentominoes", "--spare", "--count", "-o", "out.json")
+    assert f"{total} packings, {classes} up to symmetry" in result.stdout
+    assert calsynth("verify", "out.json").returncode == 0
+
+
+def test_a_loose_packing_is_an_answer_that_verify_accepts(calsynth):
+    assert "--loose lets" in calsynth("pack", "8x8").stdout
+    record = calsynth("pack", "8x8", "--loose", "--json", "-o", "out.json").json
+    assert "".join(record["packings"][0]).count(".") == 4
+    assert calsynth("verify", "out.json").returncode == 0
+
+
 def test_exit_codes_tell_none_from_unknown_and_bad_input(calsynth):
     refused = calsynth("pack", "14x15", "--set", "hexominoes")
     assert refused.returncode == 1
@@ -48,6 +63,14 @@ def test_an_outside_solver_packs_an_export(cadical, tmp_path):
     assert result.tilings[0] in pack(region, pieces, limit=1000).tilings
     with pytest.raises(InputError, match="another formula"):
         decode_packing(load_region("2x10"), pieces, output)
+
+
+@pytest.mark.parametrize(("drawing", "rule"), [("3x7", {"loose": True}), ("2x5", {"spare": True})])
+def test_an_outside_solver_leaves_cells_or_pieces_over(cadical, tmp_path, drawing, rule):
+    region, pieces = load_region(drawing), load_set("L L P P")
+    export_packing(region, pieces, tmp_path / "a.cnf", **rule)
+    (output := tmp_path / "a.out").write_text(cadical(tmp_path / "a.cnf"))
+    assert decode_packing(region, pieces, output, **rule).tilings[0] in pack(region, pieces, limit=9999, **rule).tilings
 
 
 def test_an_outside_solvers_unsat_is_only_its_word(cadical, tmp_path):

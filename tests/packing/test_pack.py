@@ -2,8 +2,9 @@
 
 import math
 import random
+from collections import Counter
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 
 import pytest
 
@@ -36,10 +37,10 @@ def shapes_of(parts, region):
 
 def appearance(parts, region):
     """The same for two partitions exactly if one can be turned or mirrored into the other."""
-    views = []
+    views, gaps = [], set(region.cells).difference(*parts)
     for matrix in region.grid.symmetries(flip=True):
-        owners = sorted((transform(cell, matrix), owner) for owner, part in enumerate(parts) for cell in part)
-        names = {}
+        owners = sorted((transform(c, matrix), owner) for owner, part in enumerate([gaps, *parts]) for c in part)
+        names = {0: 0}
         views.append((normalise(cell for cell, _ in owners), tuple(names.setdefault(o, len(names)) for _, o in owners)))
     return min(views)
 
@@ -128,6 +129,52 @@ def test_placed_pieces_leave_the_packings_that_contain_them():
             assert result.total == len(result.tilings) == sum(set(placed) <= set(parts) for parts in packings)
             for tiling in result.tilings:
                 assert set(placed) <= set(map(frozenset, read_tiling(region, tiling)))
+
+
+@cache
+def loose_packings(region, pieces, loose, spare):
+    """By brute force. With both rules, those that cover the most cells."""
+    owned = Counter(canonical_set(pieces, region.grid, region.flip))
+    found = [
+        parts
+        for count in range(1 if spare else len(pieces), len(pieces) + 1)
+        for parts in partitions(region.cells, count, region.grid, loose)
+        if Counter(shapes_of(parts, region)) <= owned
+    ]
+    most = max((sum(map(len, parts)) for parts in found), default=0)
+    return [parts for parts in found if sum(map(len, parts)) == most]
+
+
+@pytest.mark.parametrize("backend", ["kernel", "cnf"])
+@pytest.mark.parametrize(
+    ("drawing", "grid", "pieces", "loose", "spare"),
+    [
+        ("2x3", SQUARE, "## #", True, False),
+        ("3x3", SQUARE, "##/#. ##/#.", True, False),
+        ("2x2x2", CUBE, "##/#. ##/##", True, False),
+        ("2x4", SQUARE, "###/.#. ##/##", True, False),
+        ("2x4", SQUARE, "##/## ##/.#/.# ##/.#/.# ## ## # #####", False, True),
+        ("##./###/.##", HEX, "## ## ### ##/.# #", False, True),
+        ("2x3", SQUARE, "###/.#. ##", False, True),
+        ("2x4", SQUARE, "##/## ###/.#. ###", True, True),
+        ("2x2", SQUARE, "### ####", True, True),
+    ],
+)
+def test_empty_cells_and_unused_pieces_match_brute_force(drawing, grid, pieces, loose, spare, backend):
+    region, pieces = load_region(drawing, grid, True), load_set(pieces, grid)
+    packings = loose_packings(region, pieces, loose, spare)
+    classes = {appearance(parts, region) for parts in packings}
+    solve = partial(pack, region, pieces, loose=loose, spare=spare, count=True, limit=999, backend=backend)
+    result = solve(up_to_symmetry=True)
+    assert (result.status, result.total, result.up_to_symmetry) == (
+        "found" if packings else "none",
+        len(packings),
+        len(classes),
+    )
+    assert sorted(appearance(read_tiling(region, tiling), region) for tiling in result.tilings) == sorted(classes)
+    for placed in (packings[0][:1], packings[-1]) if packings else ():
+        result = solve(placed=[tuple(part) for part in placed])
+        assert result.total == len(result.tilings) == sum(set(placed) <= set(parts) for parts in packings)
 
 
 def test_only_symmetries_that_keep_the_placed_pieces_count():

@@ -18,7 +18,7 @@ from calsynth.model.errors import InputError
 
 COMMANDS = {
     "solve": "tilings:solve_command",
-    "count": "tilings:count_command",
+    "count": "counting:count_command",
     "verify": "verification:verify_command",
     "synth": "synthesis:synth_command",
     "survey": "synthesis:survey_command",

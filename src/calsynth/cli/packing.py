@@ -12,7 +12,8 @@ from calsynth.cli.output import Exit, Output, check_writable, console, counted, 
 from calsynth.model.errors import InputError
 from calsynth.packing.exchange import decode_packing, export_packing
 from calsynth.packing.packer import BACKENDS, pack
-from calsynth.packing.regions import load_placed, load_region_and_set
+from calsynth.packing.positions import load_placed
+from calsynth.packing.regions import load_region_and_set
 from calsynth.packing.results import Packings
 from calsynth.render.terminal import tiling_text
 
@@ -42,29 +43,35 @@ def pack_command(
         bool | None, Option("--flip/--no-flip", help="Allow mirror images.  [default: except for cubes]")
     ] = None,
     placed: Annotated[str | None, Option(metavar="DRAWING|FILE", help="Pieces put in first, drawn in letters.")] = None,
+    loose: Annotated[bool, Option("--loose", help="Cells may stay empty.")] = False,
+    spare: Annotated[
+        bool, Option("--spare", help="Pieces may stay unused. With --loose, cover the most cells.")
+    ] = False,
     export: Annotated[Path | None, Option(metavar="FILE.cnf", help="Write the problem as DIMACS, and stop.")] = None,
     decode: Annotated[Path | None, Option(metavar="FILE", help="Check a solver's output on that formula.")] = None,
     seed: Seed = 0,
     time_limit: TimeLimit = None,
 ) -> Exit:
     """Find, list or count the packings of a region with a set of pieces."""
-    board, pieces = load_region_and_set(region, piece_set, grid, flip)
+    board, pieces = load_region_and_set(region, piece_set, grid, flip, exact=not (loose or spare))
     fixed = () if placed is None else load_placed(placed, board)
     if (export or decode) and (search != SearchFlags() or (export and decode)):
         raise InputError("--export and --decode go neither with each other nor with the flags of a search")
     if export:
         check_writable(export)
-        variables, clauses = export_packing(board, pieces, export, placed=fixed)
+        variables, clauses = export_packing(board, pieces, export, placed=fixed, loose=loose, spare=spare)
         record = {"file": str(export), "variables": variables, "clauses": clauses}
         output.report(record, f"Wrote {export}: {variables:,} variables, {clauses:,} clauses.")
         return Exit.DONE
     if decode:
-        result = decode_packing(board, pieces, decode, placed=fixed)
+        result = decode_packing(board, pieces, decode, placed=fixed, loose=loose, spare=spare)
     else:
         result = pack(
             board,
             pieces,
             placed=fixed,
+            loose=loose,
+            spare=spare,
             count=search.count,
             limit=search.limit,
             up_to_symmetry=search.up_to_symmetry,
@@ -81,7 +88,10 @@ def pack_command(
 def _lines(result: Packings) -> list[str | Text]:
     if result.evidence:
         verdict = f"None: there is no way of {result.evidence.scope}."
-        return [verdict, f"By {result.evidence}", *(["", result.picture] if result.picture else [])]
+        surplus = sum(piece.size for piece in result.pieces) - result.region.area
+        advice = "--spare lets pieces stay unused." if surplus > 0 else "--loose lets cells stay empty."
+        reasons = [verdict, f"By {result.evidence}", *(["", result.picture] if result.picture else [])]
+        return [*reasons, *[advice] * bool(surplus and not result.spare and (surplus > 0 or not result.loose))]
     lines: list[str | Text] = []
     for tiling in result.tilings:
         lines += [tiling_text(result.region, tiling, width=console().width), ""]

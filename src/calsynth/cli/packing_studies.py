@@ -33,7 +33,7 @@ class FlatSetFlags:
 
     def load(self) -> tuple[Pieces, bool]:
         """The pieces, and whether they may be flipped."""
-        region, pieces = load_region_and_set("1x1", self.piece_set, SQUARE, False if self.no_flip else None)
+        region, pieces = load_region_and_set("1x1", self.piece_set, SQUARE, False if self.no_flip else None, False)
         return pieces, region.flip
 
 

@@ -1,25 +1,31 @@
-"""`solve` and `count`."""
+"""`solve`."""
 
+import contextlib
+from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Annotated
 
 from typer import Argument, Option
 
 from calsynth.cli.arguments import quick_argument
-from calsynth.cli.flags import DateFlags, SetFlags, TimeLimit
+from calsynth.cli.flags import SetFlags, TimeLimit
 from calsynth.cli.output import Exit, Output, console, counted
-from calsynth.kernel.tiling import count_tilings
-from calsynth.model.budget import Budget
+from calsynth.model.budget import Budget, OutOfTime
 from calsynth.model.dates import parse_target
 from calsynth.model.errors import InputError
 from calsynth.model.limits import MAX_SHOWN_TILINGS
 from calsynth.model.puzzles import Puzzle, Target
+from calsynth.model.shapes import Cells, Piece
+from calsynth.model.tilings import Tiling, read_tiling, write_tiling
+from calsynth.packing.positions import finish, load_placed
 from calsynth.render.terminal import tilings_text
 from calsynth.synth.given_sets import solve
 from calsynth.synth.hints import hint
 
 Date = Annotated[list[str] | None, Argument(metavar="[DATE]", help="Today by default.")]
 Hint = Annotated[int | None, Option("--hint", metavar="N", min=0, help="Show only the N largest pieces.")]
+
+_ADVICE_SECONDS = 1
 
 
 def named_target(puzzle: Puzzle, date: list[str] | None) -> Target:
@@ -32,6 +38,9 @@ def solve_command(
     date: Date = None,
     every: Annotated[bool, Option("--all", help="Show every tiling.")] = False,
     shown: Hint = None,
+    placed: Annotated[
+        str | None, Option(metavar="DRAWING|FILE", help="Finish this position, with each piece drawn in a letter.")
+    ] = None,
     time_limit: TimeLimit = None,
 ) -> Exit:
     """Show a tiling of one date, all of them, or a hint."""
@@ -40,49 +49,52 @@ def solve_command(
     impossible = puzzle.is_impossible(target)
     title = f"{target} (an impossible date)" if impossible else target
     record = {"target": target, "impossible": impossible, "pieces": list(map(str, puzzle.pieces)), "flip": puzzle.flip}
-    tilings = solve(
-        puzzle, puzzle.pieces, target, limit=MAX_SHOWN_TILINGS + 1 if every else 1, budget=Budget(time_limit)
-    )
+    limit, budget = MAX_SHOWN_TILINGS + 1 if every else 1, Budget(time_limit)
+    if fixed := () if placed is None else load_placed(placed, puzzle):
+        tilings = finish(puzzle, target, fixed, limit, budget)
+        title += f", with {counted(len(fixed), 'piece')} placed"
+        record["placed"] = fixed
+    else:
+        tilings = solve(puzzle, puzzle.pieces, target, limit=limit, budget=budget)
     if len(tilings) > MAX_SHOWN_TILINGS:
         raise InputError(f"{target} has more tilings than the limit of {MAX_SHOWN_TILINGS:,}; `count` counts them")
     if every:
         title += f": {counted(len(tilings), 'tiling')}"
         record["total"] = len(tilings)
     if shown is not None:
-        tilings = list(dict.fromkeys(hint(tiling, shown) for tiling in tilings))
+        tilings = list(dict.fromkeys(_hint(puzzle, tiling, fixed, shown) for tiling in tilings))
         record["hint"] = shown
     if every:
         record["tilings"] = tilings
     if not tilings:
         message = f"no solution, by exhaustive search; {puzzle.flip_rule}"
-        argument = quick_argument(puzzle, target)
+        argument = None if fixed or puzzle.has_copies else quick_argument(puzzle, target)
         record |= {"evidence": message, "argument": argument and asdict(argument)}
-        output.report(
-            {"status": "none", "tiling": None} | record, f"{title}: {message}", *[str(argument)] * bool(argument)
-        )
+        lines = [f"{title}: {message}", *[str(argument)] * bool(argument)]
+        if fixed:
+            record["take_back"] = culprits = _to_take_back(puzzle, target, fixed, budget)
+            spots = [f"{Piece(cells)} in row {cells[0][-2] + 1}, column {cells[0][-1] + 1}" for cells in culprits]
+            lines += [f"It can be finished without the piece {spot}." for spot in spots]
+        output.report({"status": "none", "tiling": None} | record, *lines)
         return Exit.NONE
     drawing = tilings_text(puzzle, tilings[: 0 if output.json else None], target, console().width)
     output.report({"status": "found", "tiling": tilings[0]} | record, title, drawing)
     return Exit.DONE
 
 
-def count_command(given: SetFlags, dates: DateFlags, output: Output, time_limit: TimeLimit = None) -> Exit:
-    """Count the tilings of every date."""
-    puzzle = given.load()
-    targets = puzzle.all_targets if dates.dates is None else dates.targets(puzzle)
-    budget = Budget(time_limit)
-    counts = count_tilings(puzzle, puzzle.pieces, targets, budget=budget)
-    seconds = budget.elapsed
-    impossible = {target: counts.pop(target) for target in targets if puzzle.is_impossible(target)}
-    total = sum(counts.values())
-    width = max(map(len, targets)) + 2
-    lines = [f"{target:{width}}{count}" for target, count in counts.items()]
-    lines += [f"{target:{width}}{count:<{width}}impossible" for target, count in impossible.items()]
-    summary = f"{counted(total, 'tiling')} of {counted(len(counts), 'real target')}"
-    lines.append(f"{summary}, counted in {seconds:.3f} s; {puzzle.flip_rule}.")
-    if len(counts) > 1:
-        fewest, most = min(counts, key=counts.__getitem__), max(counts, key=counts.__getitem__)
-        lines.append(f"{fewest} has the fewest, {counts[fewest]:,}, and {most} the most, {counts[most]:,}.")
-    table = "\n".join(lines)
-    output.report({"total": total, "seconds": seconds, "counts": counts, "impossible": impossible}, table)
-    return Exit.DONE
+def _hint(puzzle: Puzzle, tiling: Tiling, placed: Sequence[Cells], count: int) -> Tiling:
+    """The placed pieces, and the `count` largest of the others."""
+    placements = read_tiling(puzzle, tiling)
+    others = write_tiling(puzzle, [() if cells in placed else cells for cells in placements])
+    shown = {*placed, *read_tiling(puzzle, hint(others, count))}
+    return write_tiling(puzzle, [cells if cells in shown else () for cells in placements])
+
+
+def _to_take_back(puzzle: Puzzle, target: Target, placed: Sequence[Cells], budget: Budget) -> list[Cells]:
+    """The placed pieces without any one of which the position can be finished, as far as a moment shows."""
+    found, moment = [], Budget(min(_ADVICE_SECONDS, budget.remaining))
+    with contextlib.suppress(OutOfTime):
+        for cells in placed:
+            if finish(puzzle, target, [other for other in placed if other != cells], 1, moment):
+                found.append(cells)
+    return found

@@ -25,13 +25,16 @@ class Inventory:
     """A set as the kernel takes it: identical pieces are one kind, and larger kinds come first.
 
     With `fit`, monominoes fill the cells that the pieces leave over. They are the last kind, and are not drawn.
-    With `spare`, it is pieces that may be left over.
+    With `spare`, it is pieces that may be left over, and `gaps` says how many such monominoes there are.
     """
 
-    def __init__(self, puzzle: Puzzle, pieces: Sequence[Piece], fit: bool = False, spare: bool = False) -> None:
-        gaps = puzzle.area - sum(piece.size for piece in pieces)
-        if not (fit and gaps > 0) and not (spare and gaps < 0):
-            puzzle.check_area(pieces)
+    def __init__(
+        self, puzzle: Puzzle, pieces: Sequence[Piece], fit: bool = False, spare: bool = False, gaps: int = 0
+    ) -> None:
+        if not spare:
+            gaps = puzzle.area - sum(piece.size for piece in pieces)
+            if not (fit and gaps > 0):
+                puzzle.check_area(pieces)
         self._puzzle, self._shown, self._spare = puzzle, len(pieces), spare
         self._board = board_of(puzzle)
         members: dict[object, tuple[_native.Shape, list[int]]] = {}

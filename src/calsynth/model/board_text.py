@@ -29,6 +29,7 @@ from calsynth.model.shapes import LAYER_BREAK, Cells, box_volume
 # A smaller share of a calendar group is taken for a deliberately small board, not for a slip.
 _NEARLY_COMPLETE = 0.75
 _LONGEST_LIKELY_LABEL = 3
+_WORDS_JUDGED = 16
 _DRAWN = re.compile(r"[-#./\s]*#[-#./\s]*|[-*./\s]*\*\*[-*./\s]*")
 
 GroupLabels = Mapping[str, Sequence[str]]
@@ -65,7 +66,10 @@ def parse_open_board(
     numbered = [word for word in words if re.fullmatch(r"[A-Za-z]?\d+", word) and label_key(word) not in listed]
     cells, groups = parse_board(text, grid, {**declared, **({"": numbered} if numbered else {})}, first_line, language)
     labels = {cell: label for group in groups for cell, label in zip(group.cells, group.labels, strict=True)}
-    return cells, Group("cell", tuple(labels.get(cell) or _coordinates(cell) for cell in cells), cells)
+    names = {cell: _coordinates(cell) for cell in cells if cell not in labels}
+    if clashes := [label for label in labels.values() if label.upper() in names.values()]:
+        raise InputError(f"{clashes[0]} is also the name of a cell without a label; give every cell a label")
+    return cells, Group("cell", tuple(map((labels | names).__getitem__, cells)), cells)
 
 
 def _coordinates(cell: Cell) -> str:
@@ -76,6 +80,7 @@ def _coordinates(cell: Cell) -> str:
 
 def _checked(declared: GroupLabels) -> GroupLabels:
     """The copies of a label get the spelling of the first."""
+    check_limit(sum(map(len, declared.values())), MAX_CELLS, "labels in [groups]")
     groups = {}
     for name, labels in declared.items():
         if not labels:
@@ -196,14 +201,14 @@ def _refuse_lost_rows(read: Rows, lexicon: Lexicon, absent: GroupLabels) -> None
     """A row with a slip in it can look like a comment or a title. It must not be skipped as one."""
     width = max(len(row.tokens) for row in read.rows)
     in_use = [name for name, labels in lexicon.groups.items() if len(absent[name]) < len(labels)]
+    missing = {(name, label) for name, labels in absent.items() for label in labels}
+    lacked = [label.lower() for name, label in missing if name in in_use]
 
-    def resembles_missing_cells(words: list[str], groups: Sequence[str]) -> bool:
+    def resembles_missing_cells(words: list[str]) -> bool:
         """At least half the words are tokens or slips for a missing label, and one would add to the board."""
-        lacked = [label.casefold() for name in groups for label in absent[name]]
-        slips = [w for w in words if not is_token(w, lexicon) and _is_slip(w.casefold(), lacked)]
-        news = [
-            w for w in words if w == UNLABELLED or any(x in absent.get(g, ()) for g, x in lexicon.meanings(w).items())
-        ]
+        words = words[:_WORDS_JUDGED]
+        slips = [w for w in words if not is_token(w, lexicon) and difflib.get_close_matches(w.lower(), lacked, 1, 0.65)]
+        news = UNLABELLED in words or any(missing & lexicon.meanings(word).items() for word in words)
         return bool(slips or news) and 2 * (len(slips) + sum(is_token(w, lexicon) for w in words)) >= len(words)
 
     def refuse(row: Row, words: list[str], advice: str) -> None:
@@ -214,7 +219,7 @@ def _refuse_lost_rows(read: Rows, lexicon: Lexicon, absent: GroupLabels) -> None
         strangers = [word for word in comment.tokens if not is_token(word, lexicon)]
         full_row = len(words_in(comment.text)) == width > 2 and len(strangers) == 1
         could_be_cell = re.search(r"(?<!\S)#[\s,;]", comment.text) and len(words_in(comment.text)) <= 2 * width
-        if could_be_cell and (full_row or resembles_missing_cells(comment.tokens, in_use)):
+        if could_be_cell and (full_row or resembles_missing_cells(comment.tokens)):
             refuse(comment, comment.tokens, "# is also a cell off the board, so start a comment like this one with //")
     if title := read.title:
         fields = list(filter(None, title.tokens))
@@ -223,12 +228,8 @@ def _refuse_lost_rows(read: Rows, lexicon: Lexicon, absent: GroupLabels) -> None
         in_columns = not title.text and 2 * len(fields) > width > 1
         like_names = len(words) == width > _LONGEST_LIKELY_LABEL and len(set(map(str.istitle, words))) == 1
         for_months = len(words) > _LONGEST_LIKELY_LABEL and DAY in in_use and MONTH not in in_use
-        if terse or in_columns or like_names or for_months or resembles_missing_cells(words[:width], in_use):
+        if terse or in_columns or like_names or for_months or resembles_missing_cells(words[:width]):
             refuse(title, words, "if the line is a title, put // before it")
-
-
-def _is_slip(word: str, labels: list[str]) -> bool:
-    return bool(difflib.get_close_matches(word, labels, 1, 0.65))
 
 
 def _doubled(surplus: _Token, tokens: list[_Token]) -> str:

@@ -10,7 +10,7 @@ from calsynth.model.calendar_words import STANDARD_GROUPS, language_tag
 from calsynth.model.errors import InputError, quote
 from calsynth.model.files import located
 from calsynth.model.grids import SQUARE, grid_named
-from calsynth.model.limits import MAX_CELLS, MAX_TEXT_BYTES, check_limit
+from calsynth.model.limits import MAX_TEXT_BYTES, check_limit
 from calsynth.model.piece_text import parse_pieces, parse_set
 from calsynth.model.puzzles import Group, Puzzle
 from calsynth.model.records import Record, needed, optional, refuse_unknown_keys, texts
@@ -84,7 +84,6 @@ def _entry(key: str, value: object) -> tuple[list[str], int]:
         raise InputError(f"the key {key!r} stands below [groups]; move it above")
     if not isinstance(labels, list) or not all(type(label) in (str, int) for label in labels):
         raise InputError(f"the group {key!r} must be a list of labels")
-    check_limit(len(labels), MAX_CELLS, "labels in a group")
     return [str(label).strip() for label in labels], 1 if count is None else count
 
 

@@ -1,6 +1,6 @@
 """The strip argument: a piece that, wherever it lies, cuts off an area which the other pieces cannot fill."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from calsynth.bounds.arguments import Argument, picture
@@ -20,6 +20,14 @@ class Misfit:
     cut_off: Cells = ()
 
 
+def areas_of(pieces: Iterable[Piece]) -> set[int]:
+    """Those that some of the pieces have together."""
+    areas = {0}
+    for piece in pieces:
+        areas |= {area + piece.size for area in areas}
+    return areas
+
+
 def misfits(region: Puzzle, pieces: Sequence[Piece], budget: Budget) -> Iterator[Misfit]:
     """Each distinct piece of which every placement leaves a part whose area no choice of the others has."""
     board = board_of(region)
@@ -27,13 +35,11 @@ def misfits(region: Puzzle, pieces: Sequence[Piece], budget: Budget) -> Iterator
         budget.check()
         others = list(pieces)
         others.remove(piece)
-        areas = 1  # Bit n says that some of the others have n cells together.
-        for other in others:
-            areas |= areas << other.size
+        areas = areas_of(others)
         spoiled = []
         for mask in board.placements(piece, region.flip):
             parts = connected_parts(board, board.full - mask)
-            if not (unfillable := [part for part in parts if not areas >> part.bit_count() & 1]):
+            if not (unfillable := [part for part in parts if part.bit_count() not in areas]):
                 break
             spoiled.append((mask, min(unfillable, key=int.bit_count)))
         else:

@@ -23,12 +23,18 @@ _FOREIGN = "it belongs to another formula; give the same region, set and rules a
 
 
 def export_packing(
-    region: Puzzle, pieces: Sequence[Piece], path: FilePath, *, placed: Sequence[Cells] = ()
+    region: Puzzle,
+    pieces: Sequence[Piece],
+    path: FilePath,
+    *,
+    placed: Sequence[Cells] = (),
+    loose: bool = False,
+    spare: bool = False,
 ) -> tuple[int, int]:
     """Writes `.cnf`, `.cnf.gz` or `.cnf.xz`, and returns the numbers of variables and clauses."""
     if not re.search(r"\.cnf(\.gz|\.xz)?$", os.fspath(path).lower()):
         raise InputError(f"a packing is exported as DIMACS, so the name {path} must end in .cnf, .cnf.gz or .cnf.xz")
-    problem, body = Problem(region, pieces, placed), io.BytesIO()
+    problem, body = _problem(region, pieces, placed, loose, spare), io.BytesIO()
     formula, variables, clauses = _written(problem, body)
     comments = [
         f"Written by calsynth pack, format {PACKING_EXPORT_FORMAT}: an exact cover.",
@@ -36,6 +42,7 @@ def export_packing(
         f"Region, on the {region.grid.name} grid: {Piece(region.cells)}",
         f"Pieces: {' '.join(map(str, pieces))}",
         *(f"Placed beforehand: {_spelled(cells)}" for cells in problem.placed),
+        *[f"A further {problem.gaps} pieces of one cell stand for the cells left empty."] * bool(problem.gaps),
         "Packings and models, projected on the variables named below, correspond one to one.",
         *(f"variable {variable}: a piece covers {_spelled(cells)}" for variable, cells in formula.legend()),
     ]
@@ -46,13 +53,19 @@ def export_packing(
 
 
 def decode_packing(
-    region: Puzzle, pieces: Sequence[Piece], solver_output: FilePath, *, placed: Sequence[Cells] = ()
+    region: Puzzle,
+    pieces: Sequence[Piece],
+    solver_output: FilePath,
+    *,
+    placed: Sequence[Cells] = (),
+    loose: bool = False,
+    spare: bool = False,
 ) -> Packings:
     """Reads what a solver made of the formula that `export_packing` writes for the same problem."""
     from calsynth.backends.solver_output import parse_solver_output  # It needs numpy.
 
-    problem = Problem(region, pieces, placed)
-    result = Packings(problem.region, problem.pieces, tuple(placed))
+    problem = _problem(region, pieces, placed, loose, spare)
+    result = Packings(problem.region, problem.pieces, tuple(placed), loose=loose, spare=spare)
     formula, variables, clauses = _written(problem, io.BytesIO())
     text = read_text(solver_output, MAX_SOLVER_OUTPUT_BYTES)
     with located(solver_output):
@@ -63,12 +76,19 @@ def decode_packing(
             return result.refuted(problem, "solver's word", "an outside solver calls the exact cover unsatisfiable")
         if output.assignment is None:
             return result
-        if len(layout := formula.decode(output.true_variables(variables))) != len(problem.loose):
-            raise InputError(f"it places {len(layout)} pieces of {len(problem.loose)}, so {_FOREIGN}")
+        layout = formula.decode(output.true_variables(variables))
+        if len(layout) != len(problem.unplaced) + problem.gaps:
+            raise InputError(f"it places a piece too often, so {_FOREIGN}")
         try:
             return replace(result, status="found", tilings=(problem.tiling(layout),), found_by="outside solver")
         except CalsynthError as error:
             raise InputError(f"{error}, so {_FOREIGN}") from error
+
+
+def _problem(region: Puzzle, pieces: Sequence[Piece], placed: Sequence[Cells], loose: bool, spare: bool) -> Problem:
+    if loose and spare:
+        raise InputError("--loose with --spare is a series of formulas, so it cannot be exported")
+    return Problem(region, pieces, placed, loose, spare)
 
 
 def _written(problem: Problem, file: io.BytesIO) -> tuple[ExactCover, int, int]:

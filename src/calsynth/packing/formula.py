@@ -22,7 +22,7 @@ from calsynth.packing.symmetry import Symmetries
 
 class ExactCover:
     def __init__(self, problem: Problem, builder: Builder) -> None:
-        self._builder, self._board, self._kinds = builder, problem.board, problem.stock.kinds
+        self._builder, self._board, self._kinds = builder, problem.board, problem.inventory.kinds
         self._lies = builder.block(
             "lies", ((kind, mask) for kind, (placements, _) in enumerate(self._kinds) for mask in placements)
         )
@@ -30,24 +30,30 @@ class ExactCover:
         for cell in range(len(problem.board.cells)):
             builder.exactly_one([lies for (_, mask), lies in self._lies.items() if mask >> cell & 1])
         # Every kind of piece lies in as many places as it has copies. By area, one kind alone cannot do otherwise.
-        for kind, (placements, copies) in enumerate(self._kinds if len(self._kinds) > 1 else ()):
+        for kind, (placements, copies) in enumerate(self._kinds if len(self._kinds) > 1 or problem.spare else ()):
             places = [self._lies[kind, mask] for mask in placements]
-            if copies == 1:
-                builder.exactly_one(places)
+            if copies > 1:
+                builder.count(places, 0 if problem.spare else copies, copies)
+            elif problem.spare:
+                builder.at_most_one(places)
             else:
-                builder.count(places, copies, copies)
+                builder.exactly_one(places)
 
     def legend(self) -> Iterator[tuple[int, Cells]]:
         return ((lies, self._board.cells_of(mask)) for (_, mask), lies in self._lies.items())
 
     def decode(self, model: Model) -> Layout:
-        return [mask for (_, mask), lies in self._lies.items() if lies in model]
+        """Longer than a layout should be if the model uses a kind too often."""
+        layout = []
+        for kind, (placements, copies) in enumerate(self._kinds):
+            chosen = [mask for mask in placements if self._lies[kind, mask] in model]
+            layout += chosen + [0] * (copies - len(chosen))
+        return layout
 
     def forbid(self, layout: Layout) -> None:
         masks = iter(layout)
-        self._builder.clause(
-            [-self._lies[kind, mask] for kind, (_, copies) in enumerate(self._kinds) for mask in islice(masks, copies)]
-        )
+        placed = ((kind, mask) for kind, (_, copies) in enumerate(self._kinds) for mask in islice(masks, copies))
+        self._builder.clause([-self._lies[kind, mask] for kind, mask in placed if mask])
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from calsynth.model.puzzles import Puzzle
 from calsynth.model.shapes import Cells, Piece
 from calsynth.model.stopping import stoppable
 from calsynth.model.tilings import Tiling
-from calsynth.packing.cutting import strip_argument
+from calsynth.packing.cutting import areas_of, strip_argument
 from calsynth.packing.formula import SolverSearch
 from calsynth.packing.problem import Layout, Problem
 from calsynth.packing.results import Packings
@@ -41,6 +41,8 @@ def pack(
     pieces: Sequence[Piece],
     *,
     placed: Sequence[Cells] = (),
+    loose: bool = False,
+    spare: bool = False,
     count: bool = False,
     limit: int = 1,
     up_to_symmetry: bool = False,
@@ -52,8 +54,9 @@ def pack(
 ) -> Packings:
     """Lists up to `limit` packings of the region with all the pieces, and with `count` counts them all.
 
-    `placed` holds the cells of pieces that are put in beforehand. With `up_to_symmetry`, no two of those listed are
-    symmetric. `arguments` allows a short argument to answer `none` without a search.
+    `placed` holds the cells of pieces that are put in beforehand. `loose` lets cells stay empty and `spare` lets pieces
+    stay unused; together they ask for the packings that leave the fewest cells empty. With `up_to_symmetry`, no two of
+    those listed are symmetric. `arguments` allows a short argument to answer `none` without a search.
     """
     check_choice("back end", backend, BACKENDS)
     if solver is not None and backend != "cnf":
@@ -61,28 +64,44 @@ def pack(
     if not 1 <= limit <= MAX_LISTED_PACKINGS:
         raise InputError(f"the number of packings to list must be from 1 to {MAX_LISTED_PACKINGS:,}, not {limit}")
     budget = Budget(time_limit)
-    problem, wanted = Problem(region, pieces, placed), _Wanted(count, limit, up_to_symmetry)
-    result = start = Packings(problem.region, problem.pieces, tuple(placed))
+    posed, wanted = partial(Problem, region, pieces, placed, loose, spare), _Wanted(count, limit, up_to_symmetry)
+    problem = posed()
+    result = start = Packings(problem.region, problem.pieces, tuple(placed), loose=loose, spare=spare)
+    search = _by_kernel if backend == "kernel" else partial(_by_solver, SolverSearch(backend, solver, seed))
     with stoppable() as stop:
         if arguments and (argument := _argument(problem, budget)):
-            result = replace(start.refuted(problem, "argument", argument.sentence), picture=argument.picture)
+            result = replace(start.refuted(problem, "argument", argument.sentence), picture=argument.picture or None)
         else:
-            search = _by_kernel if backend == "kernel" else partial(_by_solver, SolverSearch(backend, solver, seed))
-            with contextlib.closing(search(problem, wanted, start, budget)) as stages:
-                for stage in stages:
-                    result = stage
+            problems = [*map(posed, _gap_counts(problem))] if loose and spare else [problem]
+            for each in problems:
+                with contextlib.closing(search(each, wanted, start, budget)) as stages:
+                    for stage in stages:
+                        if stage.status != "none" or each is problems[-1]:
+                            result = stage
+                if result.tilings:
+                    break
     return replace(result, seconds=budget.elapsed, interrupted=stop.interrupted)
+
+
+def _gap_counts(problem: Problem) -> list[int]:
+    """How many cells could stay empty, the fewest first. A packing has at least one piece."""
+    room, areas = problem.rest.area, areas_of(problem.unplaced)
+    return sorted(room - area for area in areas if area <= room and (area or problem.placed)) or [0]
 
 
 def _argument(problem: Problem, budget: Budget) -> Argument | None:
     """The colouring argument costs a linear program, which a packing seen at a glance makes needless."""
-    rest, loose = problem.rest, problem.loose
-    if argument := explain(rest, loose, colouring=False, budget=budget) or strip_argument(rest, loose, budget):
+    rest, pieces = problem.rest, problem.unplaced
+    if problem.spare and not problem.loose and rest.area not in areas_of(pieces):
+        return Argument("area", f"No choice of the pieces covers exactly {rest.area} cells.", "")
+    if problem.spare or problem.gaps:
+        return None  # The other arguments need every piece used and every cell covered.
+    if argument := explain(rest, pieces, colouring=False, budget=budget) or strip_argument(rest, pieces, budget):
         return argument
     with contextlib.suppress(OutOfTime):
         if problem.layouts(1, Budget(min(_GLANCE_SECONDS, budget.remaining))):
             return None
-    return explain(rest, loose, budget=budget)
+    return explain(rest, pieces, budget=budget)
 
 
 def _by_kernel(problem: Problem, wanted: _Wanted, result: Packings, budget: Budget) -> _Stages:

@@ -13,57 +13,81 @@ from calsynth.model.grids import Grid
 from calsynth.model.limits import MAX_CELLS, check_limit
 from calsynth.model.puzzles import WHOLE_BOARD, Puzzle
 from calsynth.model.shapes import Cells, Piece, components, orientations
-from calsynth.model.tilings import Tiling, read_tiling, write_tiling
+from calsynth.model.tilings import LETTERS, Tiling, tiling_marks, write_tiling
 from calsynth.verify import tiling_problem
 
 Layout = Sequence[Mask]
-"""One placement for each loose piece, in the order of the stock's kinds. It is not yet verified."""
+"""A placement for each copy of each kind, in the order of the kinds; 0 for one left over. It is not yet verified."""
 
 _NOTHING_OPEN = [0]
 
 
 class Problem:
-    """Searches see only what is left to do: the `loose` pieces and the `rest` of the region."""
+    """Searches see only what is left to do: the `unplaced` pieces and the `rest` of the region.
 
-    def __init__(self, region: Puzzle, pieces: Sequence[Piece], placed: Sequence[Cells] = ()) -> None:
+    With `spare`, pieces may be left over. With `loose`, cells may: `gaps` of them, which searches fill with a kind of
+    single cells. That number follows from the area, unless pieces are spare too.
+    """
+
+    def __init__(
+        self,
+        region: Puzzle,
+        pieces: Sequence[Piece],
+        placed: Sequence[Cells] = (),
+        loose: bool = False,
+        spare: bool = False,
+        gaps: int = 0,
+    ) -> None:
         if region.groups:
             raise InputError(f"{region.name} has labels, but a region to pack has none")
         check_pieces(pieces, region.grid)
-        self.region, self.pieces = replace(region, pieces=()), tuple(pieces)
+        self.region, self.pieces, self.loose, self.spare = replace(region, pieces=()), tuple(pieces), loose, spare
         self._fixed: dict[int, Cells] = {}
         for cells in placed:
             self._fixed[self._owner(tuple(cells))] = tuple(cells)
-        if len(self._fixed) == len(pieces) or not self._free_cells():
-            self._fixed.popitem()  # Searches need something to do. This piece can only go back where it was.
+        self.gaps = max(0, region.area - sum(piece.size for piece in pieces)) if loose and not spare else gaps
+        self._unplaced = [index for index in range(len(pieces)) if index not in self._fixed]
+        if not self._free_cells() or not (self._unplaced or self.gaps):
+            # Searches need something to do. This piece can only go back where it was.
+            self._unplaced = sorted([self._fixed.popitem()[0], *(() if spare else self._unplaced)])
         self.placed = tuple(self._fixed.values())
+        self.unplaced = tuple(pieces[index] for index in self._unplaced)
         self.rest = replace(self.region, cells=self._free_cells())
         self.board = board_of(self.rest)
-        self._loose = [index for index in range(len(pieces)) if index not in self._fixed]
-        self.loose = tuple(pieces[index] for index in self._loose)
 
     @cached_property
-    def stock(self) -> Inventory:
-        """Raises an input error unless the pieces have the area of the region."""
-        self.region.check_area(self.pieces)
-        return Inventory(self.rest, self.loose)
+    def inventory(self) -> Inventory:
+        """Raises an input error if the areas rule out a packing that uses every piece."""
+        if not self.spare and not self.gaps:
+            self.region.check_area(self.pieces)
+        return Inventory(self.rest, self.unplaced, self.loose, self.spare, self.gaps)
 
     def layouts(self, limit: int, budget: Budget) -> Sequence[Layout]:
-        return self.stock.layouts(_NOTHING_OPEN, limit, budget)[0]
+        return self.inventory.layouts(_NOTHING_OPEN, limit, budget)[0]
 
     def count(self, budget: Budget) -> int:
-        return exact_count(self.stock.counts(_NOTHING_OPEN, budget)[0])
+        return exact_count(self.inventory.counts(_NOTHING_OPEN, budget)[0])
+
+    def placements(self, layout: Layout) -> list[Cells]:
+        """The cells of each piece of the set, and none for one that is left over."""
+        marks = tiling_marks(self.rest, self.inventory.tiling(list(layout)))
+        cells = dict(self._fixed)
+        for index, letter in zip(self._unplaced, LETTERS, strict=False):
+            cells[index] = tuple(cell for cell, mark in marks.items() if mark == letter)
+        return [cells.get(index, ()) for index in range(len(self.pieces))]
 
     def tiling(self, layout: Layout) -> Tiling:
-        """The whole region with the loose pieces laid out, once the verifier has passed it."""
-        cells = self._fixed | dict(
-            zip(self._loose, read_tiling(self.rest, self.stock.tiling(list(layout))), strict=False)
-        )
-        return verified_tiling(self.region, self.pieces, [cells.get(index, ()) for index in range(len(self.pieces))])
+        """The whole region with the pieces laid out, once the verifier has passed it."""
+        placements = self.placements(layout)
+        used = [index for index, cells in enumerate(placements) if cells or not self.spare]
+        verified_tiling(self.region, [self.pieces[i] for i in used], [placements[i] for i in used], self.gaps > 0)
+        return write_tiling(self.region, placements)
 
     def describe(self) -> str:
         """The problem as a phrase, which is the scope of a `none`."""
         placed = f", {len(self.placed)} of them placed beforehand" if self.placed else ""
-        return f"{these_pieces(self.pieces)} packing {self.region.name}{placed} ({self.region.flip_rule})"
+        pieces, verb = "any of " * self.spare + these_pieces(self.pieces), "fitting in" if self.loose else "packing"
+        return f"{pieces} {verb} {self.region.name}{placed} ({self.region.flip_rule})"
 
     def _free_cells(self) -> Cells:
         return tuple(set(self.region.cells).difference(*self._fixed.values()))
@@ -92,9 +116,9 @@ def these_pieces(pieces: Sequence[Piece]) -> str:
     return "this piece" if len(pieces) == 1 else f"these {len(pieces)} pieces"
 
 
-def verified_tiling(region: Puzzle, pieces: Sequence[Piece], placements: Sequence[Cells]) -> Tiling:
+def verified_tiling(region: Puzzle, pieces: Sequence[Piece], placements: Sequence[Cells], fit: bool = False) -> Tiling:
     tiling = write_tiling(region, placements)
-    if flaw := tiling_problem(region, pieces, WHOLE_BOARD, tiling):
+    if flaw := tiling_problem(region, pieces, WHOLE_BOARD, tiling, fit):
         raise CalsynthError(f"the verifier refuses the packing: {flaw}")
     return tiling
 

@@ -31,8 +31,9 @@ class Symmetries:
     """The motions that keep the region and the placed pieces where they are, and turn the set into itself."""
 
     def __init__(self, problem: Problem) -> None:
-        self._board, self._kinds = problem.board, problem.stock.kinds
-        masks = {mask: self._board.cells_of(mask) for placements, _ in self._kinds for mask in placements}
+        self._board, self._kinds = problem.board, problem.inventory.kinds
+        self._spare = problem.spare
+        masks = {mask: self._board.cells_of(mask) for placements, _ in self._kinds for mask in (0, *placements)}
         self._group = []
         for motion in _motions(problem):
             moved = {mask: self._board.mask(map(motion.__getitem__, cells)) for mask, cells in masks.items()}
@@ -68,7 +69,7 @@ class Symmetries:
         for cells, used in _cycles(self._kinds, symmetry):
             starting[cells & -cells].append((cells, used))
             usable.update(used)
-        if len(usable) < len(self._kinds):
+        if len(usable) < len(self._kinds) and not self._spare:
             return 0
 
         @lru_cache(_REMEMBERED_STATES)
