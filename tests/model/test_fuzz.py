@@ -30,6 +30,13 @@ FRAGMENTS = [
 VALUES = [None, True, False, 0, -1, 2, 10**30, 1.5, float("nan"), "", "all", "hex", "cube", "#", [], [""], [[]], {}]
 
 
+NEWER_BOARDS = [
+    'language = "es"\nboard = """\nEne Feb Mar *\n1 30 Lun Mar@weekday\n"""',
+    'open = 2\nboard = """\nJan 1 *\n* * ⬛\n"""',
+    'board = "Feb 2 0 2 6 * 2 30"\n[groups]\nyear = {labels = [2, 0, 2, 6], open = 2}\nday = [2, 30]',
+]
+
+
 def mutated(text, generator):
     parts = re.findall(r"\w+|.", text, re.DOTALL)
     for _ in range(generator.choice([1, 1, 2, 3, 8])):
@@ -64,10 +71,11 @@ def test_puzzles():
     samples = [path.read_text("utf-8") for path in (STORED / "puzzle.toml", builtin_puzzles()["hex43-v1"])]
     samples += ["Two months\nJan,Feb,\n1,2,*\n,3,*\n", "Jan\tFeb\n\t*\n", "# # Mon\n* * Tue # two\n", "##.\n###\n"]
     samples += ['grid = "cube"\nboard = """\n* a\n* b\n//\n* *\n"""\npieces = "##//#. ##"\n[groups]\ng = ["a", "b"]']
-    fuzz(samples, lambda text, _: parse_puzzle(text), check)
+    fuzz(samples + NEWER_BOARDS, lambda text, _: parse_puzzle(text), check)
 
 
 SETS = [(STORED / "set.txt").read_text(), "Set one\n###/#.. ~##./.## # L\nF, I\n", "X X\nXXX\n\nX", "1,1\n1,0\n,\n1"]
+SETS += ["LLL\nL\n\n**\n\n🟥⬛\n🟥🟥", "AAB\nCBB"]
 
 
 def test_sets():
@@ -92,6 +100,7 @@ def test_regions():
 
 def test_dates():
     puzzles = [load_puzzle(), load_puzzle("ampm"), load_puzzle(STORED / "puzzle.toml"), parse_puzzle("* *")]
+    puzzles += map(parse_puzzle, NEWER_BOARDS)
 
     def read(text, generator):
         puzzle = generator.choice(puzzles)
@@ -101,7 +110,8 @@ def test_dates():
         puzzle, targets = result
         assert targets and set(targets) <= set(puzzle.all_targets)
 
-    fuzz(["March 14th, 2026", "2026-03-14", "25/12 pm", "Jan 1..Feb 30 ön", "Dec, 1-5 Jan", "today", "12"], read, check)
+    samples = ["March 14th, 2026", "2026-03-14", "25/12 pm", "Jan 1..Feb 30 ön", "Dec, 1-5 Jan", "today", "12"]
+    fuzz([*samples, "Jan..Feb 2026", "mar 1 mar", "A3 B1", "Feb 2 2 6"], read, check)
 
 
 def with_a_changed_value(text, generator):

@@ -31,6 +31,11 @@ def test_a_printed_hint_and_its_rows_read_back(name, language, target):
         assert sorted(load_placed(text, puzzle)) == sorted(read_tiling(puzzle, partial))
 
 
+def test_a_label_of_one_letter_is_told_from_a_piece():
+    puzzle = parse_puzzle('board = "A * B"\n[groups]\ng = ["A", "B"]')
+    assert load_placed("B\nA A B", puzzle) == (((0, 0), (0, 1)),)
+
+
 def test_a_piece_may_cover_one_copy_of_a_label_but_not_all():
     puzzle = parse_puzzle('board = "a * * * a"\npieces = ["##", "##"]\n[groups]\ng = ["a", "a"]')
     assert finish(puzzle, "a", load_placed("AA", puzzle), 9, UNLIMITED) == [("AABB.",)]

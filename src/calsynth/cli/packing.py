@@ -1,8 +1,8 @@
 """`pack`."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from rich.text import Text
 from typer import Argument, Option
@@ -54,32 +54,25 @@ def pack_command(
 ) -> Exit:
     """Find, list or count the packings of a region with a set of pieces."""
     board, pieces = load_region_and_set(region, piece_set, grid, flip, exact=not (loose or spare))
-    fixed = () if placed is None else load_placed(placed, board)
+    rules: dict[str, Any] = {
+        "placed": () if placed is None else load_placed(placed, board),
+        "loose": loose,
+        "spare": spare,
+    }
     if (export or decode) and (search != SearchFlags() or (export and decode)):
         raise InputError("--export and --decode go neither with each other nor with the flags of a search")
     if export:
         check_writable(export)
-        variables, clauses = export_packing(board, pieces, export, placed=fixed, loose=loose, spare=spare)
+        variables, clauses = export_packing(board, pieces, export, **rules)
         record = {"file": str(export), "variables": variables, "clauses": clauses}
         output.report(record, f"Wrote {export}: {variables:,} variables, {clauses:,} clauses.")
         return Exit.DONE
     if decode:
-        result = decode_packing(board, pieces, decode, placed=fixed, loose=loose, spare=spare)
+        result = decode_packing(board, pieces, decode, **rules)
     else:
+        flags = asdict(search)
         result = pack(
-            board,
-            pieces,
-            placed=fixed,
-            loose=loose,
-            spare=spare,
-            count=search.count,
-            limit=search.limit,
-            up_to_symmetry=search.up_to_symmetry,
-            backend=search.backend,
-            solver=search.solver,
-            seed=seed,
-            arguments=not search.no_arguments,
-            time_limit=time_limit,
+            board, pieces, arguments=not flags.pop("no_arguments"), seed=seed, time_limit=time_limit, **rules, **flags
         )
     output.report(result.record(), *(() if output.json else _lines(result)))
     return exit_code(result.status, result.interrupted)

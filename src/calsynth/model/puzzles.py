@@ -182,13 +182,6 @@ class Puzzle:
             )
         return openings[0]
 
-    def check_plain(self, feature: str) -> None:
-        """Refuses a feature that needs each target to be one cell of each group."""
-        if self.has_copies:
-            raise InputError(f"{feature} cannot take a board with a label repeated within its group")
-        if any(group.open > 1 for group in self.groups):
-            raise InputError(f"{feature} cannot take a board whose targets leave several cells of a group open")
-
     def region(self, target: Target) -> Cells:
         """The cells to cover on a target."""
         left_open = self.open_cells(target)

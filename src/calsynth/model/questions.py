@@ -71,10 +71,10 @@ class Question:
             raise InputError(f"--max-size {self.max_size} is below --min-size {self.min_size}")
         if self.max_moved is not None and (self.max_moved < 0 or not self.relabel):
             raise InputError("a limit on moved labels must be zero or more, and needs --relabel")
-        if self.relabel:
-            self.puzzle.check_plain("--relabel")
-            if len(set(self.puzzle.labels.values())) < len(self.puzzle.labels):
-                raise InputError("--relabel cannot take a board on which two groups have the same label")
+        if self.relabel and len(set(self.puzzle.labels.values())) < len(self.puzzle.labels):
+            raise InputError("--relabel cannot take a board with repeated labels")
+        if self.relabel and any(group.open > 1 for group in self.puzzle.groups):
+            raise InputError("--relabel cannot take a board whose targets leave several cells of a group open")
         if len(self.keep) > self.pieces:
             raise InputError(f"there are {len(self.keep)} pieces to --keep, but --pieces is {self.pieces}")
         for piece in self.keep:

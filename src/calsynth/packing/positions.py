@@ -15,7 +15,7 @@ from calsynth.model.grids import CUBE, Cell, Grid
 from calsynth.model.limits import MAX_CELLS, MAX_DRAWING_BOX, check_limit
 from calsynth.model.puzzles import Puzzle, Target
 from calsynth.model.shapes import LAYER_BREAK, Cells, components, normalise
-from calsynth.model.tilings import OPEN, Tiling, write_tiling
+from calsynth.model.tilings import LETTERS, OPEN, Tiling, write_tiling
 from calsynth.packing.problem import Problem
 from calsynth.verify import tiling_problem
 
@@ -81,13 +81,14 @@ def _as_printed(lines: list[str], board: Puzzle) -> dict[Cell, str]:
     lines = [line for line in lines if line]
     if not board.groups or len(lines) < len(rows) or not any(" " in line.strip() for line in lines):
         return {}
-    if len(lines) == len(rows) + 1 and board.has_target(re.split(r":| \(", lines[0])[0].strip()):
-        lines = lines[1:]
-    if len(lines) != len(rows):
+    heading = re.split(r"[:,]| \(", lines.pop(0))[0].strip() if len(lines) > len(rows) else ""
+    if len(lines) != len(rows) or (heading and not board.has_target(heading)):
         return {}
+    # A label of one letter could be a piece, unless the heading names it.
+    labels = {cell: x for cell, x in board.labels.items() if len(x) > 1 or x not in LETTERS or x in heading.split()}
     marks: dict[Cell, str] = {}
     for line, cells in zip(lines, rows, strict=True):
-        shown = (board.labels.get(cell, "") for cell in cells)
+        shown = (labels.get(cell, "") for cell in cells)
         pattern = (f"(?:{re.escape(x)}(?!\\d)|([\\w.#*·]))" if x else r"([\w.#*·])" for x in shown)
         if not (match := re.fullmatch("[-\\s]*+".join(["", *pattern, ""]), line)):
             return {}
