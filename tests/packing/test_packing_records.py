@@ -1,4 +1,4 @@
-"""The records behind docs/packing-studies.md."""
+"""The records behind the studies in docs/packing.md."""
 
 import json
 import runpy
