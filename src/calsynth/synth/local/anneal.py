@@ -99,10 +99,14 @@ def _coolings(question: Question) -> list[_Cooling]:
     """Temperatures are in targets, and a move gains or loses a share of those required."""
     targets = len(question.required)
     if question.tilings and question.tilings[1]:
-        # Large pieces leave few tilings, which are quick to count. The later coolings depend less on having one.
-        warm_up = _Cooling(max(0.6, targets / 90), max(0.3, targets / 180), 5, targets / 1500, warm_up=True)
-        counted = (_Cooling(max(0.6, targets / 180), 0.3, 8, targets / n) for n in (2500, 2500, 4000, 10_000))
-        return [cooling for each in counted for cooling in (warm_up, each)]
+        # Large pieces leave few tilings, which are quick to count. A near miss costs little, so it ends cold.
+        hot, cold = max(0.6, targets / 90), max(0.3, targets / 180)
+        return [
+            _Cooling(hot, cold, 4, targets / 3600, warm_up=True),
+            _Cooling(0.4, 0.1, 8),
+            _Cooling(hot, cold, 4, targets / 1800, warm_up=True),
+            _Cooling(max(0.4, targets / 360), 0.1, 12, targets / 18_000),
+        ]
     if question.forbidden:
         # Large pieces have few places, so a set with one refuses more readily, and is quicker to score.
         warm = _Cooling(max(0.6, targets / 115), max(0.3, targets / 180), 16, size_bonus=targets / 3000)
