@@ -14,7 +14,10 @@ _CONFLICTS_PER_SECOND = 10_000
 
 
 class CpSatSolver(MaxSatSolver):
-    """Starts afresh at every call, so after giving up it takes four times the effort."""
+    """Starts afresh at every call, so after giving up on the whole formula it takes four times the effort.
+
+    A call with assumptions is one of many, and is not repeated. It gets no more effort, and no inprocessing.
+    """
 
     name, version, incremental = "CP-SAT", f"OR-Tools {metadata.version('ortools')}", False
     builder: CpSatBuilder
@@ -40,15 +43,16 @@ class CpSatSolver(MaxSatSolver):
         parameters.linearization_level = parameters.cp_model_probing_level = parameters.symmetry_level = 0
         parameters.cp_model_presolve = False
         parameters.optimize_with_core = model.has_objective()
+        parameters.use_sat_inprocessing = not assumptions
         if effort is not None:
-            parameters.max_deterministic_time = self._patience * effort / _CONFLICTS_PER_SECOND
+            parameters.max_deterministic_time = (1 if assumptions else self._patience) * effort / _CONFLICTS_PER_SECOND
         status = solver.solve(model)
         work, conflicts = round(solver.deterministic_time * _CONFLICTS_PER_SECOND), solver.num_conflicts
         if status == cp_model.MODEL_INVALID:
             raise CalsynthError(f"CP-SAT refuses the model: {model.validate()}")
         if status == cp_model.INFEASIBLE:
             return Result("unsat", work=work, conflicts=conflicts)
-        if status != cp_model.OPTIMAL:
+        if status != cp_model.OPTIMAL and not assumptions:
             self._patience *= 4
         if status == cp_model.UNKNOWN:
             return Result("unknown", work=work, conflicts=conflicts)
