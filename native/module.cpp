@@ -12,6 +12,7 @@ static void bind_all(nb::module_& module) {
   BIND(tiling);
   BIND(counting);
   BIND(census);
+  BIND(halving);
   BIND(cuts);
   BIND(annealing);
   BIND(effort);

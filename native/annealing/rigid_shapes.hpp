@@ -4,7 +4,7 @@
 #include <memory>
 #include <unordered_map>
 
-#include "census/sieve.hpp"
+#include "core/plane.hpp"
 
 namespace calsynth {
 
@@ -24,7 +24,7 @@ class RigidShapes {
   using Shape = std::shared_ptr<const RigidShape<Words>>;
 
   explicit RigidShapes(const Plane<Words>& plane)
-      : plane_(plane), board_(plane.spread(plane.board().cells())), rests_(plane.board().size() * plane.turns()) {}
+      : plane_(plane), board_(plane.spread(plane.board().cells())) {}
 
   // `cells` are connected, and on the board.
   Shape of(const Mask& cells) {
@@ -34,27 +34,30 @@ class RigidShapes {
     const std::vector<Mask> poses = plane_.poses(plane_.points(cells));
     const Mask key = shape_key(poses);
     Shape& congruent = shapes_[key];
-    if (!congruent) congruent = make(Stencil<Words>(poses, cells.count()), key);
+    if (!congruent) congruent = make(poses, key);
     return shape = congruent;
   }
 
  private:
   static constexpr std::size_t kMostEntries = 100'000;
 
-  Shape make(const Stencil<Words>& stencil, const Mask& key) {
-    const std::size_t count = PortableSieve<Words>(plane_).carve(stencil, {&board_, 1}, rests_.data()) - rests_.data();
-    RigidShape<Words> shape{std::vector<Mask>(count), {}, stencil.size, key.mixed_hash()};
-    shape.covering.resize((count + 63) / 64);
-    for (std::size_t i = 0; i < count; ++i) {
-      shape.placements[i] = board_ - rests_[i];
-      shape.placements[i].for_each([&](int bit) { shape.covering[i / 64][bit] |= Word{1} << i % 64; });
+  Shape make(const std::vector<Mask>& poses, const Mask& key) {
+    RigidShape<Words> shape{{}, {}, key.count(), key.mixed_hash()};
+    for (auto pose = poses.begin(); pose != poses.end(); ++pose) {
+      if (!*pose || std::find(poses.begin(), pose, *pose) != pose) continue;
+      Mask starts = board_;
+      pose->for_each([&](int bit) { starts &= board_ >> bit; });
+      starts.for_each([&](int bit) { shape.placements.push_back(*pose << bit); });
     }
+    const std::size_t count = shape.placements.size();
+    shape.covering.resize((count + 63) / 64);
+    for (std::size_t i = 0; i < count; ++i)
+      shape.placements[i].for_each([&](int bit) { shape.covering[i / 64][bit] |= Word{1} << i % 64; });
     return std::make_shared<RigidShape<Words>>(std::move(shape));
   }
 
   const Plane<Words>& plane_;
   Mask board_;
-  std::vector<Mask> rests_;
   std::unordered_map<Mask, Shape, BitsHash> shapes_;
 };
 

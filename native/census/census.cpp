@@ -2,7 +2,6 @@
 #include "census/census.hpp"
 
 #include "core/python.hpp"
-#include "census/sieve_avx2.hpp"
 
 namespace calsynth {
 namespace {
@@ -10,41 +9,40 @@ namespace {
 class AnyCensus {
  public:
   AnyCensus(const Board& board, bool flip, const std::vector<Wide>& targets, int pieces, int min_size, int max_size,
-            [[maybe_unused]] bool portable) {
-    const CensusTask task{flip, targets, pieces, min_size, max_size};
+            int misses, [[maybe_unused]] int most_lanes) {
+    const CensusTask task{flip, targets, pieces, min_size, max_size, misses};
     const Box box(board);
     if (box.bits > kMaxCells) throw std::invalid_argument("the board's padded box is too large");
 #ifdef __x86_64__
-    if (!portable && box.bits <= 64 && box.steps.size() == 2 && Avx2Sieve::runs_here()) {
-      use<Census<1, Avx2Sieve>>(board, task);
-      return;
+    if (box.bits <= 64 && box.steps.size() == 2 && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2")) {
+      const bool has_avx512 = __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vpopcntdq");
+      if (most_lanes >= 4) search_ = (most_lanes >= 8 && has_avx512 ? avx512_census : avx2_census)(board, task);
     }
+    if (search_) return;
 #endif
-    with_width(box.bits, [&](auto words) { use<Census<words, PortableSieve<words>>>(board, task); });
+    with_width(box.bits, [&](auto words) {
+      using Search = Census<PortableLanes<words>>;
+      search_ = std::bind_front(&Search::search, std::make_shared<Search>(board, task));
+    });
   }
 
-  std::pair<std::vector<std::vector<Wide>>, std::vector<long>> search(const std::vector<Wide>& first_pieces,
+  std::pair<std::vector<std::vector<Wide>>, std::vector<long>> search(const std::vector<Wide>& leaders,
                                                                       long patience, const Check& check) const {
-    CensusResult result = watched(check, [&](Watch& watch) { return search_(first_pieces, patience, watch); });
+    CensusResult result = watched(check, [&](Watch& watch) { return search_(leaders, patience, watch); });
     return {std::move(result.sets), std::move(result.branches)};
   }
 
  private:
-  template <class Search>
-  void use(const Board& board, const CensusTask& task) {
-    search_ = std::bind_front(&Search::search, std::make_shared<Search>(board, task));
-  }
-
-  std::function<CensusResult(const std::vector<Wide>&, long, Watch&)> search_;
+  CensusSearch search_;
 };
 
 }  // namespace
 
 void bind_census(nb::module_& module) {
   nb::class_<AnyCensus>(module, "Census")
-      .def(nb::init<const Board&, bool, const std::vector<Wide>&, int, int, int, bool>(), "board"_a, "flip"_a,
-           "targets"_a, "pieces"_a, "min_size"_a, "max_size"_a, "portable"_a, nb::keep_alive<1, 2>())
-      .def("search", &AnyCensus::search, "first_pieces"_a, "patience"_a, "check"_a);
+      .def(nb::init<const Board&, bool, const std::vector<Wide>&, int, int, int, int, int>(), "board"_a, "flip"_a,
+           "targets"_a, "pieces"_a, "min_size"_a, "max_size"_a, "misses"_a, "most_lanes"_a, nb::keep_alive<1, 2>())
+      .def("search", &AnyCensus::search, "leaders"_a, "patience"_a, "check"_a);
 }
 
 }  // namespace calsynth

@@ -4,12 +4,24 @@
 // awkward to place, so that a search which drops the descendants of a shape that does not fit drops the most.
 #pragma once
 
-#include <memory>
-
-#include "core/plane.hpp"
-#include "census/stencil.hpp"
+#include "census/lanes.hpp"
 
 namespace calsynth {
+
+// How many entries a list with one for each turn takes.
+template <int Words>
+int padded_turns(const Plane<Words>& plane) {
+  return (plane.turns() + kMostLanes - 1) / kMostLanes * kMostLanes;
+}
+
+// Moves the different poses to the front, and empties the rest.
+template <int Words>
+void keep_distinct(std::span<Bits<Words>> poses) {
+  auto end = poses.begin();
+  for (const Bits<Words> pose : poses)
+    if (pose && std::find(poses.begin(), end, pose) == end) *end++ = pose;
+  std::fill(end, poses.end(), Bits<Words>{});
+}
 
 template <int Words>
 class GrowthTree {
@@ -17,117 +29,131 @@ class GrowthTree {
   using Mask = Bits<Words>;
   static constexpr int kMonomino = 0;
 
-  struct Node {
-    Mask key;
-    // A bit for each turn that gives a pose which no earlier turn gives.
-    Word distinct_turns;
-    int first_child = -1, end_child = -1;
-  };
-
-  explicit GrowthTree(const Plane<Words>& plane) : plane_(plane), steps_(plane.board().fringe({Point{}})) {
-    add(-1, {Point{}}, plane.poses({Point{}}));
+  explicit GrowthTree(const Plane<Words>& plane)
+      : plane_(plane), turns_(calsynth::padded_turns(plane)), scratch_(turns_) {
+    const std::vector<Point> cells(1);
+    add(-1, cells, key_of(cells));
   }
 
-  const Node& node(int shape) const { return nodes_[shape]; }
+  int turns() const { return plane_.turns(); }
+  int padded_turns() const { return turns_; }
+  const Mask& key(int shape) const { return keys_[shape]; }
+  // The distinct poses of each shape in turn. They move when the tree grows.
+  const Mask* poses() const { return poses_.data(); }
   // For each turn, how many bits the shape's newest cell lies above its oldest.
-  const std::int16_t* offsets(int shape) const { return &offsets_[static_cast<std::size_t>(shape) * plane_.turns()]; }
+  const std::int16_t* offsets(int shape) const { return &offsets_[std::size_t(shape) * turns_]; }
 
+  bool known_childless(int shape) const { return children_[shape].first == children_[shape].second; }
   std::pair<int, int> children(int shape) {
-    if (nodes_[shape].first_child < 0) [[unlikely]]
+    if (children_[shape].first < 0) [[unlikely]]
       grow(shape);
-    return {nodes_[shape].first_child, nodes_[shape].end_child};
-  }
-
-  const Stencil<Words>& stencil(int shape) {
-    if (!details_[shape].stencil) [[unlikely]]
-      make_stencil(shape);
-    return *details_[shape].stencil;
+    return children_[shape];
   }
 
   // The newest cell comes first.
   std::vector<Point> points(int shape) const {
     std::vector<Point> result;
-    for (; shape >= 0; shape = details_[shape].parent) result.push_back(details_[shape].added);
+    for (; shape >= 0; shape = origins_[shape].parent) result.push_back(origins_[shape].added);
     return result;
   }
 
  private:
-  struct Details {
+  struct Origin {
     int parent;
     Point added;
-    std::unique_ptr<Stencil<Words>> stencil;
   };
 
-  [[gnu::noinline]] void make_stencil(int shape) {
-    const std::vector<Point> cells = points(shape);
-    details_[shape].stencil = std::make_unique<Stencil<Words>>(plane_.poses(cells), static_cast<int>(cells.size()));
+  // Leaves the poses in `scratch_`.
+  Mask key_of(const std::vector<Point>& cells) {
+    plane_.poses(cells, scratch_);
+    return shape_key(scratch_);
   }
 
-  void add(int parent, const std::vector<Point>& cells, const std::vector<Mask>& poses) {
-    Word distinct = 0;
-    for (int turn = 0; turn < plane_.turns(); ++turn) {
-      distinct |= Word{std::ranges::find(poses, poses[turn]) - poses.begin() == turn} << turn;
-      offsets_.push_back(static_cast<std::int16_t>(plane_.offset(turn, cells.back())));
-    }
-    nodes_.push_back({shape_key(poses), distinct});
-    details_.push_back({parent, cells.back(), nullptr});
+  // The shape whose poses are in `scratch_`, and whose newest cell comes last.
+  void add(int parent, const std::vector<Point>& cells, const Mask& key) {
+    for (int turn = 0; turn < turns_; ++turn)
+      offsets_.push_back(static_cast<std::int16_t>(turn < turns() ? plane_.offset(turn, cells.back()) : 0));
+    keep_distinct(std::span(scratch_));
+    poses_.insert(poses_.end(), scratch_.begin(), scratch_.end());
+    keys_.push_back(key);
+    children_.emplace_back(-1, 0);
+    origins_.push_back({parent, cells.back()});
   }
 
   [[gnu::noinline]] void grow(int shape) {
-    const int first = static_cast<int>(nodes_.size());
+    const int first = static_cast<int>(keys_.size());
     std::vector<Point> cells = points(shape);
-    for (const Point& added : plane_.board().fringe(cells)) {
-      cells.push_back(added);
-      if (cells.size() <= 64 * Words && last_cell_is_the_one_to_remove(cells, nodes_[shape].key)) {
-        const std::vector<Mask> poses = plane_.poses(cells);
-        const auto same = [key = shape_key(poses)](const Node& sibling) { return sibling.key == key; };
-        if (shape_key(poses) && std::none_of(nodes_.begin() + first, nodes_.end(), same)) add(shape, cells, poses);
+    const std::size_t last = cells.size();
+    if (last < 64 * Words) {
+      std::vector<Mask> neighbours;
+      for (const Point& cell : cells) neighbours.push_back(touching(cells, cell));
+      neighbours.emplace_back();
+      for (const Point& added : plane_.board().fringe(cells)) {
+        const Mask contacts = neighbours[last] = touching(cells, added);
+        contacts.for_each([&](int cell) { neighbours[cell].set(last); });
+        cells.push_back(added);
+        if (last_cell_is_the_one_to_remove(cells, neighbours, keys_[shape])) {
+          const Mask key = key_of(cells);
+          if (key && std::find(keys_.begin() + first, keys_.end(), key) == keys_.end()) add(shape, cells, key);
+        }
+        cells.pop_back();
+        contacts.for_each([&](int cell) { neighbours[cell] -= Mask::single(last); });
       }
-      cells.pop_back();
     }
-    nodes_[shape].first_child = first;
-    nodes_[shape].end_child = static_cast<int>(nodes_.size());
+    children_[shape] = {first, static_cast<int>(keys_.size())};
   }
 
   // The rule depends only on the shape, not on how it lies, so that each shape has one parent. Ties go by the key.
-  bool last_cell_is_the_one_to_remove(const std::vector<Point>& cells, const Mask& parent_key) const {
+  bool last_cell_is_the_one_to_remove(const std::vector<Point>& cells, const std::vector<Mask>& neighbours,
+                                      Mask parent_key) {
     Point total{};
     for (const Point& cell : cells) total = sum(total, cell);
-    const auto remoteness = [&, count = static_cast<int>(cells.size())](const Point& cell) {
-      const auto [layer, row, column] = sum({cell[0] * count, cell[1] * count, cell[2] * count}, total, -1);
-      // The axes of a hex grid meet at 120 degrees.
-      return 1L * layer * layer + 1L * row * row + 1L * column * column - (plane_.is_hex() ? 1L * row * column : 0);
+    const int count = static_cast<int>(cells.size());
+    const auto remoteness = [&](const Point& cell) {
+      return squared_length(sum({cell[0] * count, cell[1] * count, cell[2] * count}, total, -1));
     };
     const long own = remoteness(cells.back());
-    for (std::size_t rival = 0; rival + 1 < cells.size(); ++rival) {
+    for (int rival = 0; rival + 1 < count; ++rival) {
       const long other = remoteness(cells[rival]);
-      if (other > own) continue;
+      if (other > own || !removable(neighbours, rival)) continue;
+      if (other < own) return false;
       std::vector<Point> rest = cells;
       rest.erase(rest.begin() + rival);
-      if (connected(rest) && (other < own || shape_key(plane_.poses(rest)) < parent_key)) return false;
+      if (key_of(rest) < parent_key) return false;
     }
     return true;
   }
 
-  bool touch(const Point& a, const Point& b) const {
-    bool any = false;
-    for (const Point& step : steps_)
-      any |= (a[0] - b[0] == step[0]) & (a[1] - b[1] == step[1]) & (a[2] - b[2] == step[2]);
-    return any;
+  long squared_length(const Point& vector) const {
+    const long layer = vector[0], row = vector[1], column = vector[2];
+    // The axes of a hex grid meet at 120 degrees.
+    return layer * layer + row * row + column * column - (plane_.is_hex() ? row * column : 0);
   }
 
-  bool connected(std::vector<Point> cells) const {
-    auto reached = cells.begin() + 1;
-    for (auto cell = cells.begin(); cell != reached; ++cell)
-      reached = std::partition(reached, cells.end(), [&](const Point& other) { return touch(*cell, other); });
-    return reached == cells.end();
+  Mask touching(const std::vector<Point>& cells, const Point& point) const {
+    Mask result;
+    for (std::size_t i = 0; i < cells.size(); ++i)
+      if (squared_length(sum(cells[i], point, -1)) == 1) result.set(i);
+    return result;
+  }
+
+  // Whether the cell's neighbours can reach one another without it.
+  static bool removable(const std::vector<Mask>& neighbours, int cell) {
+    Mask front = neighbours[cell].lowest(), reached = front | Mask::single(cell);
+    while (front && !neighbours[cell].within(reached)) {
+      const Mask fresh = neighbours[front.first()] - reached;
+      front = (front - front.lowest()) | fresh;
+      reached |= fresh;
+    }
+    return neighbours[cell].within(reached);
   }
 
   const Plane<Words>& plane_;
-  std::vector<Point> steps_;
-  std::vector<Node> nodes_;
+  int turns_;
+  std::vector<Mask> scratch_, keys_, poses_;
   std::vector<std::int16_t> offsets_;
-  std::vector<Details> details_;
+  std::vector<std::pair<int, int>> children_;
+  std::vector<Origin> origins_;
 };
 
 }  // namespace calsynth

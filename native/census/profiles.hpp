@@ -30,7 +30,7 @@ class ProfileSpace {
   using Family = std::map<std::array<int, 3>, std::unique_ptr<ProfileSpace>>;
 
   ProfileSpace(Family& family, int area, int pieces, int least, int most)
-      : family_(family), area_(area), pieces_(pieces), least_(least), by_largest_(most + 1), with_ones_(pieces + 1) {
+      : family_(family), area_(area), pieces_(pieces), least_(least), by_largest_(most + 1), with_more_ones_(pieces) {
     std::vector<int> sizes;
     list(area, most, sizes);
     for (std::size_t i = 0; i < profiles_.size(); ++i) {
@@ -38,7 +38,7 @@ class ProfileSpace {
       all_ |= bit(i);
       by_largest_[largest].exactly |= bit(i);
       for (int size = 0; size < largest; ++size) by_largest_[size].above |= bit(i);
-      with_ones_[std::ranges::count(profiles_[i], 1)] |= bit(i);
+      for (auto ones = std::ranges::count(profiles_[i], 1); ones--;) with_more_ones_[ones] |= bit(i);
     }
   }
 
@@ -48,8 +48,8 @@ class ProfileSpace {
 
   // The most monominoes in any profile of a set.
   int most_ones(ProfileSet set) const {
-    int ones = pieces_;
-    while (ones && !(with_ones_[ones] & set)) --ones;
+    int ones = 0;
+    for (const ProfileSet with_more : with_more_ones_) ones += (with_more & set) != 0;
     return ones;
   }
 
@@ -68,6 +68,15 @@ class ProfileSpace {
     after(size);
     ProfileSet result = 0;
     for_each_bit(set, [&](int place) { result |= branch.rests[place]; });
+    return result;
+  }
+
+  // The other way: the profiles that some of `after(size)` are the rests of.
+  ProfileSet origins(ProfileSet rests, int size) const {
+    const Branch& branch = by_largest_[size];
+    if (profiles_.size() <= kProfileBits) return rests << std::countr_zero(branch.exactly);
+    ProfileSet result = 0;
+    for_each_bit(branch.exactly, [&](int place) { result |= Word{(branch.rests[place] & rests) != 0} << place; });
     return result;
   }
 
@@ -149,7 +158,8 @@ class ProfileSpace {
   std::vector<std::vector<int>> profiles_;
   ProfileSet all_ = 0;
   std::vector<Branch> by_largest_;
-  std::vector<ProfileSet> with_ones_;
+  // For each number, the profiles with more monominoes than that.
+  std::vector<ProfileSet> with_more_ones_;
   std::array<Known, 1 << kRecentBits> recent_;
   std::unordered_map<Pockets, ProfileSet> learnt_;
 };

@@ -35,9 +35,11 @@ class Plane {
   Plane(const Board& board, bool flip)
       : board_(board), box_(board), turns_(board.turns(flip)), down_(box_.steps.at(1)),
         third_(box_.steps.size() > 2 ? box_.steps[2] : 0) {
-    for (const Matrix& turn : turns_)
+    for (const Matrix& turn : turns_) {
+      turned_axes_.push_back({direction_number(turn[0]), direction_number(turn[1]), direction_number(turn[2])});
       turned_strides_.push_back({box_.position(turned(turn, {1, 0, 0})), box_.position(turned(turn, {0, 1, 0})),
                                  box_.position(turned(turn, {0, 0, 1}))});
+    }
   }
 
   const Board& board() const { return board_; }
@@ -74,13 +76,27 @@ class Plane {
   // Connected shapes with the same pose are the same shape.
   std::vector<Mask> poses(const std::vector<Point>& shape) const {
     std::vector<Mask> result(turns_.size());
-    for (std::size_t turn = 0; turn < turns_.size(); ++turn) {
-      int first = offset(turn, shape[0]);
-      for (const Point& point : shape) first = std::min(first, offset(turn, point));
-      if (!within_box(turns_[turn], shape)) continue;
-      for (const Point& point : shape) result[turn].set(offset(turn, point) - first);
-    }
+    poses(shape, result);
     return result;
+  }
+  // The same, into the first entries of `result`.
+  void poses(const std::vector<Point>& shape, std::span<Mask> result) const {
+    std::array<int, kMostDirections> widths;
+    for (std::size_t i = 0; i < directions_.size(); ++i) {
+      const auto [low, high] = span_along(directions_[i], shape);
+      widths[i] = high - low;
+    }
+    for (std::size_t turn = 0; turn < turns_.size(); ++turn) {
+      Mask pose;
+      bool within_box = true;
+      for (int axis = 0; axis < 3; ++axis) within_box &= widths[turned_axes_[turn][axis]] < box_.extent[axis];
+      if (within_box) {
+        const Point strides = turned_strides_[turn];
+        const int first = span_along(strides, shape).first;
+        for (const Point& point : shape) pose.set(dot(strides, point) - first);
+      }
+      result[turn] = pose;
+    }
   }
 
   // Never more than the number of components: cells − edges + independent cycles, with unit faces as the cycles.
@@ -89,6 +105,12 @@ class Plane {
     const int runs = (cells - across).count();
     if (is_hex()) return runs - (along - third).count() - (third - across).count();
     return runs - (along - (along >> 1)).count() - (is_square() ? 0 : third.count());
+  }
+
+  // How many pairs of the cells touch.
+  int edges(const Mask& cells) const {
+    return (cells & cells >> 1).count() + (cells & cells >> down_).count() +
+           (is_square() ? 0 : (cells & cells >> third_).count());
   }
 
   Mask around(const Mask& cells) const {
@@ -106,20 +128,26 @@ class Plane {
  private:
   static int dot(const Point& a, const Point& b) { return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]; }
 
-  bool within_box(const Matrix& turn, const std::vector<Point>& shape) const {
-    for (int axis = 0; axis < 3; ++axis) {
-      int low = dot(turn[axis], shape[0]), high = low;
-      for (const Point& point : shape)
-        low = std::min(low, dot(turn[axis], point)), high = std::max(high, dot(turn[axis], point));
-      if (high - low >= box_.extent[axis]) return false;
-    }
-    return true;
+  static std::pair<int, int> span_along(const Point& direction, const std::vector<Point>& shape) {
+    int low = dot(direction, shape[0]), high = low;
+    for (const Point& point : shape)
+      low = std::min(low, dot(direction, point)), high = std::max(high, dot(direction, point));
+    return {low, high};
+  }
+
+  int direction_number(const Point& row) {
+    const Point direction = std::max(row, sum({}, row, -1));
+    if (std::ranges::find(directions_, direction) == directions_.end()) directions_.push_back(direction);
+    return static_cast<int>(std::ranges::find(directions_, direction) - directions_.begin());
   }
 
   const Board& board_;
   Box box_;
   std::span<const Matrix> turns_;
   std::vector<Point> turned_strides_;
+  // The directions that some turn takes to an axis, and for each turn and axis which one it is.
+  static constexpr int kMostDirections = 13;
+  std::vector<Point> directions_, turned_axes_;
   int down_, third_;
 };
 

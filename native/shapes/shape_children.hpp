@@ -1,4 +1,4 @@
-// The shapes that one more cell makes of a shape, and that still fit on each of some targets.
+// The shapes that one more cell makes of a shape, and that still fit on each of some targets, or all but a few.
 //
 // A shape is held as offsets from its first cell. Its placements are then, for each turn, the set of cells where that
 // anchor may lie, and one more cell narrows each set by a single AND.
@@ -14,8 +14,8 @@ class ShapeChildren {
  public:
   using Mask = Bits<Words>;
 
-  ShapeChildren(const Board& board, bool flip, const std::vector<Mask>& targets)
-      : board_(board), offsets_(board, flip), anchors_(offsets_.turns()), blocked_(board.size()) {
+  ShapeChildren(const Board& board, bool flip, const std::vector<Mask>& targets, int misses)
+      : board_(board), misses_(misses), offsets_(board, flip), anchors_(offsets_.turns()), blocked_(board.size()) {
     for (int cell = 0; cell < board.size(); ++cell) box_index_.push_back(board.box_index(board.point(cell)));
     for (std::size_t target = 0; target < targets.size(); ++target) {
       const std::size_t place = target % kBlockSize;
@@ -32,7 +32,7 @@ class ShapeChildren {
     load(shape);
     children_.clear();
     for (const int added : touched_)
-      if (!contacts_[added].inside && comes_last(added)) children_.push_back({added, {}});
+      if (!contacts_[added].inside && comes_last(added)) children_.push_back({added, 0, {}});
     for (const Block& block : blocks_) {
       watch.tick(100);
       keep_those_that_fit(block);
@@ -50,7 +50,7 @@ class ShapeChildren {
   };
 
   struct Child {
-    int added;
+    int added, missed;
     // The targets of one block that none of the placements seen so far leaves open.
     Targets unmet;
   };
@@ -143,7 +143,8 @@ class ShapeChildren {
         child.unmet = unmet;
       }
     }
-    std::erase_if(children_, [](const Child& child) { return bool(child.unmet); });
+    for (Child& child : children_) child.missed += child.unmet.count();
+    std::erase_if(children_, [&](const Child& child) { return child.missed > misses_; });
   }
 
   // Empty if the child does not lie on the board.
@@ -159,6 +160,7 @@ class ShapeChildren {
   }
 
   const Board& board_;
+  int misses_;
   Offsets<Words> offsets_;
   std::vector<int> box_index_;
   std::vector<Block> blocks_;

@@ -1,4 +1,4 @@
-// All shapes that fit on each of some targets, grown a cell at a time.
+// All shapes that fit on each of some targets, or on all but `misses` of them, grown a cell at a time.
 //
 // Fitting survives the removal of a cell, so every such shape is a smaller one plus a cell. A shape is known by its
 // lowest placement.
@@ -14,8 +14,8 @@ class ShapeTree {
   using Mask = Bits<Words>;
 
   // Each of `targets` is a set of cells left open. With none, every shape that lies on the board is kept.
-  ShapeTree(const Board& board, bool flip, const std::vector<Mask>& targets)
-      : board_(board), flip_(flip), children_(board, flip, targets),
+  ShapeTree(const Board& board, bool flip, const std::vector<Mask>& targets, int misses)
+      : board_(board), flip_(flip), children_(board, flip, targets, misses),
         any_fits_(std::none_of(targets.begin(), targets.end(),
                                [&](const Mask& open) { return Mask::from(board.cells()).within(open); })) {}
 

@@ -9,9 +9,9 @@ namespace {
 
 class Shapes {
  public:
-  Shapes(const Board& board, bool flip, const std::vector<Wide>& targets)
+  Shapes(const Board& board, bool flip, const std::vector<Wide>& targets, int misses)
       : board_(board), tree_(with_width(board.size(), [&](auto words) {
-          return AnyTree(std::in_place_type<ShapeTree<words>>, board, flip, narrow<words>(targets));
+          return AnyTree(std::in_place_type<ShapeTree<words>>, board, flip, narrow<words>(targets), misses);
         })) {}
 
   // The number of shapes on the next level: zero when there are none, nothing when there are more than `most`.
@@ -65,8 +65,8 @@ class Shapes {
 
 void bind_shapes(nb::module_& module) {
   nb::class_<Shapes>(module, "Shapes")
-      .def(nb::init<const Board&, bool, const std::vector<Wide>&>(), "board"_a, "flip"_a, "targets"_a,
-           nb::keep_alive<1, 2>())
+      .def(nb::init<const Board&, bool, const std::vector<Wide>&, int>(), "board"_a, "flip"_a, "targets"_a,
+           "misses"_a, nb::keep_alive<1, 2>())
       .def("grow", &Shapes::grow, "most"_a, "check"_a)
       .def("thin", &Shapes::thin, "shapes"_a)
       .def("level", &Shapes::level, "size"_a, "start"_a, "stop"_a)

@@ -5,9 +5,10 @@ from dataclasses import replace
 import pytest
 
 from calsynth import JobOptions, Options, Question, load_puzzle, parse_piece, synthesize, take_census
-from calsynth.synth.census.method import is_quick
+from calsynth.model.budget import UNLIMITED
+from calsynth.synth.census.method import is_quick, search
 from calsynth.synth.census.quoting import quoted_none, rules_out
-from calsynth.testing.brute_force import answering_sets, random_puzzle
+from calsynth.testing.brute_force import answering_sets, random_puzzle, values
 
 SHOP = load_puzzle()
 CENSUS = Options(method="census", fallback=False, jobs=1)
@@ -21,6 +22,27 @@ def test_it_answers_as_brute_force_does(pieces):
         assert (answer.status, answer.found_by) == ("found", "census") and answer.pieces in sets
     else:
         assert (answer.status, answer.evidence.kind) == ("none", "exhaustive search")
+
+
+@pytest.mark.parametrize("rules", [{}, {"min_size": 2}, {"distinct": True}])
+@pytest.mark.parametrize("pieces", [1, 2, 3])
+def test_it_proves_the_most_targets(pieces, rules):
+    question = Question(random_puzzle(5, cells=12, groups=(3, 4)), pieces, maximize=True, **rules)
+    answer, best = synthesize(question, CENSUS), max(values(question).values())
+    assert (answer.value, answer.upper_bound, answer.evidence.kind) == (best, best, "exhaustive search")
+
+
+@pytest.mark.parametrize("pieces", [2, 3])
+def test_the_bound_falls_step_by_step(pieces):
+    question = Question(random_puzzle(5, cells=12, groups=(3, 4)), pieces, min_size=3, maximize=True)
+    bounds = [finding.upper_bound for finding in search(question, CENSUS, UNLIMITED) if finding.evidence]
+    assert bounds[0] == len(question.required) - 1 and bounds[-1] == max(values(question).values())
+    assert len(set(bounds)) > 2 and bounds == sorted(bounds, reverse=True)
+
+
+@pytest.mark.parametrize("pieces", [1, 2])
+def test_one_and_two_pieces_on_the_real_board(pieces):
+    assert synthesize(Question(SHOP, pieces), CENSUS).status == "none"
 
 
 def test_when_it_is_quick():

@@ -6,19 +6,22 @@ from dataclasses import replace
 import pytest
 
 from calsynth import Question
-from calsynth.kernel.census import Exhauster
+from calsynth.kernel.census import Exhauster, Halver
 from calsynth.kernel.shapes import ShapeList
+from calsynth.model.budget import UNLIMITED
 from calsynth.model.grids import CUBE, HEX, SQUARE
 from calsynth.model.piece_text import parse_piece
 from calsynth.model.puzzles import Group
 from calsynth.model.shapes import has_hole
-from calsynth.testing.brute_force import answering_sets, random_puzzle
+from calsynth.testing.brute_force import answering_sets, random_puzzle, values
+
+LANES = (8, 4, 1)
 
 
-def all_sets(question, portable=False):
-    shapes = ShapeList(question.puzzle, question.required)
+def all_sets(question, misses=0, lanes=8):
+    shapes = ShapeList(question.puzzle, question.required, misses=misses)
     leaders = [mask for size in question.sizes for mask in shapes.masks(size)]
-    return Exhauster(question, portable).sets(leaders)
+    return Exhauster(question, misses, lanes).sets(leaders)[0]
 
 
 def random_question(seed):
@@ -36,10 +39,34 @@ def test_it_equals_brute_force_on_random_boards():
     with_sets = 0
     for question in filter(lambda question: question.sizes, map(random_question, range(120))):
         expected = sorted(answering_sets(question))
-        assert all_sets(question) == all_sets(question, portable=True)
-        assert all_sets(question)[0] == expected, question
+        for lanes in LANES:
+            assert all_sets(question, lanes=lanes) == expected, question
         with_sets += bool(expected)
     assert with_sets > 50
+
+
+def test_with_misses_it_equals_brute_force():
+    gaining = 0
+    for seed in range(120):
+        question = replace(random_question(seed), maximize=True)
+        if question.sizes and (targets := len(question.required)) > 1:
+            misses = random.Random(seed).randrange(1, targets)
+            expected = sorted(pieces for pieces, solved in values(question).items() if solved >= targets - misses)
+            for lanes in LANES:
+                assert all_sets(question, misses, lanes) == expected, question
+            gaining += len(expected) > len(answering_sets(question))
+    assert gaining > 30
+
+
+def halves(question):
+    halver = Halver(question)
+    return dict(pair for target in range(len(question.required)) for pair in halver.sets(target, lambda: 1, UNLIMITED))
+
+
+def test_halving_equals_brute_force():
+    for seed in range(60):
+        question = replace(random_question(seed), pieces=2, min_size=1, max_size=None, maximize=True)
+        assert halves(question) == {pieces: solved for pieces, solved in values(question).items() if solved}, question
 
 
 @pytest.mark.parametrize("gap", [15, 30])
@@ -48,13 +75,13 @@ def test_boards_of_several_words(gap):
     cells = [(row, column + shift) for row in range(4) for column in range(2) for shift in (0, gap)][:13]
     puzzle = replace(random_puzzle(0), cells=tuple(cells), groups=(Group("a", ("a0", "a1"), (cells[0], cells[4])),))
     question = Question(puzzle, 4)
-    assert all_sets(question)[0] == sorted(answering_sets(question)) != []
+    assert all_sets(question) == sorted(answering_sets(question)) != []
 
 
 def test_a_piece_with_a_hole_and_a_piece_inside_it():
     square = tuple((row, column) for row in range(3) for column in range(4))
     question = Question(replace(random_puzzle(0), cells=square, groups=()), 3)
-    sets, _ = all_sets(question)
+    sets = all_sets(question)
     assert sets == sorted(answering_sets(question))
     assert any(has_hole(piece, SQUARE) for pieces in sets for piece in pieces)
 
@@ -64,4 +91,4 @@ def test_more_size_profiles_than_bits():
     snake = parse_piece("#####/#...#/#.###/#.#../#.###/##...").cells
     ends = (snake[-1], snake[-3], snake[0])
     question = Question(replace(random_puzzle(0), cells=snake, groups=(Group("a", ("a0", "a1", "a2"), ends),)), 6)
-    assert all_sets(question)[0] == sorted(answering_sets(question)) != []
+    assert all_sets(question) == sorted(answering_sets(question)) != []

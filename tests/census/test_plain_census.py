@@ -61,7 +61,7 @@ def test_boards_beyond_brute_force(program, grid, flip, cells, pieces, rules):
     question = Question(random_puzzle(3, cells, (4, 5), grid, flip), pieces, **rules)
     comparison, leaders = Comparison(program, question), some_leaders(question, range(4, 9), 3)
     assert comparison.sets(leaders)
-    assert comparison.exhauster.sets(leaders)[0] == Exhauster(question, portable=True).sets(leaders)[0]
+    assert comparison.exhauster.sets(leaders)[0] == Exhauster(question, lanes=1).sets(leaders)[0]
 
 
 def test_a_lost_set_would_be_noticed(program):
@@ -72,13 +72,13 @@ def test_a_lost_set_would_be_noticed(program):
         comparison.sets(some_leaders(question, question.sizes, 1000))
 
 
-@pytest.mark.parametrize("portable", [False, True])
+@pytest.mark.parametrize("lanes", [8, 4, 1])
 @pytest.mark.parametrize(("text", "dates"), [(SIX, 366), (FIVE, 251)], ids=["six", "five"])
-def test_the_kernel_recovers_planted_sets(text, dates, portable):
+def test_the_kernel_recovers_planted_sets(text, dates, lanes):
     pieces, question = planted(text)
     leader = board_of(SHOP).placements(pieces[0], True)[0]
     assert len(question.required) == dates
-    assert pieces in Exhauster(question, portable).sets([leader])[0]
+    assert pieces in Exhauster(question, lanes=lanes).sets([leader])[0]
 
 
 def test_both_recover_five_planted_pieces(program):

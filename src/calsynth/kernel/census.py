@@ -1,10 +1,10 @@
 """The exhaustive search for sets."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 
 from calsynth import _native
-from calsynth.kernel.boards import Mask, board_of, open_mask
+from calsynth.kernel.boards import Mask, board_of, open_masks
 from calsynth.model.budget import UNLIMITED, Budget
 from calsynth.model.errors import InputError
 from calsynth.model.limits import MAX_CELLS, MAX_SIZE_PROFILES, check_limit
@@ -17,18 +17,19 @@ _ENDLESS = 2**62
 class Exhauster:
     """Heeds a question's puzzle, number of pieces, sizes and required targets, and nothing else.
 
-    It is for one thread at a time. `portable` turns off vector instructions, which changes only the speed.
+    A set may fail `misses` of the targets. It is for one thread at a time. `lanes` limits the width of vector
+    instructions to 8, 4 or 1 words, which changes no set.
     """
 
-    def __init__(self, question: Question, portable: bool = False) -> None:
+    def __init__(self, question: Question, misses: int = 0, lanes: int = 8) -> None:
         puzzle, sizes = question.puzzle, question.sizes
         spare = puzzle.area - question.pieces * sizes.start
         check_limit(_partitions(spare, question.pieces, len(sizes) - 1), MAX_SIZE_PROFILES, "ways to size the pieces")
         self._puzzle, self._board = puzzle, board_of(puzzle)
-        targets = [open_mask(puzzle, target) for target in question.required]
+        targets = open_masks(puzzle, question.required)
         try:
             self._search = _native.Census(
-                self._board.native, puzzle.flip, targets, question.pieces, sizes.start, sizes.stop - 1, portable
+                self._board.native, puzzle.flip, targets, question.pieces, sizes.start, sizes.stop - 1, misses, lanes
             )
         except ValueError as error:
             raise InputError(
@@ -46,6 +47,24 @@ class Exhauster:
         sets, branches = self._search.search(leaders, patience, budget.check)
         grid, flip = self._puzzle.grid, self._puzzle.flip
         return sorted(canonical_set(map(self._board.piece, masks), grid, flip) for masks in sets), branches
+
+
+class Halver:
+    """Cuts the regions of a question's required targets into two pieces, in every way."""
+
+    def __init__(self, question: Question) -> None:
+        puzzle = question.puzzle
+        self._puzzle, self._board = puzzle, board_of(puzzle)
+        try:
+            self._search = _native.Halving(self._board.native, puzzle.flip, open_masks(puzzle, question.required))
+        except ValueError as error:
+            raise InputError(f"the board, turned every way, needs a box of over {MAX_CELLS} positions") from error
+
+    def sets(self, target: int, least: Callable[[], int], budget: Budget) -> Iterator[tuple[Pieces, int]]:
+        """The sets that tile the target in this place and at least `least()` in all, each with that number."""
+        self._search.start(target)
+        while found := self._search.next(least(), budget.check):
+            yield canonical_set(map(self._board.piece, found[:2]), self._puzzle.grid, self._puzzle.flip), found[2]
 
 
 def _partitions(total: int, parts: int, largest: int) -> int:

@@ -4,7 +4,7 @@ from array import array
 from collections.abc import Iterable
 
 from calsynth import _native
-from calsynth.kernel.boards import Mask, board_of, open_mask
+from calsynth.kernel.boards import Mask, board_of, open_masks
 from calsynth.model.budget import UNLIMITED, Budget
 from calsynth.model.errors import InputError
 from calsynth.model.limits import MAX_CELLS, MAX_LISTED_SHAPES
@@ -17,14 +17,16 @@ class TooManyShapes(InputError):
 
 
 class ShapeList:
-    """The shapes, under the puzzle's flip rule, that lie on its board and fit on each of the targets.
+    """The shapes, under the puzzle's flip rule, that lie on its board and fit on all but `misses` of the targets.
 
     Sizes are enumerated when first asked for, each from the one before.
     """
 
-    def __init__(self, puzzle: Puzzle, targets: Iterable[Target] = (), limit: int = MAX_LISTED_SHAPES) -> None:
+    def __init__(
+        self, puzzle: Puzzle, targets: Iterable[Target] = (), limit: int = MAX_LISTED_SHAPES, misses: int = 0
+    ) -> None:
         self._puzzle, self._board, self._limit = puzzle, board_of(puzzle), limit
-        self._tree = _native.Shapes(self._board.native, puzzle.flip, [open_mask(puzzle, target) for target in targets])
+        self._tree = _native.Shapes(self._board.native, puzzle.flip, open_masks(puzzle, targets), misses)
         self._counts: list[int] = []
         self._rankings: dict[int, array[int]] = {}
 

@@ -22,7 +22,7 @@ from calsynth.synth.methods import refuse_features
 from calsynth.verify import set_problems
 
 METHOD = "census"
-SEARCH_VERSION = 1
+SEARCH_VERSION = 2
 """Shards of different versions of the search are never joined in one census."""
 NUMBERS_PER_SIZE = 1000
 _RUNS_PER_SIZE = 200
@@ -45,11 +45,13 @@ def leader_sizes(question: Question, largest: tuple[int, int] | None = None) -> 
 
 
 class Plan:
-    def __init__(self, question: Question) -> None:
+    """The shards of a search for the sets that miss no more than `misses` of the required targets."""
+
+    def __init__(self, question: Question, misses: int = 0) -> None:
         refuse_inexpressible(question)
-        self._question = question
-        self._shapes = ShapeList(question.puzzle, question.required)
-        self._exhauster = Exhauster(question) if question.sizes else None
+        self._question, self._misses = question, misses
+        self._shapes = ShapeList(question.puzzle, question.required, misses=misses)
+        self._exhauster = Exhauster(question, misses) if question.sizes else None
 
     def numbers(self, sizes: Iterable[int], budget: Budget = UNLIMITED) -> list[int]:
         """The shards that together cover every set whose largest piece has one of the sizes."""
@@ -76,19 +78,19 @@ class Plan:
         """The answers led by these shapes, and how many branches had one piece, two, and so on."""
         assert self._exhauster
         tiling_sets, branches = self._exhauster.sets(leaders, budget)
-        return [pieces for pieces in tiling_sets if self._answers(pieces, budget)], branches
+        return [pieces for pieces in tiling_sets if is_answer(self._question, pieces, self._misses, budget)], branches
 
-    def _answers(self, pieces: Pieces, budget: Budget) -> bool:
-        """Applies the rules that the kernel's search does not know."""
-        question = self._question
-        if any(set_problems(question, pieces)):
-            return False
-        reached = score(question, pieces, budget=budget) if question.forbidden or question.tilings else None
-        if reached and (reached.outside or reached.refused < len(question.forbidden)):
-            return False
-        if unsolved := certify_in_time(question, pieces, METHOD, budget=budget).unsolved:
-            raise CalsynthError(f"the census gave a set that fails {unsolved[0]}: {' '.join(map(str, pieces))}")
-        return True
+
+def is_answer(question: Question, pieces: Pieces, misses: int, budget: Budget) -> bool:
+    """Applies the rules that the kernel does not know, and verifies its word that the set misses no more targets."""
+    if any(set_problems(question, pieces)):
+        return False
+    reached = score(question, pieces, budget=budget) if question.forbidden or question.tilings else None
+    if reached and (reached.outside or reached.refused < len(question.forbidden)):
+        return False
+    if len(unsolved := certify_in_time(question, pieces, METHOD, budget=budget).unsolved) > misses:
+        raise CalsynthError(f"the census gave a set that fails {unsolved[0]}: {' '.join(map(str, pieces))}")
+    return True
 
 
 def checksum(leaders: Iterable[Mask]) -> int:

@@ -1,0 +1,169 @@
+// Goes through the shapes that fit within the remainders of the tightest targets, growing them a cell at a time.
+//
+// Each remainder is one bit of a register, and each target a run of bits. A placement carries the bits of the
+// remainders that hold it, so growing it costs one look-up for all the targets together.
+#pragma once
+
+#include "census/task.hpp"
+
+namespace calsynth {
+
+template <class Lanes>
+class ShapeWalk {
+ public:
+  using Mask = typename Lanes::Mask;
+  using Tree = GrowthTree<Lanes::kWords>;
+
+  // A profile may fail `misses` of the targets to come.
+  void clear(int misses) {
+    misses_ = misses;
+    used_ = {};
+    tops_ = lows_ = {};
+    blocks_ = {};
+  }
+
+  // Adds a target if there is room.
+  bool add(const Remainders<Mask>& remainders) {
+    // Remainders that share a bit count as their union, which only loses pruning.
+    const int length = std::clamp<int>(remainders.size, 1, 64);
+    const auto room = std::ranges::find_if(used_, [&](int used) { return used + length <= 64; });
+    if (room == used_.end()) return false;
+    const std::size_t word = room - used_.begin();
+    for (std::size_t i = 0; i < remainders.size; ++i) {
+      const std::size_t bit = *room + i % 64;
+      for (int part = 0; part < Lanes::kWords; ++part)
+        blocks_[kCells + part][bit].word[word] |= remainders.cells[i].word[part];
+      blocks_[kProfiles][bit].word[word] |= remainders.profiles[i];
+    }
+    const Word low = Word{1} << *room, top = low << (length - 1);
+    tops_.word[word] |= top;
+    lows_.word[word] |= top - low;
+    *room += length;
+    return true;
+  }
+
+  // Calls `visit(shape, size, profiles)` on each shape that the targets leave some of the profiles.
+  template <class Visit>
+  void for_each(Tree& tree, const ProfileSpace& space, ProfileSet profiles, int greatest_size, Visit&& visit) {
+    transpose(blocks_[kProfiles]);
+    for (int part = 0; part < Lanes::kWords; ++part) {
+      transpose(blocks_[kCells + part]);
+      std::ranges::copy(blocks_[kCells + part], &holders_[kBits + 64 * part]);
+    }
+    if (!(profiles = supported(profiles, ~Flags{}))) return;
+    visit(Tree::kMonomino, 1, profiles);
+    if (!(profiles &= space.largest_above(1))) return;
+    if (const std::size_t most = std::size_t(kBits) * tree.turns() * (greatest_size + 1); places_.size() < most) {
+      places_.resize(most);
+      held_.resize(most);
+    }
+    std::size_t count = 0;
+    for (int cell = kBits; cell < 2 * kBits; ++cell)
+      if (Lanes::any(load(holders_[cell])))
+        for (int turn = 0; turn < tree.turns(); ++turn) {
+          places_[count] = {static_cast<std::uint16_t>(cell * sizeof(Row)), static_cast<std::uint16_t>(turn)};
+          held_[count++] = holders_[cell];
+        }
+    walk(tree, space, Tree::kMonomino, 1, profiles, 0, count, visit);
+  }
+
+ private:
+  using Flags = typename Lanes::Flags;
+  static constexpr int kBits = 64 * Lanes::kWords, kRowWords = sizeof(Flags) / sizeof(Word);
+  static constexpr int kProfiles = 0, kCells = 1;
+  // A bit for each remainder.
+  struct alignas(sizeof(Flags)) Row {
+    Word word[kRowWords];
+  };
+  // Where a shape's oldest cell lies, as a distance in bytes into `holders_`, and how the shape is turned.
+  struct Place {
+    std::uint16_t cell, turn;
+  };
+
+  static Flags load(const Row& row) { return *reinterpret_cast<const Flags*>(row.word); }
+  static void store(Row& row, Flags flags) { *reinterpret_cast<Flags*>(row.word) = flags; }
+
+  // Mirrors each word's 64 × 64 bits in the diagonal, by swapping ever smaller blocks.
+  static void transpose(std::array<Row, 64>& rows) {
+    Word low_halves = 0xffffffff;
+    for (int half = 32; half; half /= 2, low_halves ^= low_halves << half)
+      for (int i = 0; i < 64; i = (i + half + 1) & ~half) {
+        const Flags first = load(rows[i]), second = load(rows[i + half]);
+        const Flags change = (first >> half ^ second) & low_halves;
+        store(rows[i], first ^ change << half);
+        store(rows[i + half], second ^ change);
+      }
+  }
+
+  // Visits the descendants of a shape of `size` cells, whose placements lie from `begin` to `end`.
+  template <class Visit>
+  void walk(Tree& tree, const ProfileSpace& space, int shape, int size, ProfileSet profiles, std::size_t begin,
+            std::size_t end, Visit& visit) {
+    const auto [first_child, end_child] = tree.children(shape);
+    const ProfileSet larger = profiles & space.largest_above(size + 1);
+    Place* const places = places_.data();
+    Row* const held = held_.data();
+    for (int child = first_child; child < end_child; ++child) {
+      const char* shifted[Lanes::kMostTurns];
+      for (int turn = 0; turn < (Lanes::kMostTurns == kMostLanes ? kMostLanes : tree.turns()); ++turn)
+        shifted[turn] = reinterpret_cast<const char*>(holders_.data()) + tree.offsets(child)[turn] * long{sizeof(Row)};
+      const auto grown = [&](std::size_t i) {
+        return load(held[i]) & load(*reinterpret_cast<const Row*>(shifted[places[i].turn] + places[i].cell));
+      };
+      Flags holding{};
+      std::size_t child_end = end;
+      const bool goes_on = larger && !tree.known_childless(child);
+      if (goes_on) {
+#pragma GCC unroll 2
+        for (std::size_t i = begin; i < end; ++i) {
+          const Flags still = grown(i);
+          holding |= still;
+          places[child_end] = places[i];
+          store(held[child_end], still);
+          child_end += Lanes::any(still);
+        }
+      } else {
+#pragma GCC unroll 2
+        for (std::size_t i = begin; i < end; ++i) holding |= grown(i);
+      }
+      const ProfileSet left = supported(profiles, holding);
+      if (left) visit(child, size + 1, left);
+      if (goes_on && left & larger) walk(tree, space, child, size + 1, left & larger, end, child_end, visit);
+    }
+  }
+
+  ProfileSet supported(ProfileSet profiles, Flags holding) const {
+    if (!meets_enough(holding)) return 0;
+    ProfileSet result = 0;
+    for (; profiles; profiles &= profiles - 1) {
+      const int profile = std::countr_zero(profiles);
+      result |= Word{meets_enough(holding & load(blocks_[kProfiles][profile]))} << profile;
+    }
+    return result;
+  }
+
+  // Adding ones to the low bits of a run carries into its top bit unless they are all clear.
+  bool meets_enough(Flags bits) const {
+    const Flags unmet = load(tops_) & ~(((bits & load(lows_)) + load(lows_)) | bits);
+    if (!misses_) [[likely]]
+      return !Lanes::any(unmet);
+    Row row;
+    store(row, unmet);
+    int count = 0;
+    for (const Word word : row.word) count += std::popcount(word);
+    return count <= misses_;
+  }
+
+  // Each remainder's profiles and cells and, once transposed, the remainders of each profile and cell.
+  std::array<std::array<Row, 64>, kCells + Lanes::kWords> blocks_;
+  // The latter with a margin. A new cell touches the board, so it lies less than a whole mask beyond either end.
+  std::array<Row, 3 * kBits> holders_{};
+  Row tops_, lows_;
+  std::array<int, kRowWords> used_;
+  int misses_ = 0;
+  std::vector<Place> places_;
+  // For each placement, the remainders that hold it.
+  std::vector<Row> held_;
+};
+
+}  // namespace calsynth

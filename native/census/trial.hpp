@@ -1,0 +1,122 @@
+// A batch of candidates for the next piece, tried on one target after another.
+#pragma once
+
+#include "census/carver.hpp"
+
+namespace calsynth {
+
+struct Candidate {
+  // The shape's number, in the tree or among the leaders, and its cells.
+  int shape, size;
+  // The profiles of the pieces after it, those still possible, and those that the target in hand has yet to allow.
+  ProfileSpace* space;
+  ProfileSet allowed, unmet = 0;
+  // How many ways the target in hand had for it. Those that leave the other cells in one part count extra.
+  int ways = 0;
+};
+
+template <class Lanes>
+class Trial {
+ public:
+  using Mask = typename Lanes::Mask;
+
+  void clear() { candidates_.clear(); }
+  void add(const Candidate& candidate) { candidates_.push_back(candidate); }
+  std::size_t size() const { return candidates_.size(); }
+  const Candidate& operator[](int index) const { return candidates_[index]; }
+  const std::vector<int>& survivors() const { return survivors_; }
+
+  // A profile goes once it has missed more than `misses` targets.
+  void start(int misses, std::size_t most_targets) {
+    survivors_.resize(size());
+    std::iota(survivors_.begin(), survivors_.end(), 0);
+    digits_ = std::bit_width(static_cast<unsigned>(misses));
+    spare_.resize(size() * digits_);
+    for (std::size_t i = 0; i < spare_.size(); ++i) spare_[i] = misses >> i % digits_ & 1 ? ~ProfileSet{0} : 0;
+    if (rooms_.size() < size() * most_targets) rooms_.resize(size() * most_targets);
+    tried_ = 0;
+  }
+
+  // Tries the survivors on a target, whose profiles are those of `space`. `poses` holds `turns` for each shape.
+  // Returns how many failed.
+  std::size_t try_on(const Remainders<Mask>& target, const ProfileSpace& space, const Mask* poses, int turns,
+                     Carver<Lanes>& carver, Watch& watch) {
+    Candidate* const candidates = candidates_.data();
+    const auto drain = [&] {
+      carver.drain(
+          space.pieces() - 1, watch,
+          [&](Number owner, const Mask&, Pockets pockets) {
+            Candidate& candidate = candidates[owner];
+            const ProfileSet met = candidate.space->filling(pockets) & candidate.allowed;
+            candidate.unmet &= ~met;
+            candidate.ways += (met != 0) << (pockets < 256 ? 3 : 0);
+          },
+          [&](Number owner) { return candidates[owner].unmet != 0; });
+    };
+    std::uint8_t* const rooms = &rooms_[tried_++ * size()];
+    waiting_ = survivors_;
+    for (const int index : waiting_) {
+      candidates[index].unmet = candidates[index].allowed;
+      candidates[index].ways = rooms[index] = 0;
+    }
+    // A loose target is passed on its first few remainders.
+    for (std::size_t done = 0, more = 4; done < target.size && !waiting_.empty(); done += more, more *= 4) {
+      more = std::min({more, target.size - done, kMostAtOnce});
+      for (const int index : waiting_) {
+        const Candidate& candidate = candidates[index];
+        carver.add(poses + std::size_t(candidate.shape) * turns, candidate.size, target.part(done, more),
+                   space.origins(candidate.unmet, candidate.size), index, candidate.space->most_ones(candidate.unmet));
+        if (carver.full()) drain();
+      }
+      drain();
+      const float scale = float(target.size) / (done + more) * (done + more < target.size ? 2 : 1);
+      keep_if(waiting_, [&](int index) {
+        rooms[index] = static_cast<std::uint8_t>(std::min(255.f, candidates[index].ways * scale));
+        return candidates[index].unmet != 0;
+      });
+    }
+    std::size_t failed = 0;
+    for (const int index : waiting_) {
+      failed += candidates[index].unmet == candidates[index].allowed;
+      candidates[index].allowed &= ~count_miss(index);
+    }
+    if (!waiting_.empty()) keep_if(survivors_, [&](int index) { return candidates[index].allowed != 0; });
+    return failed;
+  }
+
+  // Writes the targets that were tried in that order to the front of `sorted`, by how many ways a survivor had.
+  void put_tightest_first(int index, const std::vector<int>& order, std::vector<int>& sorted) const {
+    std::array<int, 256> places{};
+    for (std::size_t i = 0; i < tried_; ++i) ++places[rooms_[i * size() + index]];
+    std::exclusive_scan(places.begin(), places.end(), places.begin(), 0);
+    for (std::size_t i = 0; i < tried_; ++i) sorted[places[rooms_[i * size() + index]]++] = order[i];
+  }
+
+ private:
+  // Takes one from the counter of each unmet profile, and returns those that had none left.
+  ProfileSet count_miss(int index) {
+    ProfileSet borrow = candidates_[index].unmet;
+    for (ProfileSet& digit : std::span(spare_).subspan(index * digits_, digits_)) borrow &= digit ^= borrow;
+    return borrow;
+  }
+
+  template <class Test>
+  static void keep_if(std::vector<int>& indices, Test&& test) {
+    std::size_t count = 0;
+    for (const int index : indices) {
+      indices[count] = index;
+      count += test(index);
+    }
+    indices.resize(count);
+  }
+
+  std::vector<Candidate> candidates_;
+  std::vector<int> survivors_, waiting_;
+  // For each candidate and profile, how many more targets it may miss: a word for each binary digit.
+  std::vector<ProfileSet> spare_;
+  std::size_t digits_ = 0, tried_ = 0;
+  // For each target tried and each candidate, an estimate of its ways.
+  std::vector<std::uint8_t> rooms_;
+};
+
+}  // namespace calsynth
