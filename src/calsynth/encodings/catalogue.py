@@ -64,10 +64,13 @@ class Catalogue(Encoding):
         return tuple(shape for (shape, _), used in self._use.items() if used in model)
 
     def penalties(self) -> Terms:
-        """A piece costs the binary digits of its shape's rank among those of its size."""
+        """A piece costs the binary digits of its shape's rank among those of its size.
+
+        A second copy costs more, since swapping two pieces alike gives no new tiling.
+        """
         ranks: dict[int, Iterator[int]] = defaultdict(itertools.count)
         rank = {shape: next(ranks[shape.size]) for shape in self._copies if shape not in self._kept}
-        return [(rank.get(shape, 0).bit_length(), used) for (shape, _), used in self._use.items()]
+        return [(rank[s].bit_length() + 2 * bool(copy), used) for (s, copy), used in self._use.items() if s in rank]
 
     def holders(self, model: Model) -> list[int]:
         return [used for (shape, copy), used in self._use.items() if used in model and copy >= self._kept[shape]]

@@ -8,12 +8,13 @@ from calsynth.encodings.encoding import pinned
 from calsynth.model.records import Record, optional, refuse_unknown_keys
 
 _TYPES = {"encoding": str, "connectivity": str, "at_most_one": str, "symmetry_breaking": bool, "settings": dict}
+_UNSAID = ("version", 1), ("settings", {}), ("beam", None)
+"""Left out, so that a record that needs none of these is the same in every release."""
 
 
 def choices_record(choices: Choices) -> dict[str, Any]:
-    """Version 1 and empty settings go unsaid, so that such a record is the same in every release."""
     record = asdict(pinned(choices))
-    return {name: value for name, value in record.items() if (name, value) not in (("version", 1), ("settings", {}))}
+    return {name: value for name, value in record.items() if (name, value) not in _UNSAID}
 
 
 def choices_from_record(record: Record) -> Choices:

@@ -41,19 +41,21 @@ class EncodingOptions:
 class Choices(EncodingOptions):
     """With a question and a list of targets, these fix a formula. Every field is a JSON value.
 
-    `palette`, `smallest`, `largest` and `copies` narrow the catalogue. None leaves it complete.
+    `palette`, `smallest`, `largest`, `copies` and `beam` narrow the catalogue. None leaves it complete.
     """
 
     smallest: int | None = None
     largest: int | None = None
     copies: int | None = None
     """At most so many pieces of one shape."""
+    beam: int | None = None
+    """Shapes grow only from so many of the best of each size, which is far quicker than ranking them all."""
     version: int | None = None
     """Of the encoding. None is the newest."""
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        for name in ("smallest", "largest", "copies", "version"):
+        for name in ("smallest", "largest", "copies", "beam", "version"):
             check_positive(getattr(self, name), f"--{name}")
 
 

@@ -15,7 +15,7 @@ from calsynth.model.questions import Question
 from calsynth.model.shapes import Cells, Pieces
 
 _CEILINGS = 10
-_RAISED = 0.3
+_RAISED = 0.15
 
 
 class Formula:

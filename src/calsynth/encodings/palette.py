@@ -22,18 +22,21 @@ class Palette:
     """None if no set that could answer the question is left out."""
 
 
+@lru_cache(maxsize=4)
 def palette_for(question: Question, choices: Choices) -> Palette:
     """The shapes that obey the question and fit on each target that must be solved, as far as the choices allow."""
     puzzle = question.puzzle
-    shapes = _shape_list(puzzle, certain_targets(question))
     kept = Counter(canonical_set(question.keep, puzzle.grid, puzzle.flip))
     allowed = free_sizes(question)
     low, high = max(allowed.start, choices.smallest or 0), min(allowed.stop - 1, choices.largest or allowed.stop)
+    shapes, thinned = _shapes(question, choices.beam, high)
     sizes = [size for size in range(low, high + 1) if _count(shapes, question, choices, range(low, size + 1))]
     limits = []
     if allowed and (low > allowed.start or (high < allowed[-1] and shapes.count(high + 1))):
         limits.append(f"pieces of {low} to {high} cells")
-    if choices.palette and any(shapes.count(size) > choices.palette for size in sizes):
+    if thinned:
+        limits.append(f"up to {choices.palette or choices.beam} promising shapes of each size")
+    elif choices.palette and any(shapes.count(size) > choices.palette for size in sizes):
         limits.append(f"the best {choices.palette} shapes of each size")
     if choices.copies and any(_most_copies(question, size) > choices.copies for size in sizes):
         limits.append("no two pieces alike" if choices.copies == 1 else f"at most {choices.copies} pieces alike")
@@ -89,6 +92,15 @@ def _count(shapes: ShapeList, question: Question, choices: Choices, sizes: range
             "give a smaller --max-size or --palette, or use --encoding motions"
         )
     return shapes.count(sizes[-1])
+
+
+def _shapes(question: Question, beam: int | None, largest: int) -> tuple[ShapeList, bool]:
+    """The list, and whether the beam has left out a shape."""
+    if beam is None:
+        return _shape_list(question.puzzle, certain_targets(question)), False
+    shapes = ShapeList(question.puzzle, certain_targets(question), MAX_RANKED_SHAPES)
+    thinned = [shapes.count(size) > beam and shapes.thin(size, beam) for size in range(1, largest + 1)]
+    return shapes, any(thinned)
 
 
 @lru_cache(maxsize=2)

@@ -31,32 +31,40 @@ from calsynth.synth.cegar.widening import stages
 from calsynth.synth.methods import Finding
 from calsynth.synth.options import Options
 
-# What a loop may spend on the first palette, in conflicts or the like. It doubles with each palette.
+# What a loop may spend on a palette, in conflicts or the like. It doubles with each palette.
 _WORK = {"dates": 8_000, "cuts": 30_000}
 _WORK_ALONE = 100_000
+# Without dates a wide palette costs little, so cuts skip the narrow ones, and dates only try them for luck.
+_NARROW_STEPS, _WORK_ON_NARROW = 2, 1_000
 
 
 def search(question: Question, options: Options, budget: Budget) -> Iterator[Finding]:
     judge = Judge(question, budget)
     reporter, shares = Reporter(judge, budget), _shares(question, options)
     for step, choices in enumerate(stages(question, options.choices())):
-        loops: deque[_Loop] = deque()
-        for refiner, work in shares.items():
-            loops.append(loop := _Loop(question, options, choices, refiner, judge, reporter))
-            yield from loop.run(work << step)
+        loops = deque(_Loop(question, options, choices, name, judge, reporter) for name in shares)
+        restricted = loops[0].formula.restriction
+        if restricted:  # Then a refutation is worth little.
+            loops.reverse()
+        for loop in loops:
+            work = shares[loop.refiner] << step
+            if restricted and step < _NARROW_STEPS and "cuts" in shares:
+                work = _WORK_ON_NARROW * (loop.refiner != "cuts")
+            yield from loop.run(work)
             if loop.settled:
                 break
-        if not loop.formula.restriction:
+        if not restricted:
             break
     while not loop.settled:
         loops.rotate(-1)
         yield from (loop := loops[-1]).run(_WORK_ALONE)
-    if loop.formula.restriction and not options.palette:
+    if restricted and not options.palette:
         limit = f"A wider palette would pass the limit of {MAX_WIDENED_SHAPES:,} shapes; --encoding motions has none."
         yield reporter.finding(loop.formula, note=f"{loop.note} {limit}".lstrip())
 
 
 def _shares(question: Question, options: Options) -> dict[str, int]:
+    """Each refiner that gets a loop, with its work."""
     if options.refine == "both" and not (options.eager or question.fit or question.movable_labels):
         return _WORK
     name = "dates" if options.refine == "both" else options.refine
@@ -70,7 +78,7 @@ class _Loop:
         self, question: Question, options: Options, choices: Choices, name: str, judge: Judge, reporter: Reporter
     ) -> None:
         self._question, self._options, self._judge, self._reporter = question, options, judge, reporter
-        self.settled = False
+        self.refiner, self.settled = name, False
         """Whether the formula has nothing more to give."""
         self.note = ""
         self._cuts = 0

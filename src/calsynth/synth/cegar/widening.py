@@ -11,6 +11,8 @@ from calsynth.kernel.shapes import TooManyShapes
 from calsynth.model.limits import MAX_WIDENED_SHAPES
 from calsynth.model.questions import Question
 
+_BEAM, _BEAM_STEPS = 200, 5
+
 
 def stages(question: Question, asked: Choices) -> Iterator[Choices]:
     """Each is wider than the one before. They end with what was asked, or before the limit on shapes is passed."""
@@ -43,4 +45,5 @@ def _stage(question: Question, asked: Choices, step: int) -> Choices:
         smallest=max(1, math.floor(mean) - 2 - 2 * step),
         largest=math.ceil(mean) + 3 + 3 * step,
         copies=step + 1 if step < 2 else None,
+        beam=_BEAM if step < _BEAM_STEPS else None,
     )
