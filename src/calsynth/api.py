@@ -42,6 +42,7 @@ from calsynth.render.cutting.files import draw_cut_sheet, save_cut_files
 from calsynth.render.heat_map import draw_heat_map
 from calsynth.render.pictures import draw_sets, draw_tiling
 from calsynth.render.playing import playable_page
+from calsynth.render.trace_plot import save_trace_plot
 from calsynth.studies.comparison import Comparison, Contradiction, compare
 from calsynth.studies.difficulty import Difficulty, measure_difficulty
 from calsynth.studies.extremes import find_extreme
@@ -157,6 +158,7 @@ __all__ = [
     "save_census",
     "save_collection",
     "save_cut_files",
+    "save_trace_plot",
     "search_regions",
     "solve",
     "suite_instances",

@@ -17,8 +17,7 @@ from calsynth.model.collections import size_profiles
 from calsynth.model.errors import InputError, quote
 from calsynth.model.library import load_set
 from calsynth.model.questions import Question
-from calsynth.model.traces import read_trace, trace_writer
-from calsynth.render.cactus import check_plottable
+from calsynth.model.traces import trace_writer
 from calsynth.render.tables import table_lines
 from calsynth.render.trace_plot import save_trace_plot
 from calsynth.studies.generating import generate, runs_record
@@ -60,9 +59,8 @@ def trace_command(
     json: Json = False,
 ) -> Exit:
     """Plot the trace of a search."""
-    check_plottable(output)
     check_writable(output)
-    save_trace_plot(output, read_trace(file))
+    save_trace_plot(file, output)
     Output(json).report({"file": str(output)}, f"Wrote {output}")
     return Exit.DONE
 

@@ -2,20 +2,20 @@
 
 import itertools
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
 
 from calsynth.model.files import FilePath, replacing
+from calsynth.model.traces import read_trace
 from calsynth.render.cactus import check_plottable
 from calsynth.render.terminal import printable
 
 _PANELS = {"faults": "targets wrong", "bound": "upper bound", "clauses": "clauses", "dates": "dates in the formula"}
 
 
-def save_trace_plot(path: FilePath, rounds: Sequence[Mapping[str, Any]]) -> None:
-    """One panel for each figure that the trace has, and one colour for each method."""
+def save_trace_plot(trace: FilePath, path: FilePath) -> None:
+    """Plots what `synth --trace` wrote: one panel for each figure that it has, and one colour for each method."""
     check_plottable(path)
+    rounds = read_trace(trace)
     from matplotlib import rc_context
     from matplotlib.figure import Figure
 
