@@ -8,7 +8,7 @@ from calsynth.encodings.encoding import pinned
 from calsynth.model.records import Record, optional, refuse_unknown_keys
 
 _TYPES = {"encoding": str, "connectivity": str, "at_most_one": str, "symmetry_breaking": bool, "settings": dict}
-_UNSAID = ("version", 1), ("settings", {}), ("beam", None)
+_UNSAID: tuple[object, ...] = ("version", 1), ("settings", {}), ("beam", None)
 """Left out, so that a record that needs none of these is the same in every release."""
 
 
