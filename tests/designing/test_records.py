@@ -7,7 +7,17 @@ from pathlib import Path
 
 import pytest
 
-from calsynth import count_tilings, load_collection, load_puzzle, load_set, measure_difficulty, verify_collection
+from calsynth import (
+    Question,
+    count_tilings,
+    load_answer,
+    load_collection,
+    load_puzzle,
+    load_set,
+    measure_difficulty,
+    verify_collection,
+    verify_set,
+)
 from calsynth.kernel.screening import Screen
 from calsynth.model.answer_files import question_from_record
 from calsynth.model.collections import size_profiles
@@ -87,3 +97,14 @@ def test_where_the_generators_end(record, ends):
     assert Counter(map(len, endings)) == ends
     assert sum(pieces[-1].size > 1 for pieces in endings) == {"grow": 100, "shrink-no-flip": 1}.get(record, 0)
     assert all(map(Screen(puzzle, puzzle.targets).passes, sorted(endings, key=len)[:3]))
+
+
+@pytest.mark.parametrize(("pieces", "ends"), [(7, (7, 106)), (8, (8, 116)), (9, (9, 115))])
+def test_the_narrowest_ranges(pieces, ends):
+    """The kernel counts every date again, and the slower verifier the two at the ends."""
+    answer = load_answer(RECORDS / f"narrowest-{pieces}.json")
+    assert (answer.status, answer.question) == ("found", Question(SHOP, pieces, tilings=ends))
+    counts = count_tilings(SHOP, answer.pieces, SHOP.targets)
+    extremes = min(counts, key=counts.get), max(counts, key=counts.get)
+    assert tuple(map(counts.get, extremes)) == ends
+    assert verify_set(Question(SHOP, pieces, required=extremes, tilings=ends), answer.pieces).valid

@@ -5,7 +5,6 @@ import random
 from dataclasses import replace
 
 import pytest
-from brute_force import answering_sets, random_puzzle, tilings_by_set
 
 from calsynth import (
     Choices,
@@ -29,6 +28,7 @@ from calsynth.model.answer_files import question_from_record, question_record
 from calsynth.model.grids import CUBE, HEX, SQUARE
 from calsynth.model.rules import box_sides, excess_tiny, has_neck, longest_arm, rules_argument, shape_fault
 from calsynth.model.shapes import Piece, orientations
+from calsynth.testing.brute_force import answering_sets, random_puzzle, tilings_by_set
 from calsynth.verify import Verifier
 
 SHOP = load_puzzle()
