@@ -40,6 +40,18 @@ def test_programs_agree_with_brute_force(solver):
     assert (none.status, none.evidence.kind) == ("none", "solver's word") and solver in none.evidence.detail
 
 
+def test_a_result_file_of_literals_alone(tmp_path):
+    """As Glucose 4.2.1 writes it."""
+    program = tmp_path / "glucose"
+    program.write_text(
+        f'#!/bin/sh\n{require("cadical")} "$1" | sed -n "s/^v //p" > "${{2:-/dev/null}}"; echo s SATISFIABLE'
+    )
+    program.chmod(0o755)
+    solver = OutsideSolver([str(program)], "pairwise")
+    solver.builder.clause([solver.builder.fresh()])
+    assert solver.solve().status == "sat"
+
+
 @pytest.mark.parametrize("program", ["cadical", "clasp"])
 def test_a_small_effort_grows_until_it_is_enough(program):
     solver = OutsideSolver([require(program)], "pairwise")

@@ -12,6 +12,8 @@ MODELS = {
     "coloured": ("\x1b[34mc hello\x1b[0m\n\x1b[1ms SATISFIABLE\x1b[0m\nv\t1 -2 3 -4 0", False, "sat"),
     "partial": ("s SATISFIABLE\nv 3 1 0\n", False, "sat"),
     "minisat": ("SAT\n1 -2 3 -4 0\n", False, "sat"),
+    "glucose": ("1 -2 3 -4 0\n", False, "sat"),
+    "gave up": ("o 1\nv 1010\ns OPTIMUM FOUND\ns UNKNOWN\n", True, "sat"),
     "clasp": ("c Answer: 1\nv -1 2 3 4 0\no 2\nc Answer: 2\nv 1 -2\nv 3 -4 0\no 1\ns OPTIMUM FOUND\n", True, "optimum"),
     "bits": ("o 3\nv 0000\no 1\ns OPTIMUM FOUND\nv 1010\n", True, "optimum"),
     "old maxsat": ("o 3\nv -1 -2 -3 -4\no 1\ns OPTIMUM FOUND\nv 1 -2 3 -4\n", True, "optimum"),
@@ -32,6 +34,27 @@ def test_verdicts():
         assert parse_solver_output(text, 4).claim == "unsat"
     for text in "s UNKNOWN", "INDET", "c UNKNOWN", "s cnf -1 4 9", "status: UNKNOWN":
         assert parse_solver_output(text, 4).claim == "unknown"
+    for text in "wall_time: 0.0029\nuser_time: 0.0029", "s INDETERMINATE", "s UNSATISFIABLE\nc UNKNOWN":
+        assert parse_solver_output(text, 4).claim == "unknown"
+    assert parse_solver_output("status: INFEASIBLE\nwall_time: 0.0029", 4).claim == "unsat"
+    assert parse_solver_output("c Unsatisfiable", 4, qbf=True).claim == "unsat"
+
+
+@pytest.mark.parametrize(
+    ("text", "claim"),
+    [
+        ("s UNSATISFIABLE\n" * 3, "unsat"),
+        ("c parsed 3 cubes in 0.00 seconds\ns UNSATISFIABLE\n", "unsat"),
+        ("c parsed 2 cubes in 0.00 seconds\ns UNSATISFIABLE\nUNSAT", "unsat"),
+        ("c parsed 2 cubes in 0.00 seconds\ns UNSATISFIABLE\n", "unknown"),
+        ("s UNSATISFIABLE\nc UNKNOWN\ns UNSATISFIABLE\n", "unknown"),
+        ("s UNSATISFIABLE\n" * 2, "unknown"),
+        ("s UNSATISFIABLE\n", "unknown"),
+        ("s UNSATISFIABLE\ns SATISFIABLE\nv 1 0\n", "sat"),
+    ],
+)
+def test_unsat_must_account_for_every_cube(text, claim):
+    assert parse_solver_output(text, 4, cubes=3).claim == claim
 
 
 @pytest.mark.parametrize(
@@ -39,6 +62,8 @@ def test_verdicts():
     [
         ("", "neither a verdict"),
         ("c the formula is UNSATISFIABLE, maybe\ns UNSATISFI", "neither a verdict"),
+        ("c Unsatisfiable", "neither a verdict"),
+        ("status: MODEL_INVALID\nwall_time: 0", "invalid"),
         ("SATISFIABLE", "minisat FORMULA RESULT"),
         ("s SATISFIABLE\nv 1 -2 3", "truncated: it stops after 3 of 4"),
         ("s SATISFIABLE\nv 1 -2 -", "line 2: the model is truncated"),

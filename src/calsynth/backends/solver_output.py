@@ -1,4 +1,4 @@
-"""Reads what a solver printed: SAT, MaxSAT and QBF competition output, MiniSat's result file, a CP-SAT response."""
+"""Reads what a solver printed: SAT, MaxSAT and QBF competition output, a result file, a CP-SAT response."""
 
 import re
 from dataclasses import dataclass
@@ -30,10 +30,13 @@ _CLAIMS: dict[str, Claim] = {
     "INDETERMINATE": "unknown",
     "CNF -1": "unknown",
 }
+_QBF_CLAIMS: dict[str, Claim] = {"C SATISFIABLE": "sat", "C UNSATISFIABLE": "unsat"}
+"""CAQE's. From a solver of another kind, such a line is only a comment."""
 _NUMBER = r"-?[0-9]{1,18}"
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 _STATUS = re.compile(rf"(?:S |STATUS: ?)?({'|'.join(_CLAIMS)})(?: ({_NUMBER}) ({_NUMBER}))?")
 _ECHOED_HEADER = re.compile(rf"C FOUND 'P CNF ({_NUMBER}) ({_NUMBER})' HEADER")
+_ECHOED_CUBES = re.compile(rf"C PARSED ({_NUMBER}) CUBES .*")
 _STRAY = re.compile(rf"(?<!\S)(?!{_NUMBER}(?!\S))\S+", re.ASCII)
 _LONGEST_STATUS = 200
 
@@ -50,14 +53,21 @@ class SolverOutput:
     cost: int | None = None
     counts: tuple[int, int] | None = None
     """The variables and clauses of the formula, if the solver says what it read."""
+    cubes_refuted: int = 0
+    """In the log of a formula with cubes."""
 
     def true_variables(self, highest: int) -> frozenset[int]:
         return frozenset(() if self.assignment is None else np.flatnonzero(self.assignment[: highest + 1] > 0).tolist())
 
 
-def parse_solver_output(text: str, variables: int, maxsat: bool = False) -> SolverOutput:
-    """Lines that no format defines are taken for chatter. A MaxSAT solver's literals need no closing 0."""
-    reader = _Reader(variables, maxsat)
+def parse_solver_output(
+    text: str, variables: int, maxsat: bool = False, *, qbf: bool = False, cubes: int = 0
+) -> SolverOutput:
+    """Lines that no format defines are taken for chatter. A MaxSAT solver's literals need no closing 0.
+
+    The text may hold several runs. It says `unsat` only if none gave up, and if it accounts for each of the `cubes`.
+    """
+    reader = _Reader(variables, maxsat, qbf, cubes)
     for number, line in enumerate(_COLOUR.sub("", text).split("\n"), 1):
         try:
             reader.take(line.strip())
@@ -67,23 +77,35 @@ def parse_solver_output(text: str, variables: int, maxsat: bool = False) -> Solv
 
 
 class _Reader:
-    def __init__(self, variables: int, maxsat: bool) -> None:
-        self._variables, self._maxsat = variables, maxsat
+    def __init__(self, variables: int, maxsat: bool, qbf: bool, cubes: int) -> None:
+        self._variables, self._maxsat, self._qbf, self._cubes = variables, maxsat, qbf, cubes
+        self._cubes_refuted, self._cubes_of_run = 0, 1
         self._claims: set[Claim] = set()
         self._cost: int | None = None
         self._counts: tuple[int, int] | None = None
         self._literals: list[NDArray[np.int64]] = []
         self._bits: list[str] = []
-        self._complete = self._superseded = self._bare = False
+        self._complete = self._superseded = self._is_response = False
+        self._bare = True  # Glucose's result file begins with the literals, and MiniSat's has only SAT before them.
 
     def take(self, line: str) -> None:
         letter, rest = [*line.split(None, 1), "", ""][:2]
         short = " ".join(line.upper().split()) if len(line) < _LONGEST_STATUS else ""
         if status := _STATUS.fullmatch(short):
             self._claims.add(_CLAIMS[status[1]])
-            self._bare = short == "SAT"  # MiniSat's literals follow without a letter.
+            self._bare = short == "SAT"
+            self._cubes_refuted += self._cubes_of_run * (_CLAIMS[status[1]] == "unsat")
+            self._cubes_of_run = 1
             if status[2]:
                 self._counts = int(status[2]), int(status[3])
+        elif self._qbf and short in _QBF_CLAIMS:
+            self._claims.add(_QBF_CLAIMS[short])
+        elif parsed := _ECHOED_CUBES.fullmatch(short):
+            self._cubes_of_run = int(parsed[1])
+        elif short == "STATUS: MODEL_INVALID":
+            raise InputError("CP-SAT calls the model invalid")
+        elif letter == "wall_time:":
+            self._is_response = True
         elif header := _ECHOED_HEADER.fullmatch(short):
             self._counts = int(header[1]), int(header[2])
         elif letter == "o" and re.fullmatch(_NUMBER, rest):
@@ -97,6 +119,8 @@ class _Reader:
             self._take_values(line)
         elif short.startswith(("P CNF", "P WCNF", "P INCCNF")):
             raise InputError("this is a formula, not a solver's output")
+        elif line:
+            self._bare &= bool(self._claims)
 
     def _take_values(self, text: str) -> None:
         if not text:
@@ -113,20 +137,24 @@ class _Reader:
         self._literals.append(literals[:-1] if self._complete else literals)
 
     def finish(self) -> SolverOutput:
-        claims = self._claims - {"unknown"}
+        claims, gave_up = self._claims - {"unknown"}, "unknown" in self._claims
         assignment = self._from_bits() if self._bits else self._from_literals() if self._literals else None
-        if "unsat" in claims and (len(claims) > 1 or assignment is not None):
+        if "unsat" in claims and not self._cubes and (len(claims) > 1 or assignment is not None):
             raise InputError("it says both that the formula has a model and that it has none")
         if assignment is not None:  # A solver that is stopped may have printed a model, and no verdict.
-            return SolverOutput("optimum" if "optimum" in claims else "sat", assignment, self._cost, self._counts)
+            claim: Claim = "optimum" if "optimum" in claims and not gave_up else "sat"
+            return SolverOutput(claim, assignment, self._cost, self._counts)
         if claims - {"unsat"}:
             raise NoModel(
                 "it says that there is a model, but holds none: it is truncated, or the solver was not asked for one "
-                "(minisat FORMULA RESULT; depqbf --qdo)"
+                "(minisat FORMULA RESULT; glucose -model; depqbf --qdo)"
             )
-        if not self._claims:
+        if not self._claims and not self._is_response:  # CP-SAT's response leaves out the status UNKNOWN.
             raise InputError("it holds neither a verdict, such as 's SATISFIABLE', nor a model; is it truncated?")
-        return SolverOutput("unsat" if claims else "unknown", None, self._cost, self._counts)
+        if self._cubes_refuted > self._cubes > 0:
+            raise InputError(f"it refutes {self._cubes_refuted:,} cubes, but the formula has {self._cubes:,}")
+        refuted = claims and not gave_up and self._cubes_refuted >= self._cubes
+        return SolverOutput("unsat" if refuted else "unknown", None, self._cost, self._counts, self._cubes_refuted)
 
     def _from_literals(self) -> Assignment:
         literals = np.concatenate(self._literals)
