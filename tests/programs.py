@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import subprocess
 
 import pytest
 
@@ -11,3 +12,9 @@ def require(program):
     if not shutil.which(program):
         (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{program} is not installed")
     return program
+
+
+def require_lrat():
+    """Debian's CaDiCaL is too old to write LRAT, and one of CI's jobs has only that."""
+    if b"--lrat" not in subprocess.run([require("cadical"), "--help"], capture_output=True).stdout:
+        pytest.skip("this cadical has no --lrat")

@@ -1,39 +1,98 @@
 #include <nanobind/stl/string.h>
 
-#include "proofs/proof_checker.hpp"
-#include "proofs/proof_steps.hpp"
+#include <utility>
+
 #include "core/python.hpp"
+#include "proofs/drat_checker.hpp"
+#include "proofs/lrat_checker.hpp"
+#include "proofs/rests.hpp"
 
 namespace calsynth {
+namespace {
 
-static std::optional<std::string> proof_flaw(std::string_view clauses, std::string_view proof, Watch& watch) {
-  ProofChecker checker(watch);
+// How many steps were read, and what is wrong with the proof.
+using Checked = std::pair<long, std::optional<std::string>>;
+
+template <class Checker>
+Checked check_steps(ProofSteps given, ProofSteps& steps, Watch& watch) {
+  Checker checker(watch);
   ProofStep step;
-  for (ProofSteps given(clauses); !checker.refuted() && given.next(step);) checker.assume(step.literals);
-  long number = 1;
+  while (!checker.refuted() && given.next(step)) checker.assume(step);
+  long done = 0;
   try {
-    for (ProofSteps steps(proof); !checker.refuted(); ++number) {
-      if (!steps.next(step)) return "the proof ends without a contradiction";
+    for (; !checker.refuted(); ++done) {
+      if (!steps.next(step)) return {done, "the proof ends without a contradiction"};
       if (step.deletes)
-        checker.erase(step.literals);
-      else if (!checker.derive(step.literals))
+        checker.erase(step);
+      else if (!checker.derive(step))
         throw BadProof("its clause does not follow");
     }
   } catch (const BadProof& flaw) {
-    return "step " + std::to_string(number) + ": " + flaw.what();
+    return {done, "step " + std::to_string(done + 1) + ": " + flaw.what()};
   }
-  return std::nullopt;
+  return {done, std::nullopt};
 }
 
-void bind_proofs(nb::module_& module) {
-  module.def(
-      "proof_flaw",
-      [](nb::bytes clauses, nb::bytes proof, const Check& check) {
-        std::string_view given(clauses.c_str(), clauses.size()), steps(proof.c_str(), proof.size());
-        return watched(check, [&](Watch& watch) { return proof_flaw(given, steps, watch); });
+using Read = nb::typed<nb::callable, nb::bytes()>;
+
+Checked check_proof(nb::bytes clauses, const Read& read, bool binary, bool lrat, const Check& check) {
+  std::string text(clauses.c_str(), clauses.size());
+  ProofSteps given([&] { return std::exchange(text, {}); }, false, false);
+  ProofSteps steps(
+      [&] {
+        nb::gil_scoped_acquire gil;
+        auto chunk = nb::cast<nb::bytes>(read());
+        return std::string(chunk.c_str(), chunk.size());
       },
-      "clauses"_a, "proof"_a, "check"_a,
-      "None if the DRAT proof refutes the clauses, which are DIMACS lines without a header.");
+      binary, lrat);
+  return watched(check, [&](Watch& watch) {
+    return lrat ? check_steps<LratChecker>(given, steps, watch) : check_steps<DratChecker>(given, steps, watch);
+  });
+}
+
+std::vector<std::vector<int>> live_profiles(const Board& board, bool flip, const std::vector<Wide>& regions,
+                                            const std::vector<Wide>& shapes, const std::vector<Sizes>& profiles,
+                                            const Check& check) {
+  return watched(check, [&](Watch& watch) {
+    return with_width(board.size(), [&](auto words) {
+      Rests<words()> rests(board, flip, regions, profiles);
+      std::vector<std::vector<int>> live;
+      for (const Wide& shape : shapes) live.push_back(rests.live_profiles(shape, watch));
+      return live;
+    });
+  });
+}
+
+std::vector<std::vector<nb::bytes>> outlines(const Board& board, bool flip, const std::vector<Wide>& regions,
+                                             const Wide& shape, std::size_t most_parts) {
+  Adjacency<4> adjacency(board);
+  std::vector<Wide> placements = board.placements(shape, flip);
+  std::vector<std::vector<nb::bytes>> by_region;
+  for (const Wide& region : regions) {
+    by_region.emplace_back();
+    for (const Wide& placement : placements) {
+      if (!placement.within(region)) continue;
+      std::string outline;
+      for (Wide rest = region - placement, part; rest; rest -= part) {
+        part = adjacency.component(rest, rest.lowest());
+        outline.push_back(part.count());
+        outline.push_back(std::min(255, adjacency.inner_edges(part) - part.count() + 1));
+      }
+      if (outline.size() <= 2 * most_parts) by_region.back().emplace_back(outline.data(), outline.size());
+    }
+  }
+  return by_region;
+}
+
+}  // namespace
+
+void bind_proofs(nb::module_& module) {
+  module.def("check_proof", check_proof, "clauses"_a, "read"_a, "binary"_a, "lrat"_a, "check"_a,
+             "The number of steps that hold, and the flaw if they do not refute the clauses.");
+  module.def("live_profiles", live_profiles, "board"_a, "flip"_a, "regions"_a, "shapes"_a, "profiles"_a, "check"_a,
+             "For each shape, the numbers of the profiles that could fill a rest of it on every region.");
+  module.def("outlines", outlines, "board"_a, "flip"_a, "regions"_a, "shape"_a, "most_parts"_a,
+             "For each region and each rest of the shape, a byte for each part's area and one for its cycles.");
 }
 
 }  // namespace calsynth

@@ -75,9 +75,19 @@ def search_effort(board: Board, stock: Sequence[tuple[Sequence[int], int]], regi
 
 def sweep_shard(stock: Sequence[tuple[Sequence[Sequence[tuple[int, int]]], int]], size: int, factor: int, flip: bool, shard: int, shards: int, check: Callable[[], None]) -> tuple[int, list[tuple[list[int], int]]]: ...
 
-def proof_flaw(clauses: bytes, proof: bytes, check: Callable[[], None]) -> str | None:
+def check_proof(clauses: bytes, read: Callable[[], bytes], binary: bool, lrat: bool, check: Callable[[], None]) -> tuple[int, str | None]:
     """
-    None if the DRAT proof refutes the clauses, which are DIMACS lines without a header.
+    The number of steps that hold, and the flaw if they do not refute the clauses.
+    """
+
+def live_profiles(board: Board, flip: bool, regions: Sequence[int], shapes: Sequence[int], profiles: Sequence[Sequence[int]], check: Callable[[], None]) -> list[list[int]]:
+    """
+    For each shape, the numbers of the profiles that could fill a rest of it on every region.
+    """
+
+def outlines(board: Board, flip: bool, regions: Sequence[int], shape: int, most_parts: int) -> list[list[bytes]]:
+    """
+    For each region and each rest of the shape, a byte for each part's area and one for its cycles.
     """
 
 class RigidJudge:

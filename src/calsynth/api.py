@@ -3,9 +3,11 @@
 from calsynth.backends.registry import register_backend
 from calsynth.backends.solver import Result, Solver, SolverRequest
 from calsynth.bounds.arguments import Argument, explain
-from calsynth.bounds.checking import ProofVerdict, check_proof
+from calsynth.bounds.checking import check_proof
+from calsynth.bounds.cube_proofs import prove_by_cubes
 from calsynth.bounds.fewest import Fewest, fewest_pieces
 from calsynth.bounds.largest import LargestPiece, largest_piece
+from calsynth.bounds.proof_files import ProofVerdict
 from calsynth.bounds.proving import prove
 from calsynth.encodings.builder import Builder
 from calsynth.encodings.choices import Choices
@@ -148,6 +150,7 @@ __all__ = [
     "parse_targets",
     "playable_page",
     "prove",
+    "prove_by_cubes",
     "rank_sets",
     "register_backend",
     "register_encoding",

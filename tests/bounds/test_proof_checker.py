@@ -1,4 +1,4 @@
-"""The native DRAT checker, held to a plain one. FUZZ_ROUNDS makes the fuzzing longer."""
+"""The native DRAT and LRAT checkers, held to plain ones. FUZZ_ROUNDS makes the fuzzing longer."""
 
 import itertools
 import os
@@ -7,13 +7,17 @@ import re
 import subprocess
 
 import pytest
-from programs import require
+from programs import require, require_lrat
 from pysat.examples.genhard import PHP
 
 from calsynth import Budget, OutOfTime
-from calsynth.kernel.proofs import proof_flaw
+from calsynth.kernel.proofs import check_steps
 
 ROUNDS = int(os.environ.get("FUZZ_ROUNDS", 1500))
+
+
+def proof_flaw(clauses, proof, *budget):
+    return check_steps(clauses, [proof], *budget).flaw
 
 
 def text(steps):
@@ -150,14 +154,80 @@ def test_mangled_proofs_never_crash_it_or_refute_the_satisfiable():
             assert proof_flaw(dimacs(formula), bytes(proof)) or not has_model
 
 
+def hints(clauses, true):
+    """The clauses that become unit, in order, and whether the last is a conflict. Adds to `true`."""
+    used = []
+    while not any(-literal in true for literal in true):
+        rests = ((n, {x for x in clause if -x not in true}) for n, clause in clauses.items() if not true & set(clause))
+        number, rest = next(((n, rest) for n, rest in rests if len(rest) < 2), (None, None))
+        if number is None:
+            return used, False
+        used.append(number)
+        if not rest:
+            break
+        true |= rest
+    return used, True
+
+
+def lrat_of(formula, steps):
+    """The additions of a DRAT proof with their hints, up to the first that has none, and whether they refute."""
+    clauses, lines = dict(enumerate(formula, 1)), []
+    for clause in [*(clause for deletes, clause in steps if not deletes), []]:
+        used, follows = hints(clauses, true := {-literal for literal in clause})
+        if clause and not follows:
+            others = {n: other for n, other in clauses.items() if -clause[0] in other}
+            own = {n: hints(clauses, true | {-x for x in other if x != -clause[0]}) for n, other in others.items()}
+            used += [hint for n, (more, _) in own.items() for hint in (-n, *more)]
+            follows = all(conflict for _, conflict in own.values())
+        if follows:
+            clauses[len(clauses) + 1] = clause
+            lines.append((False, [len(clauses), *clause, 0, *used]))
+    return lines, [] in clauses.values()
+
+
+def test_lrat_is_accepted_with_the_right_hints_and_never_refutes_the_satisfiable():
+    dice, outcomes = random.Random(3), set()
+    for _ in range(ROUNDS // 10):
+        formula, steps = random_case(dice)
+        (lines, refutes), has_model = lrat_of(formula, steps), satisfiable(formula, 5)
+        expected = None if refutes else "the proof ends without a contradiction"
+        assert not lines or proof_flaw(dimacs(formula), text(lines)) == expected, (formula, lines)
+        outcomes.add((refutes, any(hint < 0 for _, line in lines for hint in line[line.index(0) :])))
+        for _ in range(40 * has_model):
+            guesses = [dice.randint(-30, 40) or 1 for _ in range(dice.randint(0, 3))]
+            lies = [(False, [100 + n, dice.choice([-1, 1]) * dice.randint(1, 7), 0, *guesses]) for n in range(2)]
+            last = (False, [200, 0, *(dice.choice([*range(1, 30), *range(100, 102)]) for _ in range(5))])
+            assert proof_flaw(dimacs(formula), dice.choice([text, binary])([*lines, *lies, last]))
+    assert outcomes >= {(True, False), (False, False), (False, True)}
+
+
+@pytest.mark.parametrize(
+    ("proof", "flaw"),
+    [
+        (b"5 1 0 1 2 0\n6 0 5 3 4 0\n", None),
+        (b"c hello\r\n4 d 0\r\n5 1 0 1 2 0\r\n5 d 1 2 0\r\n6 0 5 3 4 0", None),
+        (b"4 d 2 0\n5 1 0 1 2 0\n", "step 2: it hints at a clause that is not there"),
+        (b"5 0 1 2 3 4 0\n", "step 1: it hints at a clause that is not unit"),
+        (b"5 1 0 1 0\n", "step 1: its clause does not follow"),
+        (b"5 1 0 -3 1 2 0\n", "step 1: its clause does not follow"),
+        (b"5 1 0 1 2 0\n6 0 5 3", "step 2: the proof breaks off"),
+    ],
+)
+def test_lrat_step_by_step(proof, flaw):
+    steps = check_steps(dimacs([[1, 2], [1, -2], [-1, 2], [-1, -2]]), [proof])
+    assert (steps.format, steps.flaw) == ("LRAT", flaw)
+
+
 @pytest.mark.parametrize("form", [[], ["--no-binary"]], ids=["binary", "text"])
-def test_proofs_from_the_cadical_program(tmp_path, form):
-    require("cadical")
-    pigeons = PHP(6)
+@pytest.mark.parametrize("format", ["DRAT", "LRAT"])
+def test_proofs_from_the_cadical_program(tmp_path, format, form):
+    require_lrat() if format == "LRAT" else require("cadical")
+    pigeons, flags = PHP(7), [*form, *["--lrat"] * (format == "LRAT")]
     pigeons.to_file(tmp_path / "pigeons.cnf")
-    subprocess.run(["cadical", "-q", *form, "pigeons.cnf", "proof"], cwd=tmp_path, capture_output=True)
+    subprocess.run(["cadical", "-q", *flags, "pigeons.cnf", "proof"], cwd=tmp_path, capture_output=True)
     proof = (tmp_path / "proof").read_bytes()
-    assert proof_flaw(dimacs(pigeons.clauses), proof) is None
+    steps = check_steps(dimacs(pigeons.clauses), (proof[at : at + 997] for at in range(0, len(proof), 997)))
+    assert (steps.format, steps.flaw) == (format, None) and len(proof) > 1 << 16
     assert proof_flaw(dimacs(pigeons.clauses[1:]), proof)
     assert proof_flaw(dimacs(pigeons.clauses), proof[: len(proof) // 2])
 

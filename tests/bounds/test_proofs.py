@@ -6,11 +6,24 @@ from dataclasses import replace
 
 import pytest
 
-from calsynth import CalsynthError, InputError, Options, Question, check_proof, load_puzzle, prove, synthesize
+from calsynth import (
+    CalsynthError,
+    InputError,
+    Options,
+    Question,
+    check_proof,
+    decode,
+    export,
+    load_puzzle,
+    prove,
+    register_encoding,
+    synthesize,
+)
 from calsynth.bounds.checking import check_refutation
 from calsynth.bounds.proof_files import load_refutations, save_refutations
 from calsynth.bounds.proving import _refute
 from calsynth.encodings.choices import Choices
+from calsynth.encodings.encoding import ENCODINGS
 from calsynth.testing.brute_force import answering_sets, random_puzzle
 
 ALONE = Options(encoding="motions", fallback=False, jobs=1)
@@ -77,6 +90,65 @@ def test_a_proof_of_another_formula_is_refused(saved):
         assert "made for another formula" in verdict.problem
 
 
+@pytest.mark.parametrize(
+    ("part", "edits"),
+    [
+        ("question", {"pieces": 4}),
+        ("question", {"min_size": 5}),
+        ("question", {"max_size": 6}),
+        ("question", {"fit": True}),
+        ("question", {"relabel": True}),
+        ("question", {"maximize": True}),
+        ("question", {"required": ["a0 b0"]}),
+        ("puzzle", {"flip": False}),
+        ("puzzle", {"grid": "hex"}),
+        ("choices", {"encoding": "catalogue"}),
+        ("choices", {"version": 99}),
+        ("choices", {"at_most_one": "pairwise"}),
+        ("claim", {"targets": []}),
+        ("claim", {"formula_sha256": "0"}),
+    ],
+    ids=str,
+)
+def test_each_claim_edited_is_refused_or_said_to_be_unchecked(saved, tmp_path, part, edits):
+    with zipfile.ZipFile(saved) as old, zipfile.ZipFile(tmp_path / "p", "w") as new:
+        (claim,) = (record := json.loads(old.read("claims.json")))["claims"]
+        {"claim": claim, "puzzle": claim["question"]["puzzle"], **claim}[part].update(edits)
+        new.writestr("claims.json", json.dumps(record))
+        new.writestr("1.drat", old.read("1.drat"))
+    try:
+        (verdict,) = check_proof(tmp_path / "p")
+    except InputError:
+        assert "formula_sha256" not in edits
+    else:
+        assert "formula_sha256" in verdict.unchecked[0] if "formula_sha256" in edits else verdict.problem
+
+
+def test_the_evidence_warns_of_a_plug_in_encoding(tmp_path, saved):
+    class Lossy(ENCODINGS["catalogue"]):
+        def design(self):
+            self.builder.clause([])
+            return super().design()
+
+    register_encoding("lossy", Lossy)
+    try:
+        question, options = Question(random_puzzle(1, cells=9), 4), replace(ALONE, encoding="lossy", refine="dates")
+        export(question, tmp_path / "f.cnf", Choices(encoding="lossy"))
+        (tmp_path / "out").write_text("s UNSATISFIABLE")
+        (tmp_path / "drat").write_text("0")
+        evidence = [
+            prove(synthesize(question, options), tmp_path / "p", options).evidence,
+            check_proof(tmp_path / "p")[0].evidence,
+            decode(tmp_path / "f.cnf", tmp_path / "out").evidence,
+            decode(tmp_path / "f.cnf", proof=tmp_path / "drat").evidence,
+        ]
+    finally:
+        del ENCODINGS.registered["lossy"]
+    assert answering_sets(question)
+    assert all("only if the plug-in encoding 'lossy' loses no set" in each.detail for each in evidence)
+    assert "rests on that encoding" in check_proof(saved)[0].evidence.detail
+
+
 def test_a_sound_proof_over_a_palette_is_refused():
     question = impossible_question()
     with pytest.raises(CalsynthError, match="covers only sets with the best 1 shapes"):
@@ -123,7 +195,9 @@ def test_damaged_files_are_bad_input(saved, tmp_path):
         (r"c\rs VERIFIED", None, "calsynth's checker and drat-trim accepted"),
         ("s VERIFIED", "s VERIFIED UNSAT", "and drat-trim and cake_lpr accepted"),
         ("s NOT VERIFIED", None, "drat-trim refuses"),
-        ("s VERIFIED", "c failed", "cake_lpr refuses"),
+        ("s VERIFIED", "c Checking failed at line: 1. >&2", "cake_lpr refuses"),
+        ("s VERIFIED", "no heap >&2", "and drat-trim (cake_lpr gave no verdict: 'no heap') accepted"),
+        ("", None, "checker (drat-trim gave no verdict) accepted"),
     ],
 )
 def test_outside_checkers_must_agree(saved, tmp_path, monkeypatch, trim_says, cake_says, outcome):

@@ -3,6 +3,7 @@ import io
 import itertools
 import lzma
 import os
+import re
 from dataclasses import replace
 
 import pytest
@@ -10,6 +11,7 @@ from pysat.solvers import Solver
 
 from calsynth import Choices, InputError, Question, decode, export, load_puzzle
 from calsynth.encodings.dimacs import ClauseWriter
+from calsynth.encodings.exports.header import header_text
 from calsynth.testing.brute_force import random_puzzle
 
 QUESTION = Question(random_puzzle(1, cells=9), 3)
@@ -92,6 +94,24 @@ def test_an_unsat_is_not_credited_to_a_spoilt_file(tmp_path, unsat, name, spoil,
     path.write_bytes(spoil(path.read_bytes()))
     with pytest.raises(InputError, match=message):
         decode(path, unsat)
+
+
+@pytest.mark.parametrize("key", ["kind", "question", "choices", "restriction", "variables", "clauses", "design"])
+def test_each_claim_edited_is_refused(tmp_path, unsat, key):
+    export(QUESTION, own := tmp_path / "f.cnf")
+    export(replace(QUESTION, pieces=2), other := tmp_path / "f.icnf", Choices(palette=1))
+    lines = [re.search(f"c calsynth-{key} .*", path.read_text())[0] for path in (own, other)]
+    own.write_text(own.read_text().replace(*lines))
+    with pytest.raises(InputError, match="changed after"):
+        decode(own, unsat)
+
+
+def test_a_proof_is_not_credited_to_clauses_under_a_new_checksum(tmp_path):
+    exported, body = export(QUESTION, tmp_path / "f.cnf"), b"p cnf 1 2\n1 0\n-1 0\n"
+    (tmp_path / "f.cnf").write_bytes(header_text(exported, [], [body]).encode() + body)
+    (tmp_path / "proof").write_text("0\n")
+    with pytest.raises(InputError, match="not those that its question"):
+        decode(tmp_path / "f.cnf", proof=tmp_path / "proof")
 
 
 def test_windows_line_ends_do_no_harm(tmp_path, unsat):

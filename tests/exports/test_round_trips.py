@@ -1,12 +1,13 @@
 """export → an outside solver → decode → verify, against brute force."""
 
+import gzip
 import subprocess
 from dataclasses import replace
 
 import pytest
-from programs import require
+from programs import require, require_lrat
 
-from calsynth import Choices, InputError, Question, decode, export, other_unsolved
+from calsynth import Choices, InputError, Question, decode, export, load_puzzle, other_unsolved
 from calsynth.testing.brute_force import answering_sets, random_puzzle, targets_by_set
 
 ENCODINGS = ("catalogue", "motions", "grid")
@@ -47,6 +48,50 @@ def test_cnf(tmp_path, program, encoding):
 def test_compressed_files_and_cubes(tmp_path, name):
     assert solved("cadical", tmp_path / name, SOLVABLE).status == "found"
     assert solved("cadical", tmp_path / name, UNSOLVABLE).status == "none"
+
+
+def test_a_cube_that_is_left_open_settles_nothing(tmp_path):
+    export(UNSOLVABLE, tmp_path / "f.icnf", Choices(encoding="motions"), cubes=2)
+    for log in "s UNSATISFIABLE\nc UNKNOWN\n", "s UNSATISFIABLE\n":
+        (tmp_path / "out").write_text(log)
+        answer = decode(tmp_path / "f.icnf", tmp_path / "out")
+        assert answer.status == "unknown" and "1 of the 2 cubes" in answer.note
+
+
+@pytest.mark.parametrize("flags", [[], ["--no-binary"], ["--lrat"], ["--lrat", "--no-binary"]], ids=str)
+def test_a_proof_against_two_pieces_on_the_real_board(tmp_path, flags):
+    require_lrat() if "--lrat" in flags else require("cadical")
+    question = Question(load_puzzle(), 2, required=("Jun 13", "Oct 11"))
+    own, other, proof = tmp_path / "own.cnf", tmp_path / "other.cnf", tmp_path / "proof"
+    export(question, own, Choices(encoding="motions"))
+    export(replace(question, required=("Jun 14", "Oct 11")), other, Choices(encoding="motions"))
+    subprocess.run(["cadical", *flags, own, proof], capture_output=True)
+    answer = decode(own, proof=proof)
+    assert (answer.status, answer.evidence.kind, answer.evidence.scope) == (
+        "none",
+        "checked proof",
+        question.describe(),
+    )
+    with pytest.raises(InputError, match="does not refute"):
+        decode(other, proof=proof)
+    proof.write_bytes(proof.read_bytes()[: proof.stat().st_size // 2])
+    with pytest.raises(InputError, match=r"breaks off|without a contradiction|malformed"):
+        decode(own, proof=proof)
+
+
+def test_a_proof_through_a_pipe(calsynth, tmp_path):
+    export(UNSOLVABLE, tmp_path / "f.cnf", Choices(encoding="motions"))
+    subprocess.run([require("cadical"), "f.cnf", "proof"], cwd=tmp_path, capture_output=True)
+    (tmp_path / "proof.gz").write_bytes(gzip.compress((tmp_path / "proof").read_bytes()))
+    with subprocess.Popen(["cat", "proof.gz"], cwd=tmp_path, stdout=subprocess.PIPE) as cat:
+        decoded = calsynth("decode", "f.cnf", "--proof", "-", "--json", stdin=cat.stdout)
+    assert (decoded.returncode, decoded.json["evidence"]["kind"]) == (1, "checked proof")
+
+
+def test_a_proof_over_a_palette_settles_nothing(tmp_path):
+    export(UNSOLVABLE, tmp_path / "f.cnf", Choices(palette=1))
+    subprocess.run([require("cadical"), "f.cnf", "proof"], cwd=tmp_path, capture_output=True)
+    assert decode(tmp_path / "f.cnf", proof=tmp_path / "proof").status == "unknown"
 
 
 def test_unsat_over_a_palette_settles_nothing(tmp_path):
@@ -98,16 +143,18 @@ def test_new_wcnf(tmp_path):
 def test_cpsat(tmp_path, encoding):
     from ortools.sat.python import cp_model
 
-    def answer(question):
+    def answer(question, seconds=60):
         export(question, tmp_path / "m.pb.txt", Choices(encoding=encoding))
         model, solver = cp_model.CpModel(), cp_model.CpSolver()
         assert model.proto.parse_text_format((tmp_path / "m.pb.txt").read_text())
         solver.parameters.num_workers, solver.parameters.catch_sigint_signal = 1, False
+        solver.parameters.max_time_in_seconds = seconds
         solver.solve(model)
         (tmp_path / "out").write_text(str(solver.response_proto))
         return decode(tmp_path / "m.pb.txt", tmp_path / "out")
 
     assert answer(UNSOLVABLE).status == "none"
+    assert answer(SOLVABLE, seconds=0).status == "unknown"
     best = answer(replace(UNSOLVABLE, maximize=True))
     assert best.optimal and best.value == most_targets(UNSOLVABLE)
     assert answer(SOLVABLE).pieces in answering_sets(SOLVABLE)

@@ -1,96 +1,58 @@
-"""Checks a refutation against the formula that its question gives. No solver takes part."""
+"""Checks a saved proof against the formulas that its question gives."""
 
-import hashlib
-import io
-import shutil
-import subprocess
-import tempfile
-from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
 
-from calsynth.bounds.proof_files import Refutation, load_refutations
-from calsynth.encodings.choices import Choices
-from calsynth.encodings.cnf import CnfBuilder
-from calsynth.encodings.dimacs import ClauseWriter
-from calsynth.encodings.formula import build_formula
+from calsynth.backends.proof_checkers import checked
+from calsynth.bounds.cube_proofs import check_cubes, cubes_from_record
+from calsynth.bounds.proof_files import ProofVerdict, Refutation, load_refutations
+from calsynth.encodings.whole import WholeFormula
 from calsynth.jobs.processes import in_child
-from calsynth.kernel.proofs import proof_flaw
+from calsynth.jobs.runs import JobOptions
 from calsynth.model.answers import Evidence
 from calsynth.model.budget import UNLIMITED, Budget
-from calsynth.model.errors import CalsynthError, quote
 from calsynth.model.files import FilePath
-from calsynth.model.puzzles import Target
-from calsynth.model.questions import Question
+from calsynth.model.progress import Progress, silent
+from calsynth.model.records import load_json
 
 
-@dataclass(frozen=True)
-class ProofVerdict:
-    """Has either the evidence that the question has no answer, or the reason why the proof is refused."""
+def check_proof(
+    path: FilePath,
+    *,
+    budget: Budget = UNLIMITED,
+    sample: int | None = None,
+    prover: str | None = None,
+    options: JobOptions | None = None,
+    progress: Progress = silent,
+) -> list[ProofVerdict]:
+    """A verdict on each claim in a proof file.
 
-    question: Question
-    evidence: Evidence | None = None
-    problem: str | None = None
-
-
-class Cnf:
-    """The formula of a question on some of its targets, as DIMACS text."""
-
-    def __init__(self, question: Question, choices: Choices, targets: tuple[Target, ...]) -> None:
-        writer = ClauseWriter(text := io.BytesIO())
-        builder = CnfBuilder(writer, choices.at_most_one)
-        formula = build_formula(builder, question, choices, targets)
-        self.restriction, self.targets_held = formula.restriction, formula.targets_held
-        writer.flush()
-        self.variables, self.clauses, self.lines = builder.variables, writer.clauses, text.getvalue()
-        self.digest = hashlib.sha256(self.lines).hexdigest()
-
-
-def check_proof(path: FilePath, *, budget: Budget = UNLIMITED) -> list[ProofVerdict]:
-    """A verdict on each claim in a proof file."""
-    return [in_child(partial(check_refutation, refutation), budget) for refutation in load_refutations(path)]
+    The other arguments are for a record of `prove_by_cubes`, which holds no proofs. They are made and checked again:
+    all, or those of `sample` random shards.
+    """
+    if _is_archive(path):
+        return [in_child(partial(check_refutation, refutation), budget) for refutation in load_refutations(path)]
+    options = options or JobOptions()
+    budget = budget if options.time_limit is None else Budget(min(options.time_limit, budget.remaining))
+    return [check_cubes(load_json(path, cubes_from_record), sample, prover, options, budget, progress)]
 
 
 def check_refutation(refutation: Refutation) -> ProofVerdict:
-    """Has no time limit of its own."""
+    """Has no time limit of its own, and runs no solver."""
     question = refutation.question
-    formula = Cnf(question, refutation.choices, refutation.targets)
+    formula = WholeFormula(question, refutation.choices, refutation.targets)
     if formula.restriction:
         return ProofVerdict(question, problem=f"the formula covers only sets with {formula.restriction}")
-    if flaw := proof_flaw(formula.lines, refutation.proof):
-        cause = "" if formula.digest == refutation.formula_digest else "; it was made for another formula"
-        return ProofVerdict(question, problem=flaw + cause)
-    checkers = ["calsynth's checker"]
-    for name, agrees in _outside_verdicts(formula, refutation.proof):
-        if not agrees:
-            return ProofVerdict(question, problem=f"{name} refuses the proof, though {checkers[-1]} accepts it")
-        checkers.append(name)
-    detail = (
-        f"{' and '.join(checkers)} accepted a DRAT refutation of the {refutation.choices.encoding} encoding of "
-        f"{formula.targets_held} of the targets ({formula.variables:,} variables, {formula.clauses:,} clauses)"
-    )
-    return ProofVerdict(question, Evidence("checked proof", question.describe(), detail))
+    proof, is_own = checked(formula.dimacs, [refutation.proof]), formula.dimacs.sha256() == refutation.formula_digest
+    if proof.flaw:
+        return ProofVerdict(question, problem=proof.flaw + ("" if is_own else "; it was made for another formula"))
+    evidence = Evidence("checked proof", question.describe(), proof.accepting(formula.description))
+    return ProofVerdict(question, evidence, unchecked=() if is_own else ("its formula_sha256, of another formula",))
 
 
-def _outside_verdicts(formula: Cnf, proof: bytes) -> Iterator[tuple[str, bool]]:
-    """cake_lpr cannot read DRAT, so it gets the LRAT that drat-trim makes of it."""
-    if not shutil.which("drat-trim"):
-        return
-    with tempfile.TemporaryDirectory() as directory:
-        cnf, drat, lrat = (Path(directory, f"claim.{suffix}") for suffix in ("cnf", "drat", "lrat"))
-        cnf.write_bytes(f"p cnf {formula.variables} {formula.clauses}\n".encode() + formula.lines)
-        drat.write_bytes(proof)
-        elaborate = ["-L", lrat] if shutil.which("cake_lpr") else []
-        yield "drat-trim", "s VERIFIED" in _said("drat-trim", cnf, drat, *elaborate)
-        if lrat.exists() and lrat.stat().st_size:
-            yield "cake_lpr", "s VERIFIED UNSAT" in _said("cake_lpr", cnf, lrat)
-
-
-def _said(program: str, *arguments: object) -> list[str]:
-    """The lines printed. drat-trim's exit code is not zero even for some proofs that it accepts."""
+def _is_archive(path: FilePath) -> bool:
+    """Also if it is cut short or cannot be read, so that the error is about an archive."""
     try:
-        ran = subprocess.run([program, *map(str, arguments)], stdin=subprocess.DEVNULL, capture_output=True)
-    except OSError as error:
-        raise CalsynthError(f"cannot run {quote(program)}: {error.strerror}") from error
-    return [line.strip() for line in ran.stdout.decode(errors="replace").splitlines()]
+        with open(path, "rb") as file:
+            return file.read(2) == b"PK"
+    except OSError:
+        return True

@@ -10,6 +10,7 @@ from calsynth import __version__
 from calsynth.encodings.choice_records import choices_from_record, choices_record
 from calsynth.encodings.choices import Choices
 from calsynth.model.answer_files import question_from_record, question_record
+from calsynth.model.answers import Evidence
 from calsynth.model.errors import InputError
 from calsynth.model.files import FilePath, located, replacing
 from calsynth.model.formats import PROOF_FORMAT
@@ -39,6 +40,20 @@ class Refutation:
     formula_digest: str
     """Never trusted. It only tells a damaged proof from a proof of another formula."""
     proof: bytes = field(repr=False)
+
+
+@dataclass(frozen=True)
+class ProofVerdict:
+    """Has the evidence that the question has no answer, or the reason why the proof is refused.
+
+    It has neither if only a sample of the proof was checked.
+    """
+
+    question: Question
+    evidence: Evidence | None = None
+    problem: str | None = None
+    unchecked: tuple[str, ...] = ()
+    """What the file claims, and was not checked."""
 
 
 def save_refutations(refutations: Sequence[Refutation], path: FilePath) -> None:

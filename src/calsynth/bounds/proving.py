@@ -3,9 +3,12 @@
 from dataclasses import replace
 from functools import partial
 
-from calsynth.bounds.checking import Cnf, check_refutation
+from calsynth.backends.provers import proof_or_model
+from calsynth.bounds.checking import check_refutation
 from calsynth.bounds.proof_files import Refutation, save_refutations
+from calsynth.encodings.choice_records import choices_from_record
 from calsynth.encodings.choices import Choices
+from calsynth.encodings.whole import WholeFormula
 from calsynth.jobs.processes import in_child
 from calsynth.model.answers import Answer, Evidence
 from calsynth.model.budget import UNLIMITED, Budget
@@ -38,10 +41,10 @@ def prove(answer: Answer, path: FilePath, options: Options | None = None, *, bud
 
 def _refuted_formula(answer: Answer, options: Options, budget: Budget) -> _Claim:
     """A plain formula that is unsatisfiable. A search that learnt cuts, or used no formula, has not left one."""
-    question, stats = answer.question, answer.stats
+    question, refuted = answer.question, answer.refuted
     if answer.evidence and answer.evidence.kind == "argument":
         return question, Choices(encoding="motions"), question.required[:1]
-    if "positions" not in stats:
+    if not refuted:
         plain = replace(question, forbidden=(), maximize=question.objective == "solved")
         how = replace(options, method="cegar", refine="dates", palette=None, time_limit=budget.remaining)
         again = synthesize(plain, how)
@@ -49,28 +52,20 @@ def _refuted_formula(answer: Answer, options: Options, budget: Budget) -> _Claim
             raise KeyboardInterrupt
         if again.status == "found":
             raise CalsynthError("this `none` rests on the forbidden targets, which no CNF formula can state")
-        if "positions" not in (stats := again.stats):
+        if not (refuted := again.refuted):
             budget.check()
-            raise CalsynthError(stats.get("error") or "no formula over all shapes was refuted; try --encoding motions")
-    choices = Choices(**stats["choices"])
+            raise CalsynthError(again.error or "no formula over all shapes was refuted; try --encoding motions")
+    choices = choices_from_record(refuted.choices)
     whole = replace(choices, connectivity=None) if choices.connectivity == "cuts" else choices
-    return question, whole, tuple(stats["positions"])
+    return question, whole, refuted.positions
 
 
 def _refute(question: Question, choices: Choices, targets: tuple[Target, ...]) -> tuple[Refutation, Evidence]:
     """Solves the formula afresh, since an incremental run proves nothing about its last formula alone."""
-    from pysat.solvers import Solver
-
-    from calsynth.backends.pysat_solver import DEFAULT_SOLVER
-
-    formula = Cnf(question, choices, targets)
-    with Solver(name=DEFAULT_SOLVER, with_proof=True) as solver:
-        for line in formula.lines.splitlines():
-            solver.add_clause([int(literal) for literal in line.split()[:-1]])
-        if solver.solve():
-            raise CalsynthError(f"contradiction: the formula of {question.describe()} has a model")
-        proof = "\n".join([*solver.get_proof(), "0\n"]).encode()
-    refutation = Refutation(question, choices, targets, formula.digest, proof)
+    formula = WholeFormula(question, choices, targets).dimacs
+    if not isinstance(proof := proof_or_model(formula), bytes):
+        raise CalsynthError(f"the formula of {question.describe()} has a model, so it does not state the reason")
+    refutation = Refutation(question, choices, targets, formula.sha256(), proof)
     verdict = check_refutation(refutation)
     if not verdict.evidence:
         raise CalsynthError(f"the solver's proof is refused: {verdict.problem}")

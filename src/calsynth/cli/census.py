@@ -9,9 +9,10 @@ from typer import Argument, Option
 
 from calsynth.cli.flags import Jobs, PieceCount, QuestionFlags, TimeLimit, parse_range
 from calsynth.cli.job_flags import JobFlags
-from calsynth.cli.output import Exit, Output, complain, counted, exit_code
+from calsynth.cli.output import Exit, Output, check_writable, complain, counted, exit_code
 from calsynth.cli.progress import live_progress
-from calsynth.model.errors import listing
+from calsynth.cli.proofs import Prover, census_proof
+from calsynth.model.errors import InputError, listing
 from calsynth.model.limits import MAX_CELLS
 from calsynth.synth.census.checking import check_census
 from calsynth.synth.census.records import Census, census_record, load_census
@@ -28,8 +29,16 @@ def census_command(
     largest: Annotated[str | None, Option(metavar="A-B", help="Restrict the size of the largest piece.")] = None,
     shard: Annotated[list[int] | None, Option(metavar="N", help="Run only this shard. May be repeated.")] = None,
     resume: Annotated[Path | None, Option(metavar="FILE", help="Go on from an unfinished census's JSON.")] = None,
+    proof: Annotated[
+        Path | None, Option(metavar="FILE", help="Prove a `none` by cube-and-conquer, and save the record.")
+    ] = None,
+    prover: Prover = None,
 ) -> Exit:
     """List every set, by exhaustive search."""
+    if proof:
+        check_writable(proof)
+    elif prover:
+        raise InputError("--prover needs --proof")
     with live_progress() as progress:
         census = take_census(
             asked.question(pieces),
@@ -42,7 +51,8 @@ def census_command(
     if error := census.stats.get("error"):
         complain(error)
     output.report(census_record(census), *census_lines(census))
-    return exit_code(census.status, census.interrupted)
+    stopped = census.interrupted or bool(proof and census_proof(census, proof, prover, jobs.options(), output))
+    return exit_code(census.status, stopped)
 
 
 def check_census_command(

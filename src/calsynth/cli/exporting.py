@@ -52,11 +52,15 @@ def export_command(
 
 def decode_command(
     formula: Annotated[Path, Argument(metavar="FILE", help="The formula, as exported.")],
-    solver_output: Annotated[Path, Argument(metavar="SOLVER_OUTPUT", help="What the solver printed, or - for stdin.")],
     output: Output,
+    solver_output: Annotated[
+        Path | None, Argument(metavar="[SOLVER_OUTPUT]", help="What the solver printed, or - for stdin.")
+    ] = None,
+    proof: Annotated[Path | None, Option(metavar="FILE", help="Check this DRAT or LRAT proof; - is stdin.")] = None,
 ) -> Exit:
-    """Turn an outside solver's output into a verified answer."""
-    answer = decode(formula, "/dev/stdin" if str(solver_output) == "-" else solver_output)
+    """Turn an outside solver's output into a verified answer, or its proof into a checked one."""
+    solver_output, proof = (Path("/dev/stdin") if str(path) == "-" else path for path in (solver_output, proof))
+    answer = decode(formula, solver_output, proof=proof)
     failed, lines = other_unsolved(answer), list(answer_lines(answer))
     if answer.pieces and set(answer.puzzle.targets).difference(answer.question.required, answer.question.forbidden):
         verdict = f"fails {len(failed)}: {listing(failed, most=12)}" if failed else "solves all"

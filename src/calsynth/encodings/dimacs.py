@@ -1,12 +1,28 @@
 """Clauses as DIMACS text, written as they are made."""
 
+import hashlib
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 from typing import IO
 
 from calsynth.model.progress import Progress, silent
 
 _BATCH_CLAUSES = 20_000
 _CHUNK_BYTES = 1 << 22
+
+
+@dataclass(frozen=True)
+class Dimacs:
+    variables: int
+    clauses: int
+    lines: bytes = field(repr=False)
+    """The clauses, without a header."""
+
+    def text(self) -> bytes:
+        return f"p cnf {self.variables} {self.clauses}\n".encode() + self.lines
+
+    def sha256(self) -> str:
+        return hashlib.sha256(self.lines).hexdigest()
 
 
 class ClauseWriter:

@@ -1,15 +1,20 @@
 """From an outside solver's output to a verified answer."""
 
+import io
+import re
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING
 
+from calsynth.backends.proof_checkers import checked
 from calsynth.encodings.dimacs import line_chunks
 from calsynth.encodings.exports.formats import MAXSAT_FORMATS, decompressing, hard_prefix
-from calsynth.encodings.exports.header import Export, read_header
+from calsynth.encodings.exports.header import Export, read_header, words_digest
 from calsynth.encodings.exports.legend import Naming, NamingCnfBuilder
 from calsynth.encodings.formula import Formula
+from calsynth.encodings.whole import WholeFormula, reliance
 from calsynth.kernel.tiling import solved_targets
-from calsynth.model.answers import Answer, Evidence
+from calsynth.model.answers import Answer, Evidence, EvidenceKind
 from calsynth.model.budget import Budget
 from calsynth.model.errors import CalsynthError, InputError, quote
 from calsynth.model.files import FilePath, located, read_text
@@ -23,14 +28,32 @@ if TYPE_CHECKING:
     from calsynth.backends.solver_output import SolverOutput
 
 _FOREIGN = "the model is incomplete, or belongs to another formula"
+_CUBE = re.compile(rb"^[ \t]*a\s", re.MULTILINE)
+_CHUNK_BYTES = 1 << 20
 
 
-def decode(formula: FilePath, solver_output: FilePath) -> Answer:
-    """A model gives `found`. UNSAT gives `none`, on the solver's word, only if the formula was over all shapes."""
+def decode(formula: FilePath, solver_output: FilePath | None = None, *, proof: FilePath | None = None) -> Answer:
+    """A model gives `found`. UNSAT gives `none` only if the formula was over all shapes.
+
+    That is the solver's word, unless there is a `proof`, in DRAT or LRAT. One that is refused raises `InputError`.
+    """
     clock = Budget()
-    export, output = _read(formula, solver_output)
-    if output.assignment is None:
-        return replace(_without_model(export, output), seconds=clock.elapsed)
+    if solver_output is None:
+        if proof is None:
+            raise InputError("give the solver's output, or a --proof")
+        return replace(_proved(formula, proof), seconds=clock.elapsed)
+    export, output, cubes = _read(formula, solver_output)
+    if output.claim == "unknown":
+        refuted = f": its output refutes {output.cubes_refuted:,} of the {cubes:,} cubes" * (cubes > 0)
+        note = f"The solver did not decide the formula{refuted}."
+        return Answer(export.question, "unknown", seconds=clock.elapsed, note=note)
+    if output.claim == "unsat":
+        detail = (
+            f"an outside solver calls the {export.choices.encoding} formula, over all shapes, unsatisfiable. "
+            f"{reliance(export.choices)}"
+        )
+        answer = _refuted(export, "solver's word", detail) if proof is None else _proved(formula, proof)
+        return replace(answer, seconds=clock.elapsed)
     with located(formula):
         design = _design(export)
     model = output.true_variables(design.design_variables)
@@ -50,8 +73,8 @@ def other_unsolved(answer: Answer) -> tuple[Target, ...]:
     return tuple(target for target in others if target not in solved)
 
 
-def _read(formula: FilePath, solver_output: FilePath) -> tuple[Export, "SolverOutput"]:
-    """Refuses an output that does not belong to the formula, as far as that can be told."""
+def _read(formula: FilePath, solver_output: FilePath) -> tuple[Export, "SolverOutput", int]:
+    """Also counts the cubes. Refuses an output that does not belong to the formula, as far as that can be told."""
     # Imported here because they need numpy.
     from calsynth.backends.model_check import first_unsatisfied
     from calsynth.backends.solver_output import parse_solver_output
@@ -60,8 +83,10 @@ def _read(formula: FilePath, solver_output: FilePath) -> tuple[Export, "SolverOu
     with located(formula), decompressing(formula) as file:
         export = read_header(file)
         start = file.tell()
+        cubes = sum(len(_CUBE.findall(chunk)) for chunk in line_chunks(file)) if export.format == "icnf" else 0
     with located(solver_output):
-        output = parse_solver_output(text, export.variables, maxsat=export.format in MAXSAT_FORMATS)
+        maxsat, qbf = export.format in MAXSAT_FORMATS, export.format == "qdimacs"
+        output = parse_solver_output(text, export.variables, maxsat, qbf=qbf, cubes=cubes)
     if output.counts and output.counts != (export.variables, export.clauses):
         raise InputError(
             f"{solver_output} belongs to another formula: the solver read {output.counts[0]:,} variables and "
@@ -74,7 +99,25 @@ def _read(formula: FilePath, solver_output: FilePath) -> tuple[Export, "SolverOu
             clause = first_unsatisfied(line_chunks(file), output.assignment, prefix)
         if clause:
             raise InputError(f"{solver_output}: {_FOREIGN}: it does not satisfy clause {clause:,} of {formula}")
-    return export, output
+    return export, output, cubes
+
+
+def _proved(formula: FilePath, proof: FilePath) -> Answer:
+    """The proof is checked against a formula built afresh, so nothing that the file says of itself is believed."""
+    with located(formula), decompressing(formula) as file:
+        export = read_header(file)
+        if export.format != "cnf":
+            raise InputError(f"a proof can be checked only against an export in cnf, and this is {export.format}")
+        whole = WholeFormula(export.question, export.choices)
+        if words_digest(line_chunks(file)) != words_digest(line_chunks(io.BytesIO(whole.dimacs.text()))):
+            raise InputError("its clauses are not those that its question and its encoding give")
+    with located(proof), decompressing(proof, once=True) as file:
+        verdict = checked(whole.dimacs, iter(partial(file.read, _CHUNK_BYTES), b""))
+        if verdict.flaw:
+            raise InputError(f"read as {verdict.format}, it does not refute {formula}: {verdict.flaw}")
+    return _refuted(
+        replace(export, restriction=whole.restriction), "checked proof", verdict.accepting(whole.description)
+    )
 
 
 def _judged(export: Export, design: Formula, model: frozenset[int]) -> Answer:
@@ -111,16 +154,13 @@ def _design(export: Export) -> Formula:
     return formula
 
 
-def _without_model(export: Export, output: "SolverOutput") -> Answer:
+def _refuted(export: Export, kind: EvidenceKind, detail: str) -> Answer:
     question = export.question
-    if output.claim == "unknown":
-        return Answer(question, "unknown", stats={"note": "The solver did not decide the formula."})
     if export.restriction:
         note = f"The solver found no set, but the formula has only {export.restriction}."
-        return Answer(question, "unknown", stats={"note": note})
-    detail = f"an outside solver calls the {export.choices.encoding} formula, over all shapes, unsatisfiable"
+        return Answer(question, "unknown", note=note)
     scope = question.describe() + (", even on one target" if question.objective == "solved" else "")
-    evidence = Evidence("solver's word", scope, detail)
+    evidence = Evidence(kind, scope, detail)
     if question.objective == "solved" and (pieces := any_set(question)):
         answer = certify_in_time(question, pieces, "construction")
         if answer.value:
@@ -144,5 +184,6 @@ def _with_bound(answer: Answer, export: Export, output: "SolverOutput", scored: 
         note = f"The solver calls this optimal among {export.restriction}; other sets may do better."
         return replace(answer, stats={"palette_upper_bound": scored, "note": note})
     scope = f"more than {scored} targets, for {export.question.describe()}"
-    evidence = Evidence("solver's word", scope, "an outside solver calls the model optimal over all shapes")
+    detail = f"an outside solver calls the {export.choices.encoding} model optimal over all shapes"
+    evidence = Evidence("solver's word", scope, f"{detail}. {reliance(export.choices)}")
     return replace(answer, upper_bound=scored, evidence=evidence)

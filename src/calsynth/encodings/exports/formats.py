@@ -68,11 +68,11 @@ def compressing(file: IO[bytes], path: FilePath) -> Iterator[IO[bytes]]:
 
 
 @contextlib.contextmanager
-def decompressing(path: FilePath) -> Iterator[IO[bytes]]:
-    """By the file's content, whatever its name."""
+def decompressing(path: FilePath, once: bool = False) -> Iterator[IO[bytes]]:
+    """By the file's content, whatever its name. Only what is read `once` may be a pipe."""
     try:
         with open(path, "rb") as file:
-            if not file.seekable():
+            if not once and not file.seekable():
                 raise InputError("it must be a file, not a pipe")
             magic = file.peek(6)
             opener = gzip.open if magic[:2] == b"\x1f\x8b" else lzma.open if magic[:5] == b"\xfd7zXZ" else None

@@ -117,8 +117,13 @@ def read_header(file: IO[bytes]) -> Export:
 
 
 def _checksum(record: dict[str, Any], body: Iterable[bytes]) -> str:
-    """Ties the question to the clauses. The kind and amount of white space do not count."""
-    digest = hashlib.sha256(json.dumps(record).encode())
-    for chunk in body:
+    """Ties the question to the clauses."""
+    return words_digest(body, json.dumps(record).encode())
+
+
+def words_digest(chunks: Iterable[bytes], start: bytes = b"") -> str:
+    """The kind and amount of white space do not count. No chunk ends inside a word."""
+    digest = hashlib.sha256(start)
+    for chunk in chunks:
         digest.update(b" ".join([*chunk.split(), b""]))
     return digest.hexdigest()

@@ -8,21 +8,22 @@
 #include <vector>
 
 #include "core/watch.hpp"
+#include "proofs/proof_steps.hpp"
 
 namespace calsynth {
 
 // A set of clauses, and the assignment that unit propagation forces on it.
-class ProofChecker {
+class DratChecker {
  public:
-  explicit ProofChecker(Watch& watch) : watch_(watch) {}
+  explicit DratChecker(Watch& watch) : watch_(watch) {}
 
   bool refuted() const { return refuted_; }
 
-  void assume(const std::vector<int>& literals) { store(clause_of(literals)); }
+  void assume(const ProofStep& step) { store(clause_of(step.literals)); }
 
   // Adds the clause if it follows by unit propagation (RUP), or if all its resolvents on its first literal do (RAT).
-  bool derive(const std::vector<int>& literals) {
-    Clause clause = clause_of(literals);
+  bool derive(const ProofStep& step) {
+    Clause clause = clause_of(step.literals);
     std::size_t forced = trail_.size();
     bool follows = negation_conflicts(clause) || (!clause.empty() && resolvents_conflict(clause[0]));
     undo(forced);
@@ -31,8 +32,8 @@ class ProofChecker {
   }
 
   // A clause that forces a literal stays, so the assignment never shrinks. A stayer counts in later RAT checks.
-  void erase(const std::vector<int>& literals) {
-    Clause clause = clause_of(literals);
+  void erase(const ProofStep& step) {
+    Clause clause = clause_of(step.literals);
     if (std::ranges::count_if(clause, [&](Literal literal) { return value_[literal] >= 0; }) < 2) return;
     for (auto [entry, end] = live_.equal_range(digest(clause)); entry != end; ++entry) {
       if (!std::ranges::is_permutation(at(entry->second), clause)) continue;

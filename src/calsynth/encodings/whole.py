@@ -1,0 +1,36 @@
+"""A question's formula, built afresh for a proof to be checked against, and what such a proof rests on."""
+
+import io
+from collections.abc import Iterable
+
+from calsynth.encodings.choices import Choices
+from calsynth.encodings.cnf import CnfBuilder
+from calsynth.encodings.dimacs import ClauseWriter, Dimacs
+from calsynth.encodings.encoding import ENCODINGS
+from calsynth.encodings.formula import build_formula
+from calsynth.model.errors import quote
+from calsynth.model.puzzles import Target
+from calsynth.model.questions import Question
+
+
+class WholeFormula:
+    """On some of the question's targets, or on all."""
+
+    def __init__(self, question: Question, choices: Choices, targets: Iterable[Target] | None = None) -> None:
+        writer = ClauseWriter(text := io.BytesIO())
+        builder = CnfBuilder(writer, choices.at_most_one)
+        formula = build_formula(builder, question, choices, targets)
+        writer.flush()
+        self.restriction = formula.restriction
+        self.dimacs = Dimacs(builder.variables, writer.clauses, text.getvalue())
+        self.description = (
+            f"the {choices.encoding} encoding of {formula.targets_held} of the targets "
+            f"({builder.variables:,} variables, {writer.clauses:,} clauses). {reliance(choices)}"
+        )
+
+
+def reliance(choices: Choices) -> str:
+    """An unsatisfiable formula says no more than its encoding can vouch for."""
+    if choices.encoding in ENCODINGS.built_in:
+        return "This rests on that encoding, which is tested to lose no set"
+    return f"This holds only if the plug-in encoding {quote(choices.encoding)} loses no set, which was not checked"
