@@ -46,7 +46,8 @@ def findings(
     threads = jobs if not options.fallback else max(1, jobs // 2) if options.backend == "cpsat" else 1
     main, others = runner(options.method, 0, threads), [fallback(number) for number in range(jobs - threads)]
     if plain and (question.maximize or question.forbidden):
-        main = partial(_take_turns, runner("lns"), main)
+        bounding = [partial(_with_long_turns, runner("census"))] if options.fallback else []
+        main = partial(_take_turns, runner("lns"), main, *bounding)
         others = others if options.fallback else [runner("lns", number) for number in range(1, jobs)]
     if options.fallback and (question.relabel or question.tilings):
         # Solvers seldom get far with these, so they get a small share of one job.
