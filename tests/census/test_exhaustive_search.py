@@ -5,14 +5,16 @@ from dataclasses import replace
 
 import pytest
 
-from calsynth import Question
+from calsynth import Question, load_puzzle, load_set
+from calsynth.kernel.boards import board_of
 from calsynth.kernel.census import Exhauster, Halver
 from calsynth.kernel.shapes import ShapeList
+from calsynth.kernel.tiling import solved_targets
 from calsynth.model.budget import UNLIMITED
 from calsynth.model.grids import CUBE, HEX, SQUARE
 from calsynth.model.piece_text import parse_piece
 from calsynth.model.puzzles import Group
-from calsynth.model.shapes import has_hole
+from calsynth.model.shapes import canonical_set, has_hole
 from calsynth.testing.brute_force import answering_sets, random_puzzle, values
 
 LANES = (8, 4, 1)
@@ -92,3 +94,19 @@ def test_more_size_profiles_than_bits():
     ends = (snake[-1], snake[-3], snake[0])
     question = Question(replace(random_puzzle(0), cells=snake, groups=(Group("a", ("a0", "a1", "a2"), ends),)), 6)
     assert all_sets(question) == sorted(answering_sets(question)) != []
+
+
+@pytest.mark.parametrize("lanes", LANES)
+@pytest.mark.parametrize(
+    ("drawing", "dates"),
+    [
+        ("#####/#####/###../###.. ####/###. ###/### ###/##. ###/#.. ##/#.", 366),
+        ("#######/#######/#....../#...... ######/####.# ###/### ###/##. ###", 251),
+    ],
+    ids=["six", "five"],
+)
+def test_it_recovers_planted_sets(drawing, dates, lanes):
+    shop, pieces = load_puzzle(), canonical_set(load_set(drawing), SQUARE, True)
+    question = Question(shop, len(pieces), required=solved_targets(shop, pieces, shop.targets))
+    assert len(question.required) == dates
+    assert pieces in Exhauster(question, lanes=lanes).sets([board_of(shop).placements(pieces[0], True)[0]])[0]

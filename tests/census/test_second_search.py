@@ -60,7 +60,10 @@ def test_it_equals_brute_force(search, seed):
 def test_it_equals_the_census_beyond_brute_force(search, seed, cells, pieces):
     puzzle = calendar(seed, cells, 4, 9)
     censuses = [take_census(Question(puzzle, count), JobOptions(jobs=1)) for count in range(1, pieces + 1)]
-    assert sets_in(search(puzzle.board_text(), pieces)) == {each for one in censuses for each in one.sets} != set()
+    sets = sets_in(search(puzzle.board_text(), pieces))
+    assert sets == {each for one in censuses for each in one.sets} != set()
+    narrowed = take_census(Question(puzzle, pieces, min_size=2, max_size=7), JobOptions(jobs=1)).sets
+    assert set(narrowed) == {each for each in sets if len(each) == pieces and 2 <= each[-1].size <= each[0].size <= 7}
 
 
 def test_its_record_has_every_shape_once_and_no_set():
@@ -73,6 +76,11 @@ def test_its_record_has_every_shape_once_and_no_set():
     assert sum(shard.leaders for shard in census.shards.values()) == sum(
         last - first + 1 for first, last, size, _, _ in batches(record) if size >= 9
     )
+
+
+def test_it_found_the_six_pieces():
+    census = load_census(FOLDER.parent / "census" / "six-pieces.json")
+    assert sets_in((FOLDER / "six-pieces.txt").read_text()) == set(census.sets)
 
 
 def test_a_slice_of_its_record_repeats(search):
