@@ -121,6 +121,13 @@ def test_each_claim_edited_is_refused_or_said_to_be_unchecked(saved, tmp_path, e
     assert verdict.evidence in (None, saved[1])
 
 
+@pytest.mark.parametrize(("text", "complaint"), [('{"format": 1}', "not a proof"), ("1 2 0", "not a whole proof")])
+def test_other_files_are_bad_input(tmp_path, text, complaint):
+    (tmp_path / "p").write_text(text)
+    with pytest.raises(InputError, match=complaint):
+        check_proof(tmp_path / "p")
+
+
 def test_a_question_with_an_answer_has_no_proof(tmp_path):
     with pytest.raises(InputError, match="heeds only sizes"):
         prove_by_cubes(replace(IMPOSSIBLE, pieces=5), tmp_path / "p", ONE_JOB)

@@ -1,5 +1,7 @@
 """Checks a saved proof against the formulas that its question gives."""
 
+import codecs
+import contextlib
 from functools import partial
 
 from calsynth.backends.proof_checkers import checked
@@ -29,7 +31,7 @@ def check_proof(
     The other arguments are for a record of `prove_by_cubes`, which holds no proofs. They are made and checked again:
     all, or those of `sample` random shards.
     """
-    if _is_archive(path):
+    if not _is_json(path):
         return [in_child(partial(check_refutation, refutation), budget) for refutation in load_refutations(path)]
     options = options or JobOptions()
     budget = budget if options.time_limit is None else Budget(min(options.time_limit, budget.remaining))
@@ -49,10 +51,8 @@ def check_refutation(refutation: Refutation) -> ProofVerdict:
     return ProofVerdict(question, evidence, unchecked=() if is_own else ("its formula_sha256, of another formula",))
 
 
-def _is_archive(path: FilePath) -> bool:
-    """Also if it is cut short or cannot be read, so that the error is about an archive."""
-    try:
-        with open(path, "rb") as file:
-            return file.read(2) == b"PK"
-    except OSError:
-        return True
+def _is_json(path: FilePath) -> bool:
+    """Anything else is taken for an archive, whose reader says what is wrong with it."""
+    with contextlib.suppress(OSError), open(path, "rb") as file:
+        return file.read(1000).removeprefix(codecs.BOM_UTF8).lstrip().startswith(b"{")
+    return False

@@ -71,6 +71,8 @@ def prove_by_cubes(
 
 
 def cubes_from_record(record: Record) -> CubeRecord:
+    if "prover" not in record:
+        raise InputError("it is not a proof; `verify` checks an answer, and `check-census` a census")
     check_format(record, CUBES_FORMAT)
     if needed(record, "shard_columns", list) != _COLUMNS:
         raise InputError(f"'shard_columns' must be {listing(_COLUMNS)}")
