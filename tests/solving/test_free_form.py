@@ -7,13 +7,14 @@ from dataclasses import replace
 
 import pytest
 
-from calsynth import Choices, Options, Question, decode, export, load_puzzle, parse_piece, synthesize
+from calsynth import Choices, FreeForm, Options, Question, decode, export, load_puzzle, parse_piece, synthesize
 from calsynth.backends.registry import open_solver
 from calsynth.encodings.cnf import CnfBuilder
 from calsynth.encodings.formula import Formula, build_formula
 from calsynth.model.grids import HEX, SQUARE
 from calsynth.model.shapes import canonical_set
 from calsynth.synth.any_set import any_set
+from calsynth.testing import check_encoding
 from calsynth.testing.brute_force import random_puzzle, targets_by_set
 
 BOARD = random_puzzle(1, cells=8)
@@ -128,3 +129,27 @@ def test_a_lawful_set_is_made_whenever_there_is_one(distinct, keep):
 )
 def test_a_lawful_set_obeys_a_maker_s_rules(rule):
     assert len(any_set(Question(load_puzzle(), 6, max_size=9, distinct=True, **rule))) == 6
+
+
+def test_a_subclass_needs_only_to_place_the_pieces():
+    class Placed(FreeForm):
+        def design(self):
+            design = self.draw_pieces()
+            self.fix_area()
+            return design
+
+        def solves(self, target, unless):
+            covering = {cell: [] for cell in self.question.puzzle.region(target)}
+            for index, has in enumerate(self.has):
+                put = [self.builder.fresh() for _ in self.motions(index)]
+                self.builder.exactly_one(put, unless)
+                for chosen, motion in zip(put, self.motions(index), strict=True):
+                    for cell, held in has.items():
+                        if motion.get(cell) in covering:
+                            covering[motion[cell]].append(-self.builder.any_of([-chosen, -held]))
+                        else:
+                            self.builder.clause([-chosen, -held])
+            for literals in covering.values():
+                self.cover(literals, unless)
+
+    assert check_encoding(Placed, boards=1) > 0

@@ -1,23 +1,30 @@
 import csv
+import json
 import os
 import re
 import signal
 import time
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
-from calsynth import Contradiction, InputError, JobOptions, Options, Question, compare, synthesize
+from calsynth import Contradiction, InputError, JobOptions, Options, Question, compare, parse_piece, synthesize
 from calsynth.backends.registry import BACKENDS, cnf
 from calsynth.cli.comparison_flags import CaseFlags, ContestantFlags
 from calsynth.encodings import encoding
 from calsynth.encodings.catalogue import Catalogue
+from calsynth.model.answer_files import question_from_record
+from calsynth.model.grids import SQUARE
 from calsynth.render.cactus import save_cactus
 from calsynth.render.tables import csv_text
 from calsynth.synth.cegar.refiners import REFINERS, Refiner
+from calsynth.synth.certify import score
 from calsynth.synth.methods import METHODS, Finding
 from calsynth.testing.brute_force import random_puzzle
+from calsynth.verify import set_problems
 
+RECORDS = Path(__file__).parents[2] / "results" / "encodings"
 PUZZLE = random_puzzle(1, cells=9)
 QUESTIONS = {"yes": Question(PUZZLE, 4), "no": Question(PUZZLE, 2)}
 SOUND = Options(fallback=False)
@@ -206,3 +213,16 @@ def test_names_stay_text(tmp_path):
     pytest.importorskip("matplotlib")
     save_cactus(tmp_path / "p.svg", {"_$\\frac$ <b>": [0.0, 2], "never": []}, 2, 5)
     assert "_$\\frac$ &lt;b&gt;: 2" in (tmp_path / "p.svg").read_text()
+
+
+@pytest.mark.parametrize(
+    "path", [*sorted(RECORDS.glob("post-*.json")), RECORDS / "all-dates.json"], ids=lambda p: p.stem
+)
+def test_each_set_in_a_stored_table_answers_its_question(path):
+    record = json.loads(path.read_text("utf-8"))
+    questions = {name: question_from_record(question) for name, question in record["questions"].items()}
+    found = {(row["question"], row["pieces"]) for row in record["rows"] if row["status"] == "found"}
+    assert found and not record["missing"]
+    for name, pieces in found:
+        question, pieces = questions[name], tuple(parse_piece(piece, SQUARE) for piece in pieces.split())
+        assert not any(set_problems(question, pieces)) and not score(question, pieces).faults(question)
