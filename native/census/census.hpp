@@ -18,6 +18,9 @@ class Census {
       : task_(task), plane_(board, task.flip), carver_(plane_), tree_(plane_), levels_(task.pieces + 1),
         profiles_(family_, board.size() - task.targets.at(0).count(), task.pieces, task.min_size, task.max_size) {
     for (Level& level : levels_) level.lists.resize(task.targets.size());
+    for (int cell = 0; cell < board.size(); ++cell)
+      for (int turn = 0; turn < tree_.padded_turns(); ++turn)
+        cell_offsets_.push_back(turn < plane_.turns() ? plane_.offset(turn, board.point(cell)) : 0);
     Level& start = levels_[0];
     start.piece.space = &profiles_;
     for (const Wide& open : task.targets) {
@@ -131,21 +134,43 @@ class Census {
 
   void try_leaders() {
     const int turns = tree_.padded_turns();
-    leader_poses_.resize(leaders_.size() * turns);
+    leader_poses_.assign(leaders_.size() * turns + kMostLanes, {});
     levels_[0].trial.clear();
-    std::vector<Point> points;
     for (int index = 0; index < std::ssize(leaders_); ++index) {
       const int size = leaders_[index].count();
       if (const ProfileSet rests = size <= task_.max_size ? profiles_.rests(profiles_.all(), size) : 0) {
-        points.clear();
-        leaders_[index].for_each([&](int cell) { points.push_back(plane_.board().point(cell)); });
-        const std::span poses = std::span(leader_poses_).subspan(index * turns, turns);
-        plane_.poses(points, poses);
-        keep_distinct(poses);
+        write_poses(leaders_[index], &leader_poses_[index * turns]);
         levels_[0].trial.add({index, size, &profiles_.after(size), rests});
       }
     }
     try_candidates(0);
+  }
+
+  // Much quicker than `Plane::poses`, for most leaders fail at once. It keeps repeats, and poses that overhang the box,
+  // which fit nowhere.
+  void write_poses(const Wide& leader, Mask* out) const {
+    const int turns = tree_.padded_turns();
+    constexpr Number last_bit = 64 * Lanes::kWords - 1;
+    std::uint8_t numbers[kMaxCells];
+    Number size = 0;
+    leader.for_each([&](int cell) { numbers[size++] = static_cast<std::uint8_t>(cell); });
+    const std::span cells(numbers, size);
+    for (int turn = 0; turn < plane_.turns(); turn += Lanes::kWidth) {
+      const auto offsets = [&](int cell) { return Lanes::load(&cell_offsets_[cell * turns + turn]); };
+      auto first = offsets(leader.first());
+      for (const int cell : cells) first = offsets(cell) < first ? offsets(cell) : first;
+      typename Lanes::Cells pose{};
+      for (const int cell : cells) {
+        const auto bit = offsets(cell) - first;
+        const auto single = Lanes::up(Lanes::all(Mask::single(0)), bit & last_bit);
+        pose |= Lanes::only(Lanes::at_most(bit, Lanes::all(last_bit)), single);
+      }
+      const Choice whole =
+          Lanes::at_most(Lanes::all(size), Lanes::count(pose)) & Lanes::first_lanes(plane_.turns() - turn);
+      Lanes::pack(out, pose, whole);
+      out += std::popcount(whole);
+      std::fill_n(out, Lanes::kWidth, Mask{});
+    }
   }
 
   const Mask* poses(int depth) const { return depth ? tree_.poses() : leader_poses_.data(); }
@@ -174,6 +199,10 @@ class Census {
       }
       const Mask* const own = poses(depth) + std::size_t(next.piece.shape) * turns;
       next.poses.assign(own, own + turns);
+      if (!depth) {
+        plane_.poses(plane_.board().points(leaders_[next.piece.shape]), next.poses);
+        keep_distinct(std::span(next.poses));
+      }
       next.order = level.order;
       trial.put_tightest_first(index, level.order, next.order);
       descend(depth + 1);
@@ -246,6 +275,8 @@ class Census {
   ProfileSpace profiles_;
   std::span<const Wide> leaders_;
   std::vector<Mask> leader_poses_;
+  // For each cell of the board and each turn, how many bits it lies above the origin.
+  std::vector<Number> cell_offsets_;
   std::vector<std::pair<double, int>> ranking_;
   CensusResult result_;
   Watch* watch_ = nullptr;

@@ -18,10 +18,10 @@ class Offsets {
   const Point& point(int offset) const { return points_[offset]; }
   // The point under a metric that no turn changes: its product with another point is their inner product.
   const Point& dual(int offset) const { return duals_[offset]; }
-  // The cells where the anchor may lie if, after the turn, the offset is to be on the board.
-  const Mask& anchors(int offset, int turn) const { return anchors_[offset * turns() + turn]; }
-  // What the turned offset adds to the anchor's `box_index`.
-  int box_shift(int offset, int turn) const { return box_shifts_[offset * turns() + turn]; }
+  // For each turn, the cells where the anchor may lie if, after it, the offset is to be on the board.
+  const Mask* anchors(int offset) const { return &anchors_[offset * turns()]; }
+  // For each turn and then each such anchor, the cell where the offset lies.
+  const std::uint8_t* images(int offset) const { return &images_[std::size_t(offset) * turns() * board_.size()]; }
 
   int between(int anchor, int cell) {
     int& known = between_[anchor * board_.size() + cell];
@@ -51,10 +51,12 @@ class Offsets {
       const Point image = turned(turn, point);
       for (int row = 0; row < 3; ++row) dual = sum(dual, turn[row], image[row]);
       Mask anchors;
-      for (int cell = 0; cell < board_.size(); ++cell)
-        if (board_.cell_at(sum(board_.point(cell), image)) >= 0) anchors.set(cell);
+      for (int cell = 0; cell < board_.size(); ++cell) {
+        const int reached = board_.cell_at(sum(board_.point(cell), image));
+        if (reached >= 0) anchors.set(cell);
+        images_.push_back(static_cast<std::uint8_t>(reached));
+      }
       anchors_.push_back(anchors);
-      box_shifts_.push_back(anchors ? board_.box_index(image) : 0);
     }
     points_.push_back(point);
     duals_.push_back(dual);
@@ -67,7 +69,8 @@ class Offsets {
   std::map<Point, int> numbers_;
   std::vector<Point> points_, duals_;
   std::vector<Mask> anchors_;
-  std::vector<int> box_shifts_, between_, neighbours_;
+  std::vector<std::uint8_t> images_;
+  std::vector<int> between_, neighbours_;
 };
 
 }  // namespace calsynth

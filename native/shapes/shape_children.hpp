@@ -16,7 +16,6 @@ class ShapeChildren {
 
   ShapeChildren(const Board& board, bool flip, const std::vector<Mask>& targets, int misses)
       : board_(board), misses_(misses), offsets_(board, flip), anchors_(offsets_.turns()), blocked_(board.size()) {
-    for (int cell = 0; cell < board.size(); ++cell) box_index_.push_back(board.box_index(board.point(cell)));
     for (std::size_t target = 0; target < targets.size(); ++target) {
       const std::size_t place = target % kBlockSize;
       if (!place) blocks_.push_back({{}, std::vector<Targets>(board.size())});
@@ -32,13 +31,14 @@ class ShapeChildren {
     load(shape);
     children_.clear();
     for (const int added : touched_)
-      if (!contacts_[added].inside && comes_last(added)) children_.push_back({added, 0, {}});
+      if (!contacts_[added].inside && comes_last(added))
+        children_.push_back({offsets_.anchors(added), offsets_.images(added)});
     for (const Block& block : blocks_) {
       watch.tick(100);
       keep_those_that_fit(block);
     }
     for (const Child& child : children_)
-      if (const Mask lowest = lowest_placement(child.added)) visit(lowest);
+      if (const Mask lowest = lowest_placement(child)) visit(lowest);
   }
 
  private:
@@ -50,9 +50,18 @@ class ShapeChildren {
   };
 
   struct Child {
-    int added, missed;
-    // The targets of one block that none of the placements seen so far leaves open.
-    Targets unmet;
+    // Those of the added cell.
+    const Mask* anchors;
+    const std::uint8_t* images;
+    int missed = 0;
+    // The targets of one block that none of the placements seen so far leaves open, and whether there are any.
+    Targets unmet{};
+    bool open = true;
+  };
+
+  struct Leaf {
+    int offset, remoteness;
+    Point dual;
   };
 
   // How a point touches the shape. A leaf is a cell with one neighbour.
@@ -72,10 +81,11 @@ class ShapeChildren {
       cells_.push_back(offset);
       total_ = sum(total_, offsets_.point(offset));
     });
-    for (int turn = 0; turn < offsets_.turns(); ++turn) {
-      Mask anchors = Mask::from(board_.cells());
-      for (const int offset : cells_) anchors &= offsets_.anchors(offset, turn);
-      anchors_[turn] = anchors;
+    std::ranges::fill(anchors_, Mask::from(board_.cells()));
+    for (const int offset : cells_) {
+      Mask* __restrict const anchors = anchors_.data();
+      const Mask* __restrict const allowed = offsets_.anchors(offset);
+      for (std::size_t turn = 0, turns = anchors_.size(); turn < turns; ++turn) anchors[turn] &= allowed[turn];
     }
     contacts_.resize(offsets_.size() + cells_.size() * board_.steps().size());
     touched_.resize(cells_.size() * (board_.steps().size() + 1));
@@ -93,8 +103,12 @@ class ShapeChildren {
       });
     touched_.resize(touched);
     for (const int offset : cells_)
-      if (contacts_[offset].cells == 1) leaves_.push_back(offset);
-    for (const int leaf : leaves_) offsets_.for_each_neighbour(leaf, [&](int other) { ++contacts_[other].leaves; });
+      if (contacts_[offset].cells == 1) leaves_.push_back({offset, remoteness(offset), offsets_.dual(offset)});
+    for (const Leaf& leaf : leaves_)
+      offsets_.for_each_neighbour(leaf.offset, [&](int other) { ++contacts_[other].leaves; });
+    // Only now, when no more offsets will be numbered, do their tables stay in place.
+    images_.resize(cells_.size());
+    for (std::size_t i = 0; i < cells_.size(); ++i) images_[i] = offsets_.images(cells_[i]);
   }
 
   // The cell that comes last in a shape is a leaf nearest to its centre, or any cell if it has no leaf. No motion
@@ -102,45 +116,44 @@ class ShapeChildren {
   bool comes_last(int added) const {
     const Contact& contact = contacts_[added];
     if (contact.cells > 1) return contact.leaves == std::ssize(leaves_);
-    const Point total = sum(total_, offsets_.point(added));
-    const long size = std::ssize(cells_) + 1;
-    // The squared distance from the centre, scaled, and less a term that is the same for all cells.
-    const auto remoteness = [&](int offset) {
-      const Point &point = offsets_.point(offset), &dual = offsets_.dual(offset);
-      long product = 0;
-      for (int axis = 0; axis < 3; ++axis) product += dual[axis] * (size * point[axis] - 2 * total[axis]);
-      return product;
-    };
-    const long own = remoteness(added);
+    const Point point = offsets_.point(added), dual = offsets_.dual(added);
+    const int own = remoteness(added) - 2 * dot(dual, point);
     bool nearest = true;
-    for (const int leaf : leaves_) nearest &= (leaf == contact.latest) | (own <= remoteness(leaf));
+    for (const Leaf& leaf : leaves_)
+      nearest &= (leaf.offset == contact.latest) | (own <= leaf.remoteness - 2 * dot(leaf.dual, point));
     return nearest;
   }
 
-  Mask anchors_with(int added, int turn) const { return anchors_[turn] & offsets_.anchors(added, turn); }
+  static int dot(const Point& a, const Point& b) { return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]; }
 
-  int image(int offset, int turn, int anchor) const {
-    return board_.cell_in_box(box_index_[anchor] + offsets_.box_shift(offset, turn));
+  // The squared distance from a child's centre, scaled, less a term that is the same for all cells, and but for the
+  // added cell's pull on the centre.
+  int remoteness(int offset) const {
+    const Point& dual = offsets_.dual(offset);
+    return (static_cast<int>(cells_.size()) + 1) * dot(dual, offsets_.point(offset)) - 2 * dot(dual, total_);
   }
 
   void keep_those_that_fit(const Block& block) {
-    for (Child& child : children_) child.unmet = block.all;
+    const Targets* const leaving_open = block.leaving_open.data();
+    for (Child& child : children_) child.unmet = block.all, child.open = true;
     for (int turn = 0; turn < offsets_.turns(); ++turn) {
+      if (!anchors_[turn]) continue;
+      const int row = turn * board_.size();
       Mask needed;
-      for (const Child& child : children_)
-        if (child.unmet) needed |= anchors_with(child.added, turn);
-      needed.for_each([&](int anchor) {
+      for (const Child& child : children_) needed |= child.open ? child.anchors[turn] : Mask{};
+      (needed & anchors_[turn]).for_each([&](int anchor) {
         Targets blocked;
-        for (const int offset : cells_) blocked |= block.leaving_open[image(offset, turn, anchor)];
+        for (const std::uint8_t* image : images_) blocked |= leaving_open[image[row + anchor]];
         blocked_[anchor] = blocked;
       });
       for (Child& child : children_) {
+        if (!child.open) continue;
         Targets unmet = child.unmet;
-        if (!unmet) continue;
-        anchors_with(child.added, turn).for_each([&](int anchor) {
-          unmet &= blocked_[anchor] | block.leaving_open[image(child.added, turn, anchor)];
+        (anchors_[turn] & child.anchors[turn]).for_each([&](int anchor) {
+          unmet &= blocked_[anchor] | leaving_open[child.images[row + anchor]];
         });
         child.unmet = unmet;
+        child.open = bool(unmet);
       }
     }
     for (Child& child : children_) child.missed += child.unmet.count();
@@ -148,13 +161,14 @@ class ShapeChildren {
   }
 
   // Empty if the child does not lie on the board.
-  Mask lowest_placement(int added) const {
+  Mask lowest_placement(const Child& child) const {
     Mask lowest;
     for (int turn = 0; turn < offsets_.turns(); ++turn)
-      if (const Mask anchors = anchors_with(added, turn)) {
-        Mask placement = Mask::single(image(added, turn, anchors.first()));
-        for (const int offset : cells_) placement.set(image(offset, turn, anchors.first()));
-        if (!lowest || placement < lowest) lowest = placement;
+      if (const Mask anchors = anchors_[turn] & child.anchors[turn]) {
+        const int at = turn * board_.size() + anchors.first();
+        Mask placement = Mask::single(child.images[at]);
+        for (const std::uint8_t* image : images_) placement.set(image[at]);
+        lowest = !lowest || placement < lowest ? placement : lowest;
       }
     return lowest;
   }
@@ -162,13 +176,14 @@ class ShapeChildren {
   const Board& board_;
   int misses_;
   Offsets<Words> offsets_;
-  std::vector<int> box_index_;
   std::vector<Block> blocks_;
   // The shape in hand.
   std::vector<Mask> anchors_;
   std::vector<Targets> blocked_;
   std::vector<Child> children_;
-  std::vector<int> cells_, leaves_, touched_;
+  std::vector<int> cells_, touched_;
+  std::vector<Leaf> leaves_;
+  std::vector<const std::uint8_t*> images_;
   std::vector<Contact> contacts_;
   Point total_{};
 };
