@@ -29,13 +29,17 @@ class Carver {
       Lanes::pack(end, Lanes::load(regions.cells + i), chosen);
       end += std::popcount(chosen);
     }
-    if (const std::size_t room = queued_ + regions.size * poses_ + kMostLanes; room > tags_.size()) [[unlikely]] {
+    add(poses, size, {useful, end}, owner, most_singles);
+  }
+
+  void add(const Mask* poses, int size, std::span<const Mask> regions, int owner, int most_singles) {
+    if (const std::size_t room = queued_ + regions.size() * poses_ + kMostLanes; room > tags_.size()) [[unlikely]] {
       for (auto* column : {&regions_, &queued_poses_, &starts_}) column->resize(2 * room);
       tags_.resize(2 * room);
     }
     const Number tag = Number{owner} << kOwnerShift | most_singles;
     for (int group = 0; group < poses_ && poses[group]; group += Lanes::kWidth) {
-      const Mask* next = useful;
+      const Mask *next = regions.data(), *const end = next + regions.size();
       for (; end - next >= 4; next += 4) fit<4>(poses + group, size, next, tag);
       if (end - next == 3) fit<3>(poses + group, size, next, tag);
       if (end - next == 2) fit<2>(poses + group, size, next, tag);

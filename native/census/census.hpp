@@ -56,8 +56,10 @@ class Census {
   }
 
  private:
+  using Walk = ShapeWalk<Lanes>;
   struct GivingUp {};
   static constexpr std::size_t kFirstBatch = 256, kLargestBatch = 4096;
+  static constexpr int kRounds = 3;
 
   // When so many pieces are placed: how many targets have their remainders listed for the walk, and on how many the
   // next piece is tried. Any figures give the same sets.
@@ -82,8 +84,10 @@ class Census {
       float tried = 0, failed = 0;
     };
     std::vector<Tally> tallies;
-    ShapeWalk<Lanes> walk;
+    Walk walk;
     Trial<Lanes> trial;
+    // For each candidate, the remainders of the walk that hold it.
+    std::vector<typename Walk::Row> holders;
 
     // Remainders are worked out when first needed. A list is current if it has the level's stamp.
     struct List {
@@ -182,6 +186,12 @@ class Census {
     const int turns = tree_.padded_turns();
     const std::size_t most = effort(depth).tried;
     trial.start(task_.misses, most);
+    // Where a shape barely fits, it is cheapest to try and most likely to fail.
+    for (int round = 0; depth && !task_.misses && round < kRounds && !trial.survivors().empty(); ++round)
+      trial.template try_each<Walk::kFewHolders>(
+          [&](int index, Mask* out) { return level.walk.take_fewest(level.holders[index], out); }, poses(depth), turns,
+          carver_, *watch_);
+    level.holders.clear();
     std::size_t tried = 0;
     for (; tried < most && !trial.survivors().empty(); ++tried) {
       mind_patience();
@@ -246,17 +256,20 @@ class Census {
     level.trial.clear();
     std::size_t batch = kFirstBatch;
     const Mask key = shape_key(level.poses);
-    level.walk.for_each(tree_, *piece.space, piece.allowed, piece.size, [&](int shape, int size, ProfileSet profiles) {
+    level.holders.clear();
+    const auto offer = [&](int shape, int size, ProfileSet profiles, const typename Walk::Row& holders) {
       watch_->tick(10);
       mind_patience();
       const ProfileSet rests = piece.space->rests(profiles, size);
       if (!rests || (size == piece.size && tree_.key(shape) > key)) return;
       __builtin_prefetch(tree_.poses() + std::size_t(shape) * tree_.padded_turns());
       level.trial.add({shape, size, &piece.space->after(size), rests});
+      level.holders.push_back(level.walk.allowing(holders, profiles & piece.space->largest_of(size)));
       if (level.trial.size() < batch) return;
       try_candidates(depth);
       batch = std::min(2 * batch, kLargestBatch);
-    });
+    };
+    level.walk.for_each(tree_, *piece.space, piece.allowed, piece.size, offer);
     try_candidates(depth);
   }
 

@@ -44,6 +44,7 @@ class ProfileSpace {
 
   int pieces() const { return pieces_; }
   ProfileSet all() const { return all_; }
+  ProfileSet largest_of(int size) const { return by_largest_[size].exactly; }
   ProfileSet largest_above(int size) const { return by_largest_[size].above; }
 
   // The most monominoes in any profile of a set.

@@ -14,11 +14,17 @@ class ShapeWalk {
   using Mask = typename Lanes::Mask;
   using Tree = GrowthTree<Lanes::kWords>;
 
+  // A bit for each remainder.
+  struct alignas(sizeof(typename Lanes::Flags)) Row {
+    Word word[sizeof(typename Lanes::Flags) / sizeof(Word)];
+  };
+  static constexpr std::size_t kFewHolders = 4;
+
   // A profile may fail `misses` of the targets to come.
   void clear(int misses) {
     misses_ = misses;
     used_ = {};
-    tops_ = lows_ = {};
+    tops_ = lows_ = firsts_ = exact_ = {};
     blocks_ = {};
   }
 
@@ -38,11 +44,16 @@ class ShapeWalk {
     const Word low = Word{1} << *room, top = low << (length - 1);
     tops_.word[word] |= top;
     lows_.word[word] |= top - low;
+    firsts_.word[word] |= low;
+    if (remainders.size <= 64) {
+      exact_.word[word] |= top | (top - low);
+      std::copy_n(remainders.cells, remainders.size, &regions_[64 * word + *room]);
+    }
     *room += length;
     return true;
   }
 
-  // Calls `visit(shape, size, profiles)` on each shape that the targets leave some of the profiles.
+  // Calls `visit(shape, size, profiles, holders)` on each shape that the targets leave some of the profiles.
   template <class Visit>
   void for_each(Tree& tree, const ProfileSpace& space, ProfileSet profiles, int greatest_size, Visit&& visit) {
     transpose(blocks_[kProfiles]);
@@ -51,7 +62,7 @@ class ShapeWalk {
       std::ranges::copy(blocks_[kCells + part], &holders_[kBits + 64 * part]);
     }
     if (!(profiles = supported(profiles, ~Flags{}))) return;
-    visit(Tree::kMonomino, 1, profiles);
+    visit(Tree::kMonomino, 1, profiles, Row{});
     if (!(profiles &= space.largest_above(1))) return;
     if (const std::size_t most = std::size_t(kBits) * tree.turns() * (greatest_size + 1); places_.size() < most) {
       places_.resize(most);
@@ -67,14 +78,42 @@ class ShapeWalk {
     walk(tree, space, Tree::kMonomino, 1, profiles, 0, count, visit);
   }
 
+  // Those of a shape's holders that allow one of the profiles.
+  Row allowing(Row holders, ProfileSet profiles) const {
+    Flags useful{};
+    for (; profiles; profiles &= profiles - 1) useful |= load(blocks_[kProfiles][std::countr_zero(profiles)]);
+    store(holders, load(holders) & useful & load(exact_));
+    return holders;
+  }
+
+  // Finds the target with the fewest holders, if it has few, and moves them to `out`. Returns how many there are.
+  std::size_t take_fewest(Row& holders, Mask* out) const {
+    const Flags before = met(load(holders));
+    Flags fewer = load(holders);
+    for (std::size_t count = 1; count <= kFewHolders; ++count) {
+      fewer &= (fewer | load(tops_)) - load(firsts_);
+      const Flags emptied = before & ~met(fewer);
+      if (!Lanes::any(emptied)) continue;
+      Row tops;
+      store(tops, emptied);
+      int word = 0;
+      while (!tops.word[word]) ++word;
+      Word bits = holders.word[word] & (tops.word[word] ^ (tops.word[word] - 1));
+      for (std::size_t i = 0; i < count; ++i) {
+        const Word highest = std::bit_floor(bits);
+        out[i] = regions_[64 * word + std::countr_zero(highest)];
+        bits ^= highest;
+        holders.word[word] ^= highest;
+      }
+      return count;
+    }
+    return 0;
+  }
+
  private:
   using Flags = typename Lanes::Flags;
   static constexpr int kBits = 64 * Lanes::kWords, kRowWords = sizeof(Flags) / sizeof(Word);
   static constexpr int kProfiles = 0, kCells = 1;
-  // A bit for each remainder.
-  struct alignas(sizeof(Flags)) Row {
-    Word word[kRowWords];
-  };
   // Where a shape's oldest cell lies, as a distance in bytes into `holders_`, and how the shape is turned.
   struct Place {
     std::uint16_t cell, turn;
@@ -127,7 +166,9 @@ class ShapeWalk {
         for (std::size_t i = begin; i < end; ++i) holding |= grown(i);
       }
       const ProfileSet left = supported(profiles, holding);
-      if (left) visit(child, size + 1, left);
+      Row holders;
+      store(holders, holding);
+      if (left) visit(child, size + 1, left, holders);
       if (goes_on && left & larger) walk(tree, space, child, size + 1, left & larger, end, child_end, visit);
     }
   }
@@ -142,9 +183,11 @@ class ShapeWalk {
     return result;
   }
 
-  // Adding ones to the low bits of a run carries into its top bit unless they are all clear.
+  // The top bits of the runs with any bit set. Adding ones to the low bits carries into it unless they are all clear.
+  Flags met(Flags bits) const { return load(tops_) & (((bits & load(lows_)) + load(lows_)) | bits); }
+
   bool meets_enough(Flags bits) const {
-    const Flags unmet = load(tops_) & ~(((bits & load(lows_)) + load(lows_)) | bits);
+    const Flags unmet = load(tops_) ^ met(bits);
     if (!misses_) [[likely]]
       return !Lanes::any(unmet);
     Row row;
@@ -158,7 +201,9 @@ class ShapeWalk {
   std::array<std::array<Row, 64>, kCells + Lanes::kWords> blocks_;
   // The latter with a margin. A new cell touches the board, so it lies less than a whole mask beyond either end.
   std::array<Row, 3 * kBits> holders_{};
-  Row tops_, lows_;
+  // Of each run its top bit, the others, and its first; and the runs in which no remainders share a bit.
+  Row tops_, lows_, firsts_, exact_;
+  std::array<Mask, 64 * kRowWords> regions_;
   std::array<int, kRowWords> used_;
   int misses_ = 0;
   std::vector<Place> places_;

@@ -42,17 +42,6 @@ class Trial {
   std::size_t try_on(const Remainders<Mask>& target, const ProfileSpace& space, const Mask* poses, int turns,
                      Carver<Lanes>& carver, Watch& watch) {
     Candidate* const candidates = candidates_.data();
-    const auto drain = [&] {
-      carver.drain(
-          space.pieces() - 1, watch,
-          [&](Number owner, const Mask&, Pockets pockets) {
-            Candidate& candidate = candidates[owner];
-            const ProfileSet met = candidate.space->filling(pockets) & candidate.allowed;
-            candidate.unmet &= ~met;
-            candidate.ways += (met != 0) << (pockets < 256 ? 3 : 0);
-          },
-          [&](Number owner) { return candidates[owner].unmet != 0; });
-    };
     std::uint8_t* const rooms = &rooms_[tried_++ * size()];
     waiting_ = survivors_;
     for (const int index : waiting_) {
@@ -66,9 +55,9 @@ class Trial {
         const Candidate& candidate = candidates[index];
         carver.add(poses + std::size_t(candidate.shape) * turns, candidate.size, target.part(done, more),
                    space.origins(candidate.unmet, candidate.size), index, candidate.space->most_ones(candidate.unmet));
-        if (carver.full()) drain();
+        if (carver.full()) drain(carver, watch);
       }
-      drain();
+      drain(carver, watch);
       const float scale = float(target.size) / (done + more) * (done + more < target.size ? 2 : 1);
       keep_if(waiting_, [&](int index) {
         rooms[index] = static_cast<std::uint8_t>(std::min(255.f, candidates[index].ways * scale));
@@ -84,6 +73,23 @@ class Trial {
     return failed;
   }
 
+  // Tries each survivor on a target of its own, which it must pass. `take(index, out)` writes the remainders in which
+  // it can lie and returns how many, or zero to pass it untried.
+  template <std::size_t Most, class Take>
+  void try_each(Take&& take, const Mask* poses, int turns, Carver<Lanes>& carver, Watch& watch) {
+    for (const int index : survivors_) {
+      Candidate& candidate = candidates_[index];
+      Mask regions[Most];
+      const std::size_t count = take(index, regions);
+      candidate.unmet = count ? candidate.allowed : 0;
+      carver.add(poses + std::size_t(candidate.shape) * turns, candidate.size, {regions, count}, index,
+                 candidate.space->most_ones(candidate.unmet));
+      if (carver.full()) drain(carver, watch);
+    }
+    drain(carver, watch);
+    keep_if(survivors_, [&](int index) { return (candidates_[index].allowed &= ~candidates_[index].unmet) != 0; });
+  }
+
   // Writes the targets that were tried in that order to the front of `sorted`, by how many ways a survivor had.
   void put_tightest_first(int index, const std::vector<int>& order, std::vector<int>& sorted) const {
     std::array<int, 256> places{};
@@ -93,6 +99,19 @@ class Trial {
   }
 
  private:
+  void drain(Carver<Lanes>& carver, Watch& watch) {
+    Candidate* const candidates = candidates_.data();
+    carver.drain(
+        candidates->space->pieces(), watch,
+        [&](Number owner, const Mask&, Pockets pockets) {
+          Candidate& candidate = candidates[owner];
+          const ProfileSet met = candidate.space->filling(pockets) & candidate.allowed;
+          candidate.unmet &= ~met;
+          candidate.ways += (met != 0) << (pockets < 256 ? 3 : 0);
+        },
+        [&](Number owner) { return candidates[owner].unmet != 0; });
+  }
+
   // Takes one from the counter of each unmet profile, and returns those that had none left.
   ProfileSet count_miss(int index) {
     ProfileSet borrow = candidates_[index].unmet;
