@@ -6,6 +6,10 @@ from pathlib import Path
 import pytest
 
 from calsynth import Question, check_proof, load_answer, load_puzzle, parse_piece
+from calsynth.bounds.cube_proofs import cubes_from_record
+from calsynth.bounds.cubes import Cubes
+from calsynth.model.budget import UNLIMITED
+from calsynth.model.records import load_json
 from calsynth.model.shapes import canonical
 from calsynth.synth.certify import certify_in_time
 from calsynth.verify import verify_answer
@@ -58,3 +62,12 @@ def test_the_proof_against_two_pieces():
 def test_the_record_against_three_pieces_is_for_any_sizes():
     answer = load_answer(RECORDS / "three-pieces.json")
     assert (answer.question, answer.status, answer.evidence.kind) == (Question(SHOP, 3), "none", "checked proof")
+
+
+def test_a_shard_of_the_cubes_against_four_pieces_repeats():
+    stored = load_json(RECORDS / "four-pieces.json", cubes_from_record)
+    smallest = min(stored.shards) // 1000
+    _, number = min((shard.steps, n) for n, shard in stored.shards.items() if shard.cubes and n // 1000 == smallest)
+    fresh, verdicts = Cubes(stored.question).conquer(number, None, UNLIMITED)
+    assert stored.question == Question(SHOP, 4) and verdicts
+    assert (fresh.shapes, fresh.cubes) == (stored.shards[number].shapes, stored.shards[number].cubes)
