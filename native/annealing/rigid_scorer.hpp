@@ -60,7 +60,7 @@ class RigidScorer {
   // The targets of a slice whose tilings would be news.
   struct Wanted {
     Mask shared, holes;
-    bool open_in(const Mask& free) const { return shared.within(free) & bool(holes & free); }
+    bool open_in(const Mask& free) const { return shared.within(free) && holes & free; }
   };
   static constexpr std::size_t kCountedPieces = 2;
 

@@ -41,30 +41,38 @@ Board::Board(std::vector<Point> points, const std::vector<Point>& steps, std::ve
 std::vector<Wide> Board::placements(const std::vector<Point>& shape, bool flip) const {
   std::vector<Wide> found;
   if (shape.empty()) return found;
-  std::vector<Point> pose(shape.size());
+  std::vector<int> offsets(shape.size());
+  found.reserve(points_.size() * 4);
   for (const Matrix& turn : turns(flip)) {
-    Point low = turned(turn, shape[0]), high = low;
+    const Point first = turned(turn, shape[0]);
+    Point low{}, high{};
     for (std::size_t i = 0; i < shape.size(); ++i) {
-      pose[i] = turned(turn, shape[i]);
+      const Point point = sum(turned(turn, shape[i]), first, -1);
       for (int axis = 0; axis < 3; ++axis) {
-        low[axis] = std::min(low[axis], pose[i][axis]);
-        high[axis] = std::max(high[axis], pose[i][axis]);
+        low[axis] = std::min(low[axis], point[axis]);
+        high[axis] = std::max(high[axis], point[axis]);
       }
+      offsets[i] = box_index(point);
     }
     for (const Point& anchor : points_) {
-      const Point shift = sum(anchor, pose[0], -1);
-      bool on_board = true;
-      for (int axis = 0; axis < 3; ++axis)
-        on_board &= (low[axis] + shift[axis] >= 0) & (high[axis] + shift[axis] < extent_[axis]);
-      Wide mask;
-      for (std::size_t i = 0; on_board && i < pose.size(); ++i) {
-        const int cell = cell_in_box_[box_index(sum(pose[i], shift))];
-        if ((on_board = cell >= 0)) mask.set(cell);
+      // The sign bit says that some part is off the board.
+      int off = 0;
+      for (int axis = 0; axis < 3; ++axis) off |= (low[axis] + anchor[axis]) | (extent_[axis] - 1 - high[axis] - anchor[axis]);
+      if (off < 0) continue;
+      const std::int16_t* cell_at_offset = &cell_in_box_[box_index(anchor)];
+      Word first_word = 0;
+      for (const int offset : offsets) {
+        off |= cell_at_offset[offset];
+        first_word |= Word{1} << (cell_at_offset[offset] & 63);
       }
-      if (on_board) found.push_back(mask);
+      if (off < 0) continue;
+      Wide& mask = found.emplace_back();
+      if (size() <= 64) mask.word[0] = first_word;
+      else for (const int offset : offsets) mask.set(cell_at_offset[offset]);
     }
   }
-  std::sort(found.begin(), found.end());
+  if (size() <= 64) std::ranges::sort(found, {}, [](const Wide& mask) { return mask.word[0]; });
+  else std::ranges::sort(found);
   found.erase(std::unique(found.begin(), found.end()), found.end());
   return found;
 }

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <random>
 
-#include "counting/histories.hpp"
+#include "counting/semirings.hpp"
 #include "counting/numberings.hpp"
 #include "counting/sweep.hpp"
 
@@ -13,7 +13,7 @@ namespace calsynth {
 struct CounterSettings {
   // Past this many bytes, the sweep goes on in parts.
   std::size_t memory = std::size_t{1} << 27;
-  bool avx2 = has_avx2();
+  bool avx2 = use_avx2();
 };
 
 template <int Words>
@@ -25,7 +25,7 @@ class Counter {
   // or to more if there are pieces to spare.
   Counter(const Problem<Words>& problem, const CounterSettings& settings, Watch& watch)
       : problem_(problem), settings_(settings), watch_(watch), orders_(reading_orders(problem.board)),
-        sampler_(course_, sampled_, settings.avx2, watch) {
+        sampler_(tables_, sampled_, settings.avx2, watch) {
     if (problem.groups.empty()) symmetries_ = symmetries(problem);
     for (double promise = 1; double& entry : promise_) entry = promise *= kGrowthPerCell;
     if (!problem.spare) choose_leads();
@@ -38,6 +38,7 @@ class Counter {
 
   // The count of each choice of open cells. The last group changes fastest, and cells go in increasing order.
   std::vector<Count> count() {
+    choose_symmetry_lead();
     choose_order();
     if (problem_.groups.empty()) return sweep(Ways<Count>());
     std::vector<int> worth(problem_.board.size());
@@ -47,14 +48,14 @@ class Counter {
       group->for_each([&](int cell) { worth[orders_[order_][cell]] = targets * choices++; });
       targets *= choices;
     }
-    return sweep(Routes(std::move(worth), targets));
+    return sweep(Circuit(std::move(worth), targets));
   }
 
  private:
   // Each bucket gets one sample for so many nodes of the whole search.
   static constexpr double kCostPerSample = 200'000, kFewestSamples = 16, kMostSamples = 256;
-  // Below this, a better order would save less than finding it costs.
-  static constexpr double kCostWorthOrdering = 100'000;
+  // Below these, a better order, or lead, would save less than finding it costs.
+  static constexpr double kCostWorthOrdering = 100'000, kCostWorthLeads = 50'000'000;
   // About how much each free cell multiplies the work left. It only steers the sampling.
   static constexpr double kGrowthPerCell = 1.5;
   static constexpr int kMostCopiesWithLeads = 3;
@@ -78,6 +79,18 @@ class Counter {
     }
   }
 
+  // The piece with the fewest places is not always the one that rules out most, and a long count can afford to compare.
+  void choose_symmetry_lead() {
+    if (cost_ < kCostWorthLeads || leads_.empty() || symmetries_.size() < 2) return;
+    std::pair best{sample(kMostSamples), leads_};
+    for (int kind = 0; kind < std::ssize(problem_.kinds); ++kind) {
+      if (problem_.kinds[kind].copies > 1) continue;
+      leads_ = {kind};
+      best = std::min(best, {sample(kMostSamples), leads_});
+    }
+    leads_ = best.second;
+  }
+
   // Orders differ by a factor of three or so. Each round samples more closely, and keeps the cheapest third.
   void choose_order() {
     if (cost_ < kCostWorthOrdering) return;
@@ -95,7 +108,7 @@ class Counter {
     use_order(rivals.front().second);
   }
 
-  void use_order(std::size_t order) { course_.build(problem_, orders_[order_ = order]); }
+  void use_order(std::size_t order) { tables_.build(problem_, orders_[order_ = order]); }
 
   // Estimates the cost by a sweep that keeps about `samples` states of each bucket, weighted to stand for all.
   double sample(double samples) {
@@ -129,19 +142,19 @@ class Counter {
     return cost;
   }
 
-  template <class History>
-  std::vector<Count> sweep(History history) {
-    Sweep<Words, History> sweep(course_, history, settings_.avx2, watch_);
+  template <class Semiring>
+  std::vector<Count> sweep(Semiring semiring) {
+    Sweep<Words, Semiring> sweep(tables_, semiring, settings_.avx2, watch_);
     start(sweep);
     sweep.run(settings_.memory);
-    return history.totals();
+    return semiring.totals();
   }
 
   // Adds the states in which the leads lie on the board. Of the first lead's placements that a symmetry maps to each
   // other, the one that the sweep meets first stands for all.
-  template <class History>
-  void start(Sweep<Words, History>& sweep) const {
-    if (leads_.empty()) return sweep.add(course_.region(), course_.full_stock(), History::start(1));
+  template <class Semiring>
+  void start(Sweep<Words, Semiring>& sweep) const {
+    if (leads_.empty()) return sweep.add(tables_.region(), tables_.full_inventory(), Semiring::start(1));
     const Numbering& order = orders_[order_];
     for (const Mask& mask : *problem_.kinds[leads_[0]].placements) {
       std::vector<Mask> orbit{renumbered(mask, order)};
@@ -149,17 +162,17 @@ class Counter {
       if (std::min_element(orbit.begin(), orbit.end()) != orbit.begin()) continue;
       std::sort(orbit.begin(), orbit.end());
       const auto weight = std::unique(orbit.begin(), orbit.end()) - orbit.begin();
-      place_leads(sweep, 0, orbit[0], course_.region(), course_.full_stock(), History::start(weight));
+      place_leads(sweep, 0, orbit[0], tables_.region(), tables_.full_inventory(), Semiring::start(weight));
     }
   }
 
   template <class AnySweep, class Tag>
-  void place_leads(AnySweep& sweep, std::size_t lead, const Mask& placement, Mask free, Word stock, Tag tag) const {
+  void place_leads(AnySweep& sweep, std::size_t lead, const Mask& placement, Mask free, Word inventory, Tag tag) const {
     free -= placement;
-    stock -= course_.moves().fields()[leads_[lead]].one;
-    if (++lead == leads_.size()) return sweep.add(free, stock, tag);
-    for (const Mask& next : course_.placements(leads_[lead]))
-      if (next.within(free)) place_leads(sweep, lead, next, free, stock, tag);
+    inventory -= tables_.moves().fields()[leads_[lead]].one;
+    if (++lead == leads_.size()) return sweep.add(free, inventory, tag);
+    for (const Mask& next : tables_.placements(leads_[lead]))
+      if (next.within(free)) place_leads(sweep, lead, next, free, inventory, tag);
   }
 
   const Problem<Words>& problem_;
@@ -171,7 +184,7 @@ class Counter {
   double cost_ = 0;
   std::minstd_rand random_;
   std::array<double, kMaxCells + 1> promise_;
-  Course<Words> course_;
+  SweepTables<Words> tables_;
   Ways<double> sampled_;
   Sweep<Words, Ways<double>> sampler_;
 };

@@ -41,13 +41,13 @@ void with_counter(const Board& board, WideKinds wide, Wide region, const std::ve
 // With `spare`, pieces may be left over.
 std::vector<std::pair<Wide, Wide>> count_tilings(const Board& board, const WideKinds& wide, const Wide& region,
                                                  const std::vector<Wide>& groups, const Check& check,
-                                                 std::size_t memory, bool portable, bool spare) {
+                                                 std::size_t memory, bool spare) {
   std::vector<std::pair<Wide, Wide>> counts(1);
   for (const Wide& group : groups)
     for (const auto& [open, zero] : std::exchange(counts, {}))
       group.for_each([&, &open = open](int cell) { counts.push_back({open | Wide::single(cell), {}}); });
   watched(check, [&](Watch& watch) {
-    with_counter(board, wide, region, groups, spare, {memory, !portable && has_avx2()}, watch, [&](auto& counter) {
+    with_counter(board, wide, region, groups, spare, {memory}, watch, [&](auto& counter) {
       for (auto entry = counts.begin(); const Count count : counter.count())
         entry++->second = {{Word(count), Word(count >> 64)}};
     });
@@ -64,12 +64,22 @@ double counting_cost(const Board& board, const WideKinds& wide, const Wide& regi
   return cost;
 }
 
+std::vector<Wide> renumber_all(std::vector<Wide> masks, Numbering numbering) {
+  if (std::ranges::any_of(numbering, [](unsigned number) { return number >= kMaxCells; }))
+    throw std::invalid_argument("cells are numbered from 0 to 255");
+  numbering.resize(kMaxCells);
+  for (Wide& mask : masks) mask = renumbered(mask, numbering);
+  return masks;
+}
+
 }  // namespace
 
 void bind_counting(nb::module_& module) {
-  module.def("count_tilings", &count_tilings, "board"_a, "stock"_a, "region"_a, "groups"_a, "check"_a,
-             "memory"_a = CounterSettings().memory, "portable"_a = false, "spare"_a = false);
-  module.def("counting_cost", &counting_cost, "board"_a, "stock"_a, "region"_a, "groups"_a, "check"_a);
+  module.def("count_tilings", &count_tilings, "board"_a, "inventory"_a, "region"_a, "groups"_a, "check"_a,
+             "memory"_a = CounterSettings().memory, "spare"_a = false);
+  module.def("counting_cost", &counting_cost, "board"_a, "inventory"_a, "region"_a, "groups"_a, "check"_a);
+  module.def("symmetries", [](const Board& board) { return symmetries(board, board.cells()); }, "board"_a);
+  module.def("renumbered", &renumber_all, "masks"_a, "numbering"_a);
   module.def("has_avx2", &has_avx2);
 }
 

@@ -17,13 +17,13 @@ using Columns = Word[Words][kBatchSize];
 template <int Words>
 struct StateBatch {
   alignas(32) Columns<Words> free;
-  alignas(32) Word stock[kBatchSize];
+  alignas(32) Word inventory[kBatchSize];
   // Not zero for a dead end.
   alignas(32) Word dead[kBatchSize];
   int size = 0;
 };
 
-// Cells of which one is to stay open. Until one has, the stock has the bit `flag`.
+// Cells of which one is to stay open. Until one has, the inventory has the bit `flag`.
 template <int Words>
 struct Group {
   Bits<Words> cells;
@@ -34,9 +34,9 @@ template <int Words>
 struct DeadEnds {
   std::vector<typename Adjacency<Words>::Shift> shifts;
   std::vector<Group<Words>> groups;
-  // The bits of the stock that count pieces of one cell, and of at most three.
+  // The bits of the inventory that count pieces of one cell, and of at most three.
   Word monominoes, small_pieces;
-  // For each cell, the bits of the stock that count pieces with no placement wholly after it.
+  // For each cell, the bits of the inventory that count pieces with no placement wholly after it.
   std::vector<Word> overdue;
 
   // No cell up to `first` is free in any state.
@@ -76,12 +76,12 @@ struct DeadEnds {
     auto& stranded = one;
     for (int w = 0; w < Words; ++w)
       for (int i = 0; i < size; ++i)
-        stranded[w][i] = batch.free[w][i] & ((~one[w][i] & all_if_zero(batch.stock[i] & (monominoes - monomino))) |
-                                             (~roomy[w][i] & all_if_zero(batch.stock[i] & small_pieces)));
-    for (int i = 0; i < size; ++i) batch.dead[i] = batch.stock[i] & overdue[first];
+        stranded[w][i] = batch.free[w][i] & ((~one[w][i] & all_if_zero(batch.inventory[i] & (monominoes - monomino))) |
+                                             (~roomy[w][i] & all_if_zero(batch.inventory[i] & small_pieces)));
+    for (int i = 0; i < size; ++i) batch.dead[i] = batch.inventory[i] & overdue[first];
     for (const auto [cells, flag] : groups)
       for (int i = 0; i < size; ++i) {
-        const Word waiting = -(batch.stock[i] >> flag & 1);
+        const Word waiting = -(batch.inventory[i] >> flag & 1);
         Word choice = 0;
         for (int w = 0; w < Words; ++w) {
           const Word own = stranded[w][i] & cells.word[w] & waiting;
@@ -92,7 +92,7 @@ struct DeadEnds {
       }
     for (int w = 0; w < Words; ++w)
       for (int i = 0; i < size; ++i)
-        batch.dead[i] |= stranded[w][i] & (stranded[w][i] - 1 - all_if_zero(batch.stock[i] & monomino));
+        batch.dead[i] |= stranded[w][i] & (stranded[w][i] - 1 - all_if_zero(batch.inventory[i] & monomino));
   }
 
   static Word all_if_zero(Word word) { return -((~word & (word - 1)) >> 63); }

@@ -14,12 +14,12 @@ namespace calsynth {
 template <int Words, class Tag>
 struct SweepState {
   std::array<Word, Words> free;
-  Word stock;
+  Word inventory;
   Tag tag;
 
-  Word hash() const { return Bits<Words>{free}.hash() + stock * 0xd6e8feb86659fd93; }
+  Word hash() const { return Bits<Words>{free}.hash() + inventory * 0xd6e8feb86659fd93; }
   bool equals(const SweepState& other) const {
-    Word difference = stock ^ other.stock;
+    Word difference = inventory ^ other.inventory;
     for (int w = 0; w < Words; ++w) difference |= free[w] ^ other.free[w];
     return !difference;
   }
@@ -30,8 +30,8 @@ template <class State>
 class Merger {
  public:
   // The pages are full, except the last. They keep their order, and lose the states that later ones absorb.
-  template <class History>
-  void merge(std::vector<std::span<State>>& pages, History& history, Watch& watch) {
+  template <class Semiring>
+  void merge(std::vector<std::span<State>>& pages, Semiring& semiring, Watch& watch) {
     const std::size_t count = (pages.size() - 1) * kBatchSize + pages.back().size();
     const int bits = std::min<int>(kMostBits, std::bit_width(count) + 1);
     latest_.assign(std::size_t{1} << bits, 0);
@@ -52,7 +52,7 @@ class Merger {
       for_each_where(
           page.size(), [&](int i) { return bool(page[i].equals(state_at(earlier[i])) & (first + i != 0)); },
           [&](int i) {
-            page[i].tag = history.join(page[i].tag, state_at(earlier[i]).tag);
+            page[i].tag = semiring.join(page[i].tag, state_at(earlier[i]).tag);
             absorbed_[earlier[i] / 64] |= Word{1} << earlier[i] % 64;
           });
       first += kBatchSize;

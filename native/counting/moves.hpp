@@ -18,7 +18,7 @@ class Moves {
  public:
   using Mask = Bits<Words>;
 
-  // The copies left of every kind are bit fields of one word, the stock.
+  // The copies left of every kind are bit fields of one word, the inventory.
   struct Field {
     Word one, all;
     int size, first_slot, end_slot;
@@ -49,7 +49,7 @@ class Moves {
   }
 
   int words() const { return words_; }
-  Word full_stock() const { return full_stock_; }
+  Word full_inventory() const { return full_inventory_; }
   const std::vector<Field>& fields() const { return fields_; }
   int kind_of(int slot) const { return kind_of_[slot]; }
   const Mask& placement(int cell, int slot) const { return placement_[cell * slots_ + slot]; }
@@ -76,7 +76,7 @@ class Moves {
   void assign_slots(const std::vector<Kind<Words>>& kinds, int cells) {
     fields_.clear();
     kind_of_.clear();
-    full_stock_ = 0;
+    full_inventory_ = 0;
     int shift = 0;
     for (const auto& [placements, copies] : kinds) {
       std::array<int, kMaxCells> starting;
@@ -89,7 +89,7 @@ class Moves {
       kind_of_.insert(kind_of_.end(), slots, static_cast<int>(fields_.size()));
       const int size = placements->empty() ? 0 : placements->front().count();
       fields_.push_back({Word{1} << shift, ((Word{1} << width) - 1) << shift, size, first_slot, first_slot + slots});
-      full_stock_ |= Word(copies) << shift;
+      full_inventory_ |= Word(copies) << shift;
       shift += width;
     }
     slots_ = static_cast<int>(kind_of_.size());
@@ -115,7 +115,7 @@ class Moves {
   }
 
   int slots_ = 0, words_ = 1;
-  Word full_stock_ = 0;
+  Word full_inventory_ = 0;
   std::vector<Field> fields_;
   std::vector<int> kind_of_, reach_;
   std::vector<Mask> placement_;

@@ -3,7 +3,7 @@
 
 #include <numeric>
 
-#include "counting/course.hpp"
+#include "counting/tables.hpp"
 
 namespace calsynth {
 
@@ -29,18 +29,9 @@ inline std::vector<Numbering> reading_orders(const Board& board) {
   return orders;
 }
 
-// The motions that map the region onto itself and each kind's placements onto themselves. They form a group.
-template <int Words>
-std::vector<Numbering> symmetries(const Problem<Words>& problem) {
-  const Board& board = problem.board;
-  const std::vector<Point> points = board.points(Wide::from(problem.region));
-  const auto keeps_placements = [&](const Numbering& image, const Kind<Words>& kind) {
-    std::vector<Bits<Words>> before = *kind.placements, after;
-    for (const auto& mask : before) after.push_back(renumbered(mask, image));
-    std::sort(before.begin(), before.end());
-    std::sort(after.begin(), after.end());
-    return before == after;
-  };
+// The motions that map a region onto itself, the identity first.
+inline std::vector<Numbering> symmetries(const Board& board, const Wide& region) {
+  const std::vector<Point> points = board.points(region);
   std::vector<Numbering> found;
   for (const Matrix& turn : board.turns(true)) {
     Point least = turned(turn, points.front());
@@ -48,13 +39,27 @@ std::vector<Numbering> symmetries(const Problem<Words>& problem) {
     const Board::Motion motion{&turn, sum(*std::min_element(points.begin(), points.end()), least, -1)};
     Numbering image(board.size());
     bool kept = true;
-    problem.region.for_each([&](int cell) {
+    region.for_each([&](int cell) {
       image[cell] = board.image(motion, board.point(cell));
-      kept = kept && image[cell] >= 0 && problem.region.has(image[cell]);
+      kept = kept && image[cell] >= 0 && region.has(image[cell]);
     });
-    for (const auto& kind : problem.kinds) kept = kept && keeps_placements(image, kind);
     if (kept) found.push_back(std::move(image));
   }
+  return found;
+}
+
+// Those that also map each kind's placements onto themselves. They form a group.
+template <int Words>
+std::vector<Numbering> symmetries(const Problem<Words>& problem) {
+  const auto keeps_placements = [&](const Numbering& image, const Kind<Words>& kind) {
+    return std::ranges::all_of(*kind.placements, [&](const auto& mask) {
+      return std::ranges::binary_search(*kind.placements, renumbered(mask, image));
+    });
+  };
+  std::vector<Numbering> found = symmetries(problem.board, Wide::from(problem.region));
+  std::erase_if(found, [&](const Numbering& image) {
+    return !std::ranges::all_of(problem.kinds, [&](const auto& kind) { return keeps_placements(image, kind); });
+  });
   return found;
 }
 

@@ -1,21 +1,21 @@
 // The first-free-cell search, run breadth first.
 //
-// A state is the free cells and the stock. States wait in the bucket of their first free cell, and when its turn comes
+// A state is the free cells and the inventory. States wait in the bucket of their first free cell, and when its turn comes
 // equal ones merge. Each stage then passes over many states without a branch that depends on them, which is where
 // depth-first search loses most of its time.
 #pragma once
 
 #include "counting/buckets.hpp"
-#include "counting/course.hpp"
+#include "counting/tables.hpp"
 #include "counting/merger.hpp"
 
 namespace calsynth {
 
-template <int Words, class History>
+template <int Words, class Semiring>
 class Sweep {
  public:
   using Mask = Bits<Words>;
-  using Tag = typename History::Tag;
+  using Tag = typename Semiring::Tag;
 
   using State = SweepState<Words, Tag>;
   using Page = std::span<State>;
@@ -23,14 +23,14 @@ class Sweep {
   // The bucket of the states with no free cell.
   static constexpr int kEnd = 64 * Words;
 
-  Sweep(const Course<Words>& course, History& history, bool avx2, Watch& watch)
-      : course_(course), history_(history), avx2_(avx2), watch_(watch), buckets_(kEnd + 1) {}
+  Sweep(const SweepTables<Words>& tables, Semiring& semiring, bool avx2, Watch& watch)
+      : tables_(tables), semiring_(semiring), avx2_(avx2), watch_(watch), buckets_(kEnd + 1) {}
 
-  void add(const Mask& free, Word stock, Tag tag) { buckets_.push(free.first(), {free.word, stock, tag}); }
+  void add(const Mask& free, Word inventory, Tag tag) { buckets_.push(free.first(), {free.word, inventory, tag}); }
 
   // Finishes every state that was added. It holds about twice `memory` bytes at most.
   void run(std::size_t memory) {
-    const std::size_t history_before = history_.bytes(), limit = bytes() + memory;
+    const std::size_t semiring_before = semiring_.bytes(), limit = bytes() + memory;
     for (int cell = 0; cell < kEnd; ++cell) {
       std::vector<Page> pages = take_merged(cell);
       for (auto page = pages.begin(); page != pages.end(); ++page) {
@@ -41,10 +41,10 @@ class Sweep {
       }
     }
     for (const Page& page : take_merged(kEnd)) {
-      for (const State& state : page) history_.harvest(state.tag, watch_);
+      for (const State& state : page) semiring_.harvest(state.tag, watch_);
       buckets_.release(page);
     }
-    history_.rewind(history_before);
+    semiring_.rewind(semiring_before);
   }
 
   // Empties a cell's bucket, for a caller who runs the sweep step by step.
@@ -52,9 +52,9 @@ class Sweep {
 
   // Puts the children of a page of states, whose first free cell is `cell`, in their buckets, and releases the page.
   void expand(Page states, int cell) {
-    watch_.tick(states.size() * course_.moves().words());
-    for (int word = 0; word < course_.moves().words(); ++word) place_pieces(states, cell, word);
-    if (const Word flag = course_.flag_at(cell)) leave_open(states, cell, flag);
+    watch_.tick(states.size() * tables_.moves().words());
+    for (int word = 0; word < tables_.moves().words(); ++word) place_pieces(states, cell, word);
+    if (const Word flag = tables_.flag_at(cell)) leave_open(states, cell, flag);
     buckets_.release(states);
   }
 
@@ -62,11 +62,11 @@ class Sweep {
   // With less, parts would be too small to fill batches.
   static constexpr std::size_t kLeastMemory = 2 << 20;
 
-  std::size_t bytes() const { return buckets_.bytes() + history_.bytes(); }
+  std::size_t bytes() const { return buckets_.bytes() + semiring_.bytes(); }
 
   std::vector<Page> take_merged(int cell) {
     std::vector<Page> pages = take(cell);
-    if (!pages.empty()) merger_.merge(pages, history_, watch_);
+    if (!pages.empty()) merger_.merge(pages, semiring_, watch_);
     return pages;
   }
 
@@ -86,12 +86,12 @@ class Sweep {
   }
 
   void place_pieces(std::span<const State> states, int cell, int word) {
-    const Moves<Words>& moves = course_.moves();
+    const Moves<Words>& moves = tables_.moves();
     Word slots[kBatchSize];
     for (std::size_t i = 0; i < states.size(); ++i)
-      slots[i] = moves.fitting({states[i].free}, cell, word) & course_.in_stock(states[i].stock, word);
+      slots[i] = moves.fitting({states[i].free}, cell, word) & tables_.in_inventory(states[i].inventory, word);
     const Mask* const placements = &moves.placement(cell, 0);
-    const Word* const costs = course_.costs();
+    const Word* const costs = tables_.costs();
     int size = 0;
     // Each round makes one move from every state that has any left.
     for (std::size_t first = 0; first < states.size(); first += 64) {
@@ -112,14 +112,14 @@ class Sweep {
   void leave_open(std::span<const State> states, int cell, Word flag) {
     int size = 0;
     for_each_where(
-        states.size(), [&](int i) { return (states[i].stock & flag) != 0; },
+        states.size(), [&](int i) { return (states[i].inventory & flag) != 0; },
         [&](int i) { stage(size++, states[i], Mask::single(cell), flag); });
     if (size) deliver<true>(size, cell);
   }
 
   void stage(int place, const State& parent, const Mask& cells, Word cost) {
     for (int w = 0; w < Words; ++w) batch_.free[w][place] = parent.free[w] ^ cells.word[w];
-    batch_.stock[place] = parent.stock - cost;
+    batch_.inventory[place] = parent.inventory - cost;
     tags_[place] = parent.tag;
   }
 
@@ -127,16 +127,16 @@ class Sweep {
   template <bool kOpened>
   [[gnu::noinline]] void deliver(int size, int cell) {
     batch_.size = size;
-    course_.dead_ends().mark(batch_, cell, avx2_);
+    tables_.dead_ends().mark(batch_, cell, avx2_);
     for_each_where(size, [&](int i) { return !batch_.dead[i]; }, [&](int i) {
       Mask free;
       for (int w = 0; w < Words; ++w) free.word[w] = batch_.free[w][i];
-      add(free, batch_.stock[i], kOpened ? history_.open(tags_[i], cell) : tags_[i]);
+      add(free, batch_.inventory[i], kOpened ? semiring_.open(tags_[i], cell) : tags_[i]);
     });
   }
 
-  const Course<Words>& course_;
-  History& history_;
+  const SweepTables<Words>& tables_;
+  Semiring& semiring_;
   bool avx2_;
   Watch& watch_;
   Buckets<State> buckets_;

@@ -98,9 +98,10 @@ struct PASSES : LANES {
   }
 
   // Keeps the states in which a wanted target is uncovered, and takes all stranded cells but those for monominoes.
+  template <bool kSlack>
   TARGET static void test_targets(Batch& batch, const Problem& problem, const Word* coverable) {
     const std::span<const Slice<1>> slices = problem.slices;
-    const Word slack = problem.slack;
+    const Word slack = kSlack ? problem.slack : 0;
     int size = 0;
     for (int i = 0, end = batch.size; i < end; i += kLanes) {
       const Vector uncovered = load(&batch.uncovered[i]), stranded = uncovered & ~load(coverable + i);

@@ -31,6 +31,11 @@ auto pocket_test(const Lattice& lattice, int least) {
   return (lattice.direction_count() < 3 ? kPocketTests<Passes, 2> : kPocketTests<Passes, 3>)[std::min(least, 4) - 1];
 }
 
+template <class Passes>
+auto target_test(const BatchSearch::Problem& problem) {
+  return problem.slack ? &Passes::template test_targets<true> : &Passes::template test_targets<false>;
+}
+
 }  // namespace
 
 BatchSearch::BatchSearch(const Lattice& lattice) : lattice_(lattice), batches_(new Batch[kMostPieces + 1]) {}
@@ -110,13 +115,14 @@ bool BatchSearch::prune(int depth) {
   Batch& batch = batches_[depth];
   const auto pieces = std::span(problem.pieces).subspan(depth);
   pocket_test<Passes>(lattice_, smallest_)(batch, lattice_, problem, openable_, holes_, coverable_.data());
-  // For the last piece, trying its placements costs no more than asking what they cover.
-  for (std::size_t i = 0, area = 0, inherited = 0; pieces.size() > 1 && i < pieces.size() && batch.size; ++i) {
+  // Trying the last pieces costs no more than asking what they cover, the sooner so if pockets tell much.
+  const bool asks = pieces.size() > (smallest_ > 2 && !problem.slack ? 2 : 1);
+  for (std::size_t i = 0, area = 0, inherited = 0; asks && i < pieces.size() && batch.size; ++i) {
     area += pieces[i]->size;
     if (i + 1 < pieces.size() && pieces[i + 1] == pieces[i]) continue;
     Passes::test_cover(batch, *pieces[i], problem.usable, area, std::exchange(inherited, ~Word{0}), coverable_.data());
   }
-  if (problem.slices.size() <= kMostSlicesTested) Passes::test_targets(batch, problem, coverable_.data());
+  if (problem.slices.size() <= kMostSlicesTested) target_test<Passes>(problem)(batch, problem, coverable_.data());
   return batch.size;
 }
 
@@ -126,7 +132,7 @@ void BatchSearch::finish(Batch& batch) {
   const Word usable = std::exchange(problem.usable, 0);
   Passes::template test_pockets<2, 1>(batch, lattice_, problem, openable_, holes_, coverable_.data());
   problem.usable = usable;
-  Passes::test_targets(batch, problem, coverable_.data());
+  target_test<Passes>(problem)(batch, problem, coverable_.data());
   for (visited_ = 0; visited_ < batch.size; ++visited_) {
     const Bits<1> uncovered{{batch.uncovered[visited_]}};
     for (Slice<1>& slice : problem.slices)

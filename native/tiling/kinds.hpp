@@ -15,7 +15,7 @@ struct Kind {
   int copies;
 };
 
-// For each kind of piece, its placements and its number of copies.
+// For each kind of piece, its placements in increasing order and its number of copies.
 using WideKinds = std::vector<std::pair<std::vector<Wide>, int>>;
 
 // The same at the board's width, checked, and owning the placements that its kinds point to.

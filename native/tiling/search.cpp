@@ -70,10 +70,9 @@ class ExactCover final : public TilingSearch {
     for (Kind& kind : kinds_) kind.left = kind.copies;
     targets_.slice(targets, slices_);
     spare_ = slack_ + std::max(1, targets_.open_count());
-    Mask open = targets_.open_count() ? board_ : Mask::single(phantom_);
-    for (const Slice<Words>& slice : slices_) open &= slice.shared | (slice.holes.count() == 1 ? slice.holes : Mask{});
-    labelled_ = openable(board_ - open, open);
-    expand(0, {(board_ - open) | kind_items_, open, left_});
+    const Mask bare = targets_.open_count() ? Mask{} : Mask::single(phantom_);
+    labelled_ = openable(board_, bare);
+    expand(0, {board_ | kind_items_, bare, left_});
     return !stopped_;
   }
 
@@ -139,7 +138,7 @@ class ExactCover final : public TilingSearch {
 
   // An item is the better to branch on, the fewer its options. A large piece rules out more, so it may have more; a cell
   // that can stay uncovered settles less.
-  static constexpr double kPerCellOfPiece = 0.8, kBareCellFactor = 1.5;
+  static constexpr double kPieceFactor = 4, kPerCellOfPiece = 0.8, kBareCellFactor = 1.5;
 
   Kind& kind_of(const Mask& option) { return kinds_[(option & kind_items_).first() - phantom_ - 1]; }
 
@@ -165,8 +164,22 @@ class ExactCover final : public TilingSearch {
     return enough;
   }
 
-  void expand(int depth, const State& state) {
-    if ((stopped_ |= watch_->work() > most_work)) return;
+  // Takes from the free cells those that every reachable target leaves open. False if none is reachable.
+  bool bare_certain_cells(State& state) const {
+    Mask certain = state.free & board_;
+    bool any = false;
+    for (const Slice<Words>& slice : slices_)
+      if (const Mask holes = reachable(slice, state.free, state.bare)) {
+        certain &= holes.count() == 1 ? slice.shared | holes : slice.shared;
+        any = true;
+      }
+    state.free -= certain;
+    state.bare |= certain;
+    return any;
+  }
+
+  void expand(int depth, State state) {
+    if ((stopped_ |= watch_->work() > most_work) || !bare_certain_cells(state)) return;
     in_batch_ = false;
     if (optional_ ? !(state.free & board_) : !state.left.pieces) return finish(state.free | state.bare);
     if (lattice_.exists() && !optional_ && state.left.suit_batches())
@@ -236,7 +249,7 @@ class ExactCover final : public TilingSearch {
     std::pair best{double{INFINITY}, 0};
     items.for_each([&](int item) {
       double cost = counts[item];
-      if (item > phantom_) cost *= 0.9 * std::pow(kPerCellOfPiece, kinds_[item - phantom_ - 1].shape->size - 5);
+      if (item > phantom_) cost *= kPieceFactor * std::pow(kPerCellOfPiece, kinds_[item - phantom_ - 1].shape->size);
       else if (may_stay_bare.has(item)) cost = cost * kBareCellFactor + 1;
       best = std::min(best, {cost, item});
     });

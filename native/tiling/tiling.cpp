@@ -1,15 +1,12 @@
 // Deciding targets and listing tilings, for Python.
 #include "core/python.hpp"
 #include "core/simd.hpp"
-#include "tiling/repair.hpp"
+#include "tiling/search.hpp"
 
 namespace calsynth {
 namespace {
 
 using GivenKinds = std::vector<std::pair<const Shape*, int>>;
-
-// Repairs test the slices only against finished tilings, so they can take many more than a search.
-constexpr int kSlicesPerRepair = 128;
 
 struct Tiler {
   std::vector<ShapeKind> kinds;
@@ -26,13 +23,32 @@ struct Tiler {
     search->load(kinds, optional);
   }
 
-  // The targets of so many slices that `wanted` accepts.
-  template <class Wanted>
-  std::vector<int> members(int first_slice, int slices, Wanted&& wanted) const {
-    std::vector<int> result;
-    for (int slice = first_slice; slice < std::min(first_slice + slices, targets.slice_count()); ++slice)
-      std::ranges::copy_if(targets.members(slice), std::back_inserter(result), wanted);
-    return result;
+  // Searches all targets, a few slices at a time. Calls `settled` with those that it has finished.
+  template <class Settled>
+  void run(const TilingSearch::Visit& visit, Settled&& settled, Watch& watch) const {
+    std::vector<int> wanted;
+    for (int slice = 0; slice < targets.slice_count(); wanted.clear()) {
+      for (const int end = end_of_batch(slice); slice < end; ++slice)
+        wanted.insert(wanted.end(), targets.members(slice).begin(), targets.members(slice).end());
+      if (!search->search(wanted, visit, watch)) return;
+      std::ranges::for_each(wanted, settled);
+    }
+  }
+
+  // If the slices are too many for one search, it is best to take some that have an open cell in common.
+  int end_of_batch(int first) const {
+    const int most = std::min(targets.slice_count(), first + kSlicesPerSearch);
+    if (targets.slice_count() <= kSlicesPerSearch || targets.open_count() < 3) return most;
+    int end = first + 1;
+    for (Wide common = targets.shared(first); end < most && (common &= targets.shared(end));) ++end;
+    return end;
+  }
+
+  // The search knows only the first of targets with the same open cells.
+  template <class Result>
+  void copy_to_twins(std::vector<Result>& results) const {
+    for (int target = 0; target < std::ssize(results); ++target)
+      if (const int first = targets.first_like(target); first != target) results[target] = results[first];
   }
 };
 
@@ -47,10 +63,8 @@ std::vector<std::vector<Layout>> list_tilings(const TilingBoard& on, const Given
       found[target].push_back(tiler.search->layout());
       return found[target].size() == limit;
     };
-    for (int slice = 0; limit && slice < tiler.targets.slice_count(); slice += kSlicesPerSearch)
-      tiler.search->search(tiler.members(slice, kSlicesPerSearch, [](int) { return true; }), visit, watch);
-    for (int target = 0; target < tiler.targets.size(); ++target)
-      if (const int first = tiler.targets.first_like(target); first != target) found[target] = found[first];
+    if (limit) tiler.run(visit, [](int) {}, watch);
+    tiler.copy_to_twins(found);
     return found;
   });
 }
@@ -65,34 +79,14 @@ std::pair<std::vector<std::optional<bool>>, std::vector<Layout>> decide(const Ti
     tiler.search->most_work = most_work;
     std::vector<std::optional<bool>> solved(opens.size());
     std::vector<Layout> layouts(keep_layouts ? opens.size() : 0);
-    std::optional<Repair> repair;
-    const bool repairs = Repair::suits(on, tiler.targets, tiler.kinds);
-    const auto unsettled = [&](int target) { return !solved[target]; };
-    const auto found = [&](int target, const Layout& layout) {
-      solved[target] = true;
-      if (keep_layouts) layouts[target] = layout;
-    };
     const auto visit = [&](int target) {
       solved[target] = true;
       if (keep_layouts) layouts[target] = tiler.search->layout();
-      if (repair) repair->add(target, tiler.search->layout());
       return true;
     };
-    for (int slice = 0, step = 1; slice < tiler.targets.slice_count(); slice += step) {
-      // Repairs need a few tilings to start from.
-      const int done = slice % kSlicesPerRepair;
-      if (repairs && !done) repair.emplace(on, tiler.targets, tiler.kinds);
-      step = repairs ? std::clamp(done, 1, kSlicesPerSearch / 2) : kSlicesPerSearch;
-      const std::vector<int> wanted = tiler.members(slice, step, unsettled);
-      if (!tiler.search->search(wanted, visit, watch)) break;
-      for (const int target : wanted) solved[target] = solved[target].value_or(false);
-      if (repair) repair->run(tiler.members(slice, kSlicesPerRepair - done, unsettled), found, watch);
-    }
-    for (int target = 0; target < tiler.targets.size(); ++target)
-      if (const int first = tiler.targets.first_like(target); first != target) {
-        solved[target] = solved[first];
-        if (keep_layouts) layouts[target] = layouts[first];
-      }
+    tiler.run(visit, [&](int target) { solved[target] = solved[target].value_or(false); }, watch);
+    tiler.copy_to_twins(solved);
+    tiler.copy_to_twins(layouts);
     return std::pair(std::move(solved), std::move(layouts));
   });
 }

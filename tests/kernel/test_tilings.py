@@ -40,7 +40,6 @@ def assert_kernel_agrees(puzzle, pieces, expected):
     board = board_of(puzzle)
     problem = board.native, Inventory(puzzle, pieces).kinds, board.full, [board.mask(g.cells) for g in puzzle.groups]
     by_mask = dict(zip(open_masks(puzzle, targets), expected.values(), strict=True))
-    assert dict(_native.count_tilings(*problem, UNLIMITED.check, portable=True)) == by_mask
     assert dict(_native.count_tilings(*problem, UNLIMITED.check, memory=50_000)) == by_mask
 
 

@@ -1,6 +1,6 @@
 """A puzzle's board as the kernel sees it: numbered cells, and sets of them as bit masks."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property, lru_cache
 
 from calsynth import _native
@@ -54,6 +54,16 @@ class Board:
     def placements(self, piece: Piece, flip: bool) -> list[Mask]:
         """Every distinct position of the piece, in increasing order."""
         return self.native.placements([_point(cell) for cell in piece.cells], flip or piece.two_sided)
+
+    def symmetries(self) -> list[dict[Cell, Cell]]:
+        """The motions that map the board onto itself, the identity first. Those that move all cells alike count once."""
+        numberings = dict.fromkeys(map(tuple, _native.symmetries(self.native)))
+        return [dict(zip(self.cells, map(self.cells.__getitem__, numbers), strict=True)) for numbers in numberings]
+
+    def mover(self, motion: Mapping[Cell, Cell]) -> Callable[[Sequence[Mask]], list[Mask]]:
+        """Applies a motion that keeps the board to masks."""
+        numbering = [self._bit[motion[cell]].bit_length() - 1 for cell in self.cells]
+        return lambda masks: _native.renumbered(masks, numbering)
 
     def shape(self, piece: Piece, flip: bool) -> _native.Shape:
         return _native.Shape(self.tiling, [_point(cell) for cell in piece.cells], flip or piece.two_sided)

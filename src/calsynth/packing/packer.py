@@ -96,6 +96,8 @@ def _argument(problem: Problem, budget: Budget) -> Argument | None:
         return Argument("area", f"No choice of the pieces covers exactly {rest.area} cells.", "")
     if problem.spare or problem.gaps:
         return None  # The other arguments need every piece used and every cell covered.
+    if sum(piece.size for piece in pieces) == rest.area and problem.packs_at_once(budget):
+        return None
     if argument := explain(rest, pieces, colouring=False, budget=budget) or strip_argument(rest, pieces, budget):
         return argument
     with contextlib.suppress(OutOfTime):

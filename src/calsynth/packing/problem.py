@@ -20,6 +20,7 @@ Layout = Sequence[Mask]
 """A placement for each copy of each kind, in the order of the kinds; 0 for one left over. It is not yet verified."""
 
 _NOTHING_OPEN = [0]
+_BRIEF_WORK = 200_000
 
 
 class Problem:
@@ -64,6 +65,10 @@ class Problem:
 
     def layouts(self, limit: int, budget: Budget) -> Sequence[Layout]:
         return self.inventory.layouts(_NOTHING_OPEN, limit, budget)[0]
+
+    def packs_at_once(self, budget: Budget) -> bool:
+        """Whether a packing turns up in less time than arguments against it would take. Every piece is to be used."""
+        return bool(self.inventory.search(_NOTHING_OPEN, False, _BRIEF_WORK, budget)[0])
 
     def count(self, budget: Budget) -> int:
         return exact_count(self.inventory.counts(_NOTHING_OPEN, budget)[0])

@@ -1,4 +1,4 @@
-#include "counting/histories.hpp"
+#include "counting/semirings.hpp"
 
 #include <utility>
 
@@ -27,10 +27,10 @@ class Agenda {
 };
 
 // Pushes counts from one node down to the start, once for each choice of the open cells passed on the way.
-class Routes::Expansion {
+class Circuit::Expansion {
  public:
-  Expansion(Routes& routes, Tag top, Watch& watch)
-      : routes_(routes), watch_(watch), nodes_(below(top)), ways_(nodes_.size()), has_open_(nodes_.size()),
+  Expansion(Circuit& circuit, Tag top, Watch& watch)
+      : circuit_(circuit), watch_(watch), nodes_(below(top)), ways_(nodes_.size()), has_open_(nodes_.size()),
         agenda_(nodes_.size()) {
     // Nodes without an open cell below them are never pushed through: they hold their own number of ways.
     ways_[0] = 1;
@@ -55,7 +55,7 @@ class Routes::Expansion {
     agenda.drain(top, [&](std::size_t index) {
       watch_.tick();
       needed[index / 64] |= Word{1} << index % 64;
-      const Node& node = found.emplace_back(routes_.nodes_[index]);
+      const Node& node = found.emplace_back(circuit_.nodes_[index]);
       if (!index) return;
       agenda.add(node.first);
       agenda.add(node.opens() ? node.first : node.second);
@@ -93,18 +93,18 @@ class Routes::Expansion {
         give(node.first, ways);
         give(node.second, ways);
       } else if (has_open_[node.first]) {
-        opened.resize(routes_.worth_.size());
+        opened.resize(circuit_.worth_.size());
         opened[node.second - kOpen].emplace_back(node.first, ways);
       } else {
-        Count& total = routes_.totals_[target + routes_.worth_[node.second - kOpen]];
+        Count& total = circuit_.totals_[target + circuit_.worth_[node.second - kOpen]];
         total = plus(total, times(ways, ways_[node.first]));
       }
     });
     for (std::size_t cell = 0; cell < opened.size(); ++cell)
-      if (!opened[cell].empty()) push(opened[cell], target + routes_.worth_[cell]);
+      if (!opened[cell].empty()) push(opened[cell], target + circuit_.worth_[cell]);
   }
 
-  Routes& routes_;
+  Circuit& circuit_;
   Watch& watch_;
   std::vector<Node> nodes_;
   std::vector<Count> ways_;
@@ -112,6 +112,6 @@ class Routes::Expansion {
   Agenda agenda_;
 };
 
-void Routes::harvest(Tag tag, Watch& watch) { Expansion(*this, tag, watch).run(); }
+void Circuit::harvest(Tag tag, Watch& watch) { Expansion(*this, tag, watch).run(); }
 
 }  // namespace calsynth

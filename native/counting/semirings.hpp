@@ -1,4 +1,4 @@
-// What a sweep remembers of the ways to reach a state. Each state carries a tag, and a history gives it meaning:
+// What a sweep remembers of the ways to reach a state. Each state carries a tag, and a semiring gives it meaning:
 // `join` makes the tag of two merged states, `open` notes a cell left open, and `harvest` takes a finished tiling's.
 #pragma once
 
@@ -40,12 +40,12 @@ class Ways {
 
 // The tag is a node of a formula for all the ways, made of sums and open cells. States thus merge whichever cells they
 // left open, and only the small part of the formula that ends in a tiling is ever expanded into counts per target.
-class Routes {
+class Circuit {
  public:
   using Tag = std::uint32_t;
 
   // The number of a target is the sum of the `worth` of its open cells.
-  Routes(std::vector<int> worth, std::size_t targets) : worth_(std::move(worth)), totals_(targets), nodes_(1) {}
+  Circuit(std::vector<int> worth, std::size_t targets) : worth_(std::move(worth)), totals_(targets), nodes_(1) {}
 
   static Tag start(int) { return 0; }
   Tag join(Tag a, Tag b) {

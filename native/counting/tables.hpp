@@ -28,7 +28,7 @@ struct Problem {
 };
 
 template <int Words>
-class Course {
+class SweepTables {
  public:
   using Mask = Bits<Words>;
 
@@ -45,14 +45,14 @@ class Course {
     moves_.build(kinds, problem.board.size());
     dead_ends_ = {Adjacency<Words>(problem.board, [&](int cell) { return numbering[cell]; }).shifts(), {}, 0, 0, {}};
     dead_ends_.overdue.resize(problem.board.size());
-    index_stock();
+    index_inventory();
     if (problem.spare) dead_ends_.overdue.assign(problem.board.size(), 0);
-    full_stock_ = moves_.full_stock();
+    full_inventory_ = moves_.full_inventory();
     flag_at_.assign(problem.board.size(), 0);
     for (const Mask& group : problem.groups) {
-      const int flag = std::bit_width(full_stock_);
+      const int flag = std::bit_width(full_inventory_);
       if (flag == 64) throw std::invalid_argument("the set has too many different pieces");
-      full_stock_ |= Word{1} << flag;
+      full_inventory_ |= Word{1} << flag;
       dead_ends_.groups.push_back({renumbered(group, numbering), flag});
       group.for_each([&](int cell) { flag_at_[numbering[cell]] = Word{1} << flag; });
     }
@@ -60,30 +60,30 @@ class Course {
 
   const Mask& region() const { return region_; }
   // All the pieces, and the flag of every group.
-  Word full_stock() const { return full_stock_; }
+  Word full_inventory() const { return full_inventory_; }
   const std::vector<Mask>& placements(int kind) const { return placements_[kind]; }
   const Moves<Words>& moves() const { return moves_; }
   const DeadEnds<Words>& dead_ends() const { return dead_ends_; }
   // The flag of a cell's group, or zero.
   Word flag_at(int cell) const { return flag_at_[cell]; }
-  // What a move in each slot takes from the stock.
+  // What a move in each slot takes from the inventory.
   const Word* costs() const { return costs_.data(); }
 
-  // Which of the slots 64 × word and up belong to pieces in stock.
-  Word in_stock(Word stock, int word) const {
-    const Word* table = &in_stock_[word * chunks_ * kEntries];
+  // Which of the slots 64 × word and up belong to pieces that are left.
+  Word in_inventory(Word inventory, int word) const {
+    const Word* table = &in_inventory_[word * chunks_ * kEntries];
     Word slots = 0;
-    for (std::size_t chunk = 0; chunk < chunks_; ++chunk, table += kEntries, stock >>= kChunkBits)
-      slots |= table[stock % kEntries];
+    for (std::size_t chunk = 0; chunk < chunks_; ++chunk, table += kEntries, inventory >>= kChunkBits)
+      slots |= table[inventory % kEntries];
     return slots;
   }
 
  private:
   static constexpr std::size_t kChunkBits = 8, kEntries = 1 << kChunkBits;
 
-  void index_stock() {
-    chunks_ = (std::bit_width(moves_.full_stock()) + kChunkBits - 1) / kChunkBits;
-    in_stock_.assign(moves_.words() * chunks_ * kEntries, 0);
+  void index_inventory() {
+    chunks_ = (std::bit_width(moves_.full_inventory()) + kChunkBits - 1) / kChunkBits;
+    in_inventory_.assign(moves_.words() * chunks_ * kEntries, 0);
     costs_.clear();
     for (int kind = 0; const auto& field : moves_.fields()) {
       costs_.resize(field.end_slot, field.one);
@@ -92,7 +92,7 @@ class Course {
       int last_start = 0;
       for (const Mask& mask : placements_[kind]) last_start = std::max(last_start, mask.first());
       for (Word& overdue : std::span(dead_ends_.overdue).subspan(last_start)) overdue |= field.all;
-      Word* entry = in_stock_.data();
+      Word* entry = in_inventory_.data();
       for (int word = 0; word < moves_.words(); ++word)
         for (std::size_t chunk = 0; chunk < chunks_; ++chunk)
           for (Word value = 0; value < kEntries; ++value, ++entry)
@@ -102,11 +102,11 @@ class Course {
   }
 
   Mask region_;
-  Word full_stock_ = 0;
+  Word full_inventory_ = 0;
   std::vector<std::vector<Mask>> placements_;
   Moves<Words> moves_;
   DeadEnds<Words> dead_ends_;
-  std::vector<Word> flag_at_, costs_, in_stock_;
+  std::vector<Word> flag_at_, costs_, in_inventory_;
   std::size_t chunks_ = 0;
 };
 
