@@ -7,12 +7,13 @@ import argparse
 import os
 
 from growth_workloads import growth
-from search_workloads import cores, scoring, seven, shapes, six, solve
-from tiling_workloads import box, count, decide, pentominoes, puzzles, weekday
+from search_workloads import cores, shapes
+from solver_workloads import solvers
+from tiling_workloads import count, decide, pentominoes, puzzles, weekday
 
 from calsynth import _native
 
-_IN_ORDER = (count, decide, weekday, puzzles, pentominoes, box, shapes, scoring, seven, six, solve, cores, growth)
+_IN_ORDER = (count, decide, weekday, puzzles, pentominoes, shapes, solvers, cores, growth)
 WORKLOADS = {workload.__name__: workload for workload in _IN_ORDER}
 
 

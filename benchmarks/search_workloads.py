@@ -1,7 +1,6 @@
-"""Searches for sets, and whole commands. Commands are timed by the clock, from the start of their process."""
+"""Listing shapes, and the gain from a second core. Commands are timed by the clock, from the start of their process."""
 
 import json
-import statistics
 import subprocess
 import sys
 import time
@@ -9,10 +8,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 from figures import ratio, seconds, timed
 
-from calsynth import Question, count_shapes, count_tilings, load_puzzle
-from calsynth.kernel.annealing import Walk
+from calsynth import count_shapes, count_tilings, load_puzzle
 
-SEEDS = range(1, 11)
 CENSUS = "census --pieces 5 --largest 9-10"
 
 
@@ -26,37 +23,11 @@ def command(line):
     return took, json.loads(done.stdout)
 
 
-def solve():
-    """`calsynth solve` as a whole process."""
-    times = [command("solve Oct 6")[0] for _ in range(11)]
-    yield "solve Oct 6", "", seconds(statistics.median(times)), "", f"median of {len(times)}"
-
-
 def shapes():
     """List every shape that fits on all dates."""
     puzzle = load_puzzle("dragonfjord")
     took, counts = timed(count_shapes, puzzle, puzzle.area, puzzle.targets)
     yield puzzle.name, "kernel", seconds(took), "", f"{sum(counts.values()):,} shapes"
-
-
-def scoring():
-    """Sets scored per second by annealing, which gives up on a set once it is sure to be rejected."""
-    for pieces in (6, 7, 8):
-        walk, took = Walk(Question(load_puzzle("dragonfjord"), pieces), seed=1), 0
-        while took < 1:
-            took += timed(walk.run, 200, 10)[0]
-        yield f"{pieces} pieces", "annealing", "", "", f"{walk.scored / took:,.0f} sets a second"
-
-
-def seven():
-    """Time to seven pieces."""
-    yield _synthesis("--pieces 7 --jobs 1 --no-fallback")
-    yield _synthesis("--pieces 7 --jobs 1 --method anneal")
-
-
-def six():
-    """Time to six pieces."""
-    yield _synthesis("--pieces 6 --jobs 2")
 
 
 def cores():
@@ -74,10 +45,3 @@ def cores():
 def _gain(case, unit, one, two):
     yield case, f"1 {unit}", seconds(one), ratio(one, two), ""
     yield "", f"2 {unit}s", seconds(two), "", ""
-
-
-def _synthesis(flags):
-    runs = [command(f"synth {flags} --seed {seed} --time-limit 120") for seed in SEEDS]
-    times, found = [took for took, _ in runs], sum(answer["status"] == "found" for _, answer in runs)
-    note = f"median of {len(runs)} seeds; {found} found; longest {seconds(max(times))}"
-    return f"synth {flags}", "", seconds(statistics.median(times)), "", note

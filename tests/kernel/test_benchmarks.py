@@ -9,9 +9,14 @@ from programs import require
 BENCHMARKS = Path(__file__).parents[2] / "benchmarks"
 
 
-def test_a_workload_is_chosen_by_name():
-    printed = subprocess.check_output([sys.executable, BENCHMARKS / "run.py", "scoring"], text=True)
-    assert printed.count("sets a second") == 3 and "plain search" not in printed
+def test_the_workloads_are_listed():
+    printed = subprocess.check_output([sys.executable, BENCHMARKS / "run.py", "--help"], text=True)
+    assert "Decide all dates" in printed and "solvers" in printed
+
+
+def test_two_installations_are_compared():
+    line = [sys.executable, BENCHMARKS / "against.py", sys.executable, "--probe", "pack 6×10"]
+    assert subprocess.check_output(line, text=True).splitlines()[2].startswith("| pack 6×10 | ")
 
 
 def test_the_rivals_agree_with_the_kernel(monkeypatch):
@@ -20,5 +25,5 @@ def test_the_rivals_agree_with_the_kernel(monkeypatch):
     from tiling_workloads import load_puzzle, side_by_side
 
     rows = list(side_by_side(load_puzzle("jarringwords"), deciding=True, samples={"CP-SAT": 1}))
-    assert [row[1] for row in rows] == ["kernel", "plain search", "CP-SAT"]
+    assert [row[1] for row in rows] == ["kernel", "plain search", "kernel, given its placements", "CP-SAT"]
     assert rows[0][-1] == "366 targets solved"

@@ -1,7 +1,8 @@
 """A puzzle's board as the kernel sees it: numbered cells, and sets of them as bit masks."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
+from operator import itemgetter
 
 from calsynth import _native
 from calsynth.model.errors import InputError
@@ -20,16 +21,11 @@ class Board:
         extents = [max(axis) - min(axis) for axis in zip(*cells, strict=True)]
         axes = sorted(range(grid.dimension), key=lambda axis: -extents[axis])
         self.grid = grid
-        self.cells: Cells = tuple(sorted(cells, key=lambda cell: [cell[axis] for axis in axes]))
+        self.cells: Cells = tuple(sorted(cells, key=itemgetter(*axes)))
         self.full: Mask = (1 << len(cells)) - 1
         self._bit = {cell: 1 << number for number, cell in enumerate(self.cells)}
         try:
-            self.native = _native.Board(
-                [_point(cell) for cell in self.cells],
-                [_point(step) for step in grid.steps],
-                [_matrix(matrix) for matrix in grid.rotations],
-                [_matrix(matrix) for matrix in grid.reflections],
-            )
+            self.native = _native.Board(_points(self.cells), *_geometry(grid))
         except ValueError as error:
             raise InputError(str(error)) from error
 
@@ -53,10 +49,10 @@ class Board:
 
     def placements(self, piece: Piece, flip: bool) -> list[Mask]:
         """Every distinct position of the piece, in increasing order."""
-        return self.native.placements([_point(cell) for cell in piece.cells], flip or piece.two_sided)
+        return self.native.placements(_points(piece.cells), flip or piece.two_sided)
 
     def symmetries(self) -> list[dict[Cell, Cell]]:
-        """The motions that map the board onto itself, the identity first. Those that move all cells alike count once."""
+        """The distinct motions that map the board onto itself, the identity first."""
         numberings = dict.fromkeys(map(tuple, _native.symmetries(self.native)))
         return [dict(zip(self.cells, map(self.cells.__getitem__, numbers), strict=True)) for numbers in numberings]
 
@@ -66,7 +62,7 @@ class Board:
         return lambda masks: _native.renumbered(masks, numbering)
 
     def shape(self, piece: Piece, flip: bool) -> _native.Shape:
-        return _native.Shape(self.tiling, [_point(cell) for cell in piece.cells], flip or piece.two_sided)
+        return _native.Shape(self.tiling, _points(piece.cells), flip or piece.two_sided)
 
 
 def board_of(puzzle: Puzzle) -> Board:
@@ -123,9 +119,14 @@ def products(puzzle: Puzzle, opens: Iterable[Mask]) -> list[list[Mask]]:
 _board = lru_cache(maxsize=32)(Board)
 
 
-def _point(cell: Cell) -> Cell:
-    return (0,) * (3 - len(cell)) + cell
+def _points(cells: Sequence[Cell]) -> list[Cell]:
+    """The kernel works in three dimensions."""
+    return [(0, *cell) if len(cell) == 2 else cell for cell in cells]
 
 
-def _matrix(matrix: Matrix) -> Matrix:
-    return matrix if len(matrix) == 3 else ((1, 0, 0), *map(_point, matrix))
+@cache
+def _geometry(grid: Grid) -> tuple[list[Cell], list[Matrix], list[Matrix]]:
+    def matrices(own: Iterable[Matrix]) -> list[Matrix]:
+        return [matrix if len(matrix) == 3 else ((1, 0, 0), *_points(matrix)) for matrix in own]
+
+    return _points(grid.steps), matrices(grid.rotations), matrices(grid.reflections)
