@@ -67,7 +67,7 @@ class Census {
     std::size_t listed, tried;
   };
   Effort effort(int depth) const {
-    constexpr Effort efforts[] = {{0, 400}, {64, 64}, {12, 20}, {3, 16}, {3, 8}};
+    constexpr Effort efforts[] = {{0, 400}, {128, 128}, {12, 20}, {3, 16}, {3, 8}};
     const auto [listed, tried] = efforts[std::min(depth, 4)];
     const std::size_t all = task_.targets.size(), scale = task_.misses + 1;
     return {std::min(all, listed * scale), depth + 1 == task_.pieces ? all : std::min(all, tried * scale)};

@@ -150,26 +150,23 @@ class ShapeWalk {
         return load(held[i]) & load(*reinterpret_cast<const Row*>(shifted[places[i].turn] + places[i].cell));
       };
       Flags holding{};
-      std::size_t child_end = end;
-      const bool goes_on = larger && !tree.known_childless(child);
-      if (goes_on) {
 #pragma GCC unroll 2
-        for (std::size_t i = begin; i < end; ++i) {
-          const Flags still = grown(i);
-          holding |= still;
-          places[child_end] = places[i];
-          store(held[child_end], still);
-          child_end += Lanes::any(still);
-        }
-      } else {
-#pragma GCC unroll 2
-        for (std::size_t i = begin; i < end; ++i) holding |= grown(i);
-      }
+      for (std::size_t i = begin; i < end; ++i) holding |= grown(i);
       const ProfileSet left = supported(profiles, holding);
       Row holders;
       store(holders, holding);
       if (left) visit(child, size + 1, left, holders);
-      if (goes_on && left & larger) walk(tree, space, child, size + 1, left & larger, end, child_end, visit);
+      if (!(left & larger) || tree.known_childless(child)) continue;
+      // Most shapes end above, so it pays to list the placements in a second pass.
+      std::size_t child_end = end;
+#pragma GCC unroll 2
+      for (std::size_t i = begin; i < end; ++i) {
+        const Flags still = grown(i);
+        places[child_end] = places[i];
+        store(held[child_end], still);
+        child_end += Lanes::any(still);
+      }
+      walk(tree, space, child, size + 1, left & larger, end, child_end, visit);
     }
   }
 
