@@ -19,9 +19,9 @@ class AnyRigidWalk {
   void aim(const Aim& aim) {
     std::visit([&](auto& own) { own->aim(aim); }, walk_);
   }
-  Descent descend(const Parts& start, long moves, double hot, double cold, const Check& check) {
+  Descent descend(const Parts& start, int pieces, long moves, double hot, double cold, const Check& check) {
     return watched(check, [&](Watch& watch) {
-      return std::visit([&](auto& own) { return own->descend(start, moves, hot, cold, watch); }, walk_);
+      return std::visit([&](auto& own) { return own->descend(start, pieces, moves, hot, cold, watch); }, walk_);
     });
   }
 
@@ -29,8 +29,8 @@ class AnyRigidWalk {
   std::variant<std::unique_ptr<RigidWalk<1>>, std::unique_ptr<RigidWalk<2>>, std::unique_ptr<RigidWalk<4>>> walk_;
 };
 
-// The energy, the number of unsolved required targets, and the forbidden ones that are refused.
-using Verdict = std::optional<std::tuple<double, int, std::vector<int>>>;
+// The energy and the faults, as from `RigidScorer`.
+using Verdict = std::optional<std::pair<double, std::vector<int>>>;
 
 class RigidJudge {
  public:
@@ -55,13 +55,9 @@ class RigidJudgeOf : public RigidJudge {
       shapes.push_back(shapes_.of(cells));
     }
     if (shapes.empty()) return {};
-    std::ranges::sort(shapes, {}, [](const auto& shape) { return std::pair(shape->placements.size(), shape->key); });
+    RigidShapes<Words>::sort(shapes);
     const auto score = scorer_.score(shapes, dominoes, limit, watch);
-    if (!score.complete || score.energy > limit) return {};
-    std::vector<int> refused;
-    for (int target = 0; target < std::ssize(scorer_.ways()); ++target)
-      if (!scorer_.ways()[target]) refused.push_back(target);
-    return std::tuple(score.energy, static_cast<int>(score.unsolved), refused);
+    return score.complete ? Verdict({score.energy, scorer_.faults()}) : std::nullopt;
   }
 
  private:
@@ -93,17 +89,23 @@ void bind_rigid(nb::module_& module) {
   module.def("make_rigid_judge", &make_rigid_judge, "board"_a, "groups"_a, "flip"_a, "aim"_a, "most_steps"_a,
              nb::keep_alive<0, 1>());
   nb::class_<RigidRules>(module, "RigidRules")
-      .def(nb::init<bool, int, int, int, int>(), "flip"_a, "area"_a, "pieces"_a, "most_rigid"_a, "max_size"_a);
+      .def(nb::init<bool, int, int, int, int, int, long>(), "flip"_a, "area"_a, "fewest_pieces"_a, "most_pieces"_a,
+           "most_rigid"_a, "max_size"_a, "most_steps"_a);
+  nb::class_<RigidSet>(module, "RigidSet")
+      .def_ro("rigid", &RigidSet::rigid)
+      .def_ro("pieces", &RigidSet::pieces)
+      .def_ro("energy", &RigidSet::energy)
+      .def_ro("faults", &RigidSet::faults);
   nb::class_<Descent>(module, "Descent")
       .def_ro("best", &Descent::best)
-      .def_ro("energy", &Descent::energy)
+      .def_ro("last", &Descent::last)
       .def_ro("news", &Descent::news)
       .def_ro("scored", &Descent::scored);
   nb::class_<AnyRigidWalk>(module, "RigidWalk")
       .def(nb::init<const Board&, const std::vector<Wide>&, const RigidRules&, Word>(), "board"_a, "groups"_a,
            "rules"_a, "seed"_a, nb::keep_alive<1, 2>())
       .def("aim", &AnyRigidWalk::aim, "aim"_a)
-      .def("descend", &AnyRigidWalk::descend, "start"_a, "moves"_a, "hot"_a, "cold"_a, "check"_a);
+      .def("descend", &AnyRigidWalk::descend, "start"_a, "pieces"_a, "moves"_a, "hot"_a, "cold"_a, "check"_a);
 }
 
 }  // namespace calsynth

@@ -31,11 +31,18 @@ class RigidShapes {
     if (shapes_.size() > kMostEntries / Words / Words) shapes_.clear();
     Shape& shape = shapes_[cells >> cells.first()];
     if (shape) return shape;
-    const std::vector<Mask> poses = plane_.poses(plane_.points(cells));
+    std::vector<Mask> poses = plane_.poses(plane_.points(cells));
+    // So that the placements do not depend on how the shape was first met.
+    std::ranges::sort(poses);
     const Mask key = shape_key(poses);
     Shape& congruent = shapes_[key];
     if (!congruent) congruent = make(poses, key);
     return shape = congruent;
+  }
+
+  // Those with the fewest placements first.
+  static void sort(std::vector<Shape>& shapes) {
+    std::ranges::sort(shapes, {}, [](const Shape& shape) { return std::pair(shape->placements.size(), shape->key); });
   }
 
  private:

@@ -1,12 +1,13 @@
 """The walks' own scorers agree with the kernel's tiler, which is held to brute force."""
 
+import random
 from dataclasses import replace
 
 import pytest
 
 from calsynth import Question, count_tilings, load_puzzle
 from calsynth.kernel.annealing import Costs, Walk
-from calsynth.kernel.rigid import RigidWalk
+from calsynth.kernel.rigid import NO_SET, RigidWalk
 from calsynth.kernel.tiling import solved_targets
 from calsynth.model.grids import CUBE, HEX, SQUARE
 from calsynth.testing.brute_force import random_puzzle
@@ -58,13 +59,20 @@ def test_the_annealers_energy(question):
 )
 def test_the_rigid_walks_energy(question):
     """It counts dominoes by matchings, where the tiler lays them one by one."""
-    walk = RigidWalk(question, 3, Costs(weight=0.125), seed=1)
+    generator, targets = random.Random(1), question.required + question.forbidden
+    walk = RigidWalk(question, range(question.pieces, question.pieces + 3), Costs(weight=0.125), seed=1)
+    walk.weigh(weights := [generator.randint(1, 3) for _ in targets])
     energies = set()
     for _ in range(25):
-        if (descent := walk.descend(question.puzzle, (), 60, 5, 5)).best:
-            pieces = walk.pieces(descent.best)
-            tiled = set(solved_targets(question.puzzle, pieces, question.puzzle.all_targets))
-            assert descent.energy == len(set(question.required) - tiled) + len(tiled & set(question.forbidden)) / 8
-            assert not any(set_problems(question, pieces))
-            energies.add(descent.energy)
+        descent = walk.descend(NO_SET, 60, 5, 5)
+        for found in {descent.best, descent.last} - {NO_SET}:
+            pieces = walk.pieces(found)
+            tiled = set(solved_targets(question.puzzle, pieces, targets))
+            faults = [
+                place for place, target in enumerate(targets) if (target in tiled) != (target in question.required)
+            ]
+            assert list(found.faults) == faults
+            assert found.energy == sum(weights[place] / (8 if targets[place] in tiled else 1) for place in faults)
+            assert not any(set_problems(replace(question, pieces=found.pieces), pieces))
+            energies.add(found.energy)
     assert len(energies) > 2

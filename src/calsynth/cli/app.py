@@ -37,6 +37,7 @@ COMMANDS = {
     "suite": "suite:suite_command",
     "compare": "comparison:compare_command",
     "bound fewest-pieces": "fewest:fewest_pieces_command",
+    "bound refusals": "refusals:refusals_command",
     "census": "census:census_command",
     "check-census": "census:check_census_command",
     "shapes": "shapes:shapes_command",
@@ -51,7 +52,7 @@ COMMANDS = {
 """Where in this package each command's function is. A name of two words is a command within a group."""
 
 GROUPS = {
-    "bound": "Settle how large a piece can be, or how few pieces will do.",
+    "bound": "Settle how large a piece can be, how few will do, or how many dates they refuse.",
     "draw": "Draw a set, a tiling or a heat map, or make cut files and booklets.",
 }
 """The help for each group."""

@@ -1,7 +1,7 @@
 """A random walk over sets of a few rigid pieces, filled up with dominoes and monominoes."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from calsynth import _native
@@ -19,6 +19,7 @@ Rigid = tuple[Mask, ...]
 
 REFUSAL_COSTS = Costs(weight=2, per_doubling=0.4, count_cap=64)
 
+_MOST_RIGID, _MOST_STEPS = 7, 20_000
 _UNSUITABLE = (
     f"rigid needs a square grid with a group of which one label stays open, "
     f"whose box has at most {MAX_CELLS} positions with a blank after each row"
@@ -26,41 +27,66 @@ _UNSUITABLE = (
 _DOMINO, _MONOMINO = Piece(((0, 0), (0, 1))), Piece(((0, 0),))
 
 
-class Descent(NamedTuple):
-    best: Rigid
+class RigidSet(NamedTuple):
+    rigid: Rigid = ()
     """Empty if no set could be scored."""
-    energy: float
-    news: list[Rigid]
-    """The sets met that no earlier one matches, and the new ones that do everything."""
-    scored: int
+    pieces: int = 0
+    energy: float = math.inf
+    faults: tuple[int, ...] = ()
+    """The targets that it gets wrong, by their places among the required and then the forbidden ones."""
+
+
+NO_SET = RigidSet()
+
+
+class Descent(NamedTuple):
+    best: RigidSet
+    last: RigidSet
+    news: list[RigidSet]
+    """The sets met that no earlier one of as many pieces matches, and the new ones that do everything."""
 
 
 class RigidWalk:
-    """Heeds a question's puzzle, targets, number of pieces and greatest size, and nothing else."""
+    """Heeds a question's puzzle, targets and greatest size, and nothing else. Its sets have any of `counts` pieces."""
 
-    def __init__(self, question: Question, most_rigid: int, costs: Costs, seed: int) -> None:
+    def __init__(self, question: Question, counts: range, costs: Costs, seed: int) -> None:
         puzzle = question.puzzle
-        self._question, self._costs, self._board = question, costs, board_of(puzzle)
-        rules = _native.RigidRules(puzzle.flip, puzzle.area, question.pieces, most_rigid, question.sizes.stop - 1)
+        self.question, self._costs, self._board = question, costs, board_of(puzzle)
+        most_rigid = min(counts[-1], puzzle.area // counts[0] + 3, _MOST_RIGID)
+        rules = _native.RigidRules(
+            puzzle.flip, puzzle.area, counts[0], counts[-1], most_rigid, question.sizes.stop - 1, _MOST_STEPS
+        )
         try:
             self._walk = _native.RigidWalk(self._board.native, group_masks(puzzle), rules, seed % 2**64)
         except ValueError as error:
             raise InputError(_UNSUITABLE) from error
-        self._aimed_at: Puzzle | None = None
+        self.scored = 0
+        self.relabel(puzzle)
 
-    def descend(
-        self, board: Puzzle, start: Rigid, moves: int, hot: float, cold: float, budget: Budget = UNLIMITED
-    ) -> Descent:
-        """Cools from `start` or, if that is empty, from random pieces. `board` may be a relabelling of the puzzle."""
-        if board != self._aimed_at:
-            self._walk.aim(self._costs.aim(self._question, board))
-            self._aimed_at = board
-        made = self._walk.descend(start, moves, hot, cold, budget.check)
-        return Descent(tuple(made.best), made.energy, list(map(tuple, made.news)), made.scored)
+    def relabel(self, board: Puzzle) -> None:
+        """Goes on with this relabelling of the puzzle."""
+        self.board, self._aim = board, self._costs.aim(self.question, board)
+        self._walk.aim(self._aim)
 
-    def pieces(self, rigid: Rigid) -> Pieces:
+    def weigh(self, weights: Sequence[float]) -> None:
+        """Goes on with a factor on each target's cost, in the order of `RigidSet.faults`."""
+        self._aim.target_weights = weights
+        self._walk.aim(self._aim)
+
+    def descend(self, start: RigidSet, moves: int, hot: float, cold: float, budget: Budget = UNLIMITED) -> Descent:
+        """Cools from `start` or, if that is empty, from random pieces."""
+        made = self._walk.descend(start.rigid, start.pieces, moves, hot, cold, budget.check)
+        self.scored += made.scored
+        best, last, *news = (
+            RigidSet(tuple(each.rigid), each.pieces, each.energy, tuple(each.faults))
+            for each in (made.best, made.last, *made.news)
+        )
+        return Descent(best, last, news)
+
+    def pieces(self, found: RigidSet) -> Pieces:
         """The whole set."""
-        return (*map(self._board.piece, rigid), *_small_pieces(self._question, rigid))
+        small = _small_pieces(self.question.puzzle, found.pieces, found.rigid)
+        return (*map(self._board.piece, found.rigid), *small)
 
 
 class RigidScore(NamedTuple):
@@ -92,14 +118,15 @@ class RigidJudge:
             return None
         if (verdict := self._judge.score(rigid, dominoes, limit, budget.check)) is None:
             return None
-        energy, unsolved, refused = verdict
-        return RigidScore(energy, unsolved, sum(1 << number for number in refused))
+        (energy, faults), required = verdict, len(self._question.required)
+        tiled = [1 << number - required for number in faults if number >= required]
+        return RigidScore(energy, len(faults) - len(tiled), (1 << len(self._question.forbidden)) - 1 - sum(tiled))
 
     def small_pieces(self, rigid: Rigid) -> Pieces:
-        return _small_pieces(self._question, rigid)
+        return _small_pieces(self._question.puzzle, self._question.pieces, rigid)
 
 
-def _small_pieces(question: Question, rigid: Rigid) -> Pieces:
-    small = question.pieces - len(rigid)
-    dominoes = question.puzzle.area - sum(mask.bit_count() for mask in rigid) - small
+def _small_pieces(puzzle: Puzzle, pieces: int, rigid: Rigid) -> Pieces:
+    small = pieces - len(rigid)
+    dominoes = puzzle.area - sum(mask.bit_count() for mask in rigid) - small
     return (_DOMINO,) * dominoes + (_MONOMINO,) * (small - dominoes)

@@ -9,6 +9,7 @@ COLLECTION_FORMAT = 1
 FEWEST_FORMAT = 1
 LARGEST_FORMAT = 1
 RANKING_FORMAT = 1
+REFUSALS_FORMAT = 1
 RUNS_FORMAT = 1
 PROOF_FORMAT = 1
 CUBES_FORMAT = 1
@@ -26,6 +27,7 @@ _MARKS = {
     "collection": ("sets",),
     "fewest": ("at_least",),
     "largest": ("witness",),
+    "refusals": ("refusers",),
     "runs": ("endings",),
     "answer": ("question", "status"),
 }

@@ -16,6 +16,7 @@ from calsynth.model.questions import Question
 from calsynth.model.records import Record, check_format, disagreements, load_json, needed, optional, texts
 from calsynth.model.shapes import Pieces
 from calsynth.studies.generating import ending_question
+from calsynth.studies.refusing import refusers_from_record, status_of
 from calsynth.synth.census.checking import headline_problems
 from calsynth.synth.census.records import census_from_record
 from calsynth.synth.collecting import verify_collection
@@ -155,11 +156,29 @@ def _runs(record: Record, budget: Budget) -> FileVerdict:
     return _with(verdict, disagreements(record, {"profiles": size_profiles(endings)}))
 
 
+def _refusals(record: Record, budget: Budget) -> FileVerdict:
+    question, refusers, near_misses = refusers_from_record(record)
+    sets = refusers + near_misses
+    problems = [*disagreements(record, {"status": status_of(question, sets)})]
+    problems += ["a refuser misses a required target"] * any(each.unsolved for each in refusers)
+    problems += [
+        f"set {number} is not of the kind that its list holds"
+        for number, each in enumerate(sets, 1)
+        if not needed(record, "fewest_pieces", int) <= len(each.pieces) <= question.pieces
+        or not set(each.rejected) <= set(question.forbidden)
+        or (number > len(refusers) and set(each.rejected) != set(question.forbidden))
+    ]
+    verdicts = verify_each([each.claim(question) for each in sets], budget)
+    subject = f"what each of {len(sets)} sets solves and refuses on {question.puzzle.name}"
+    return _with(many_sets(f"{subject} ({question.puzzle.flip_rule})", verdicts), problems)
+
+
 CHECKS: dict[str, Callable[[Record, Budget], FileVerdict]] = {
     "answer": _answer,
     "collection": _collection,
     "census": _census,
     "fewest": _fewest,
     "largest": _largest,
+    "refusals": _refusals,
     "runs": _runs,
 }

@@ -53,14 +53,14 @@ def best_board(question: Question, board: Puzzle, pieces: Pieces, costs: Costs, 
     return puzzle.relabelled(min(descend(current), descend(home), key=cost))
 
 
-def random_board(question: Question, dice: random.Random) -> Puzzle:
+def random_board(question: Question, generator: random.Random) -> Puzzle:
     """Swaps some labels of forbidden targets with others of their groups, as far as the question allows."""
     layout = _layout(question.puzzle)
     for _ in range(min(question.movable_labels // 2, len(question.forbidden))):
-        group, label = dice.choice(
-            list(zip(question.puzzle.groups, dice.choice(question.forbidden).split(), strict=True))
+        group, label = generator.choice(
+            list(zip(question.puzzle.groups, generator.choice(question.forbidden).split(), strict=True))
         )
-        other = dice.choice(group.labels)
+        other = generator.choice(group.labels)
         layout[label], layout[other] = layout[other], layout[label]
     return question.puzzle.relabelled(layout)
 

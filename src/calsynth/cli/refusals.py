@@ -1,0 +1,55 @@
+"""`bound refusals`."""
+
+from collections.abc import Iterator
+from typing import Annotated
+
+from typer import Option
+
+from calsynth.cli.flags import PuzzleFlags, RefusalFlags, parse_range
+from calsynth.cli.job_flags import JobFlags
+from calsynth.cli.output import Exit, Output, exit_code
+from calsynth.cli.progress import live_progress
+from calsynth.model.errors import InputError
+from calsynth.render.tables import table_lines
+from calsynth.studies.refusing import SETS_PER_RUN, Refusals, hunt_refusals, refusals_record
+
+
+def refusals_command(
+    given: PuzzleFlags,
+    jobs: JobFlags,
+    output: Output,
+    pieces: Annotated[str, Option(metavar="A-B", help="How many pieces a set may have.")] = "7-20",
+    forbid: Annotated[
+        str | None, Option(metavar="LIST", help="The dates to refuse.", show_default="the impossible ones")
+    ] = None,
+    runs: Annotated[int, Option(metavar="N", help="How many runs, each with its own seed.")] = 3,
+    effort: Annotated[int, Option(metavar="SETS", help="How many sets each run scores.")] = SETS_PER_RUN,
+) -> Exit:
+    """Hunt for the sets that refuse the most dates, with any number of pieces."""
+    puzzle = given.load()
+    low, high = parse_range(pieces, "--pieces")
+    if not 1 <= low <= (high := min(high or puzzle.area, puzzle.area)):
+        raise InputError(f"--pieces {pieces} is not a range between 1 and {puzzle.area}")
+    forbidden = RefusalFlags(forbid is None, forbid).forbidden(puzzle)
+    with live_progress() as progress:
+        refusals = hunt_refusals(
+            puzzle, range(low, high + 1), forbidden, runs, jobs.options(), sets_per_run=effort, progress=progress
+        )
+    output.report(refusals_record(refusals), *_lines(refusals))
+    return exit_code(refusals.status, refusals.interrupted)
+
+
+def _lines(refusals: Refusals) -> Iterator[str]:
+    question, counts = refusals.question, refusals.counts
+    yield (
+        f"{refusals.status}: {counts[0]} to {counts[-1]} pieces tiling {len(question.required)} targets of "
+        f"{question.puzzle.name} and refusing {len(question.forbidden)} ({question.puzzle.flip_rule})"
+    )
+    rows = [
+        (len(each.pieces), ", ".join(each.rejected), ", ".join(each.unsolved), " ".join(map(str, each.pieces)))
+        for each in refusals.refusers + refusals.near_misses
+    ]
+    yield from table_lines(("pieces", "refuses", "misses", "set"), rows) if rows else ()
+    for strategy, effort in refusals.effort.items():
+        yield f"{strategy}: {effort.sets_scored:,} sets scored in {effort.cpu_seconds:,.0f} CPU seconds."
+    yield from filter(None, [refusals.note, not refusals.effort and "No run was finished."])

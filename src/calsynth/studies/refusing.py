@@ -1,0 +1,205 @@
+"""A long hunt for sets that refuse the forbidden targets, with any number of pieces in a range.
+
+It is cut into runs, each a shard with its own seed and strategy. It finds sets, and proves nothing about the rest.
+"""
+
+import random
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import asdict, dataclass, replace
+from functools import partial
+from typing import Any, NamedTuple
+
+from calsynth.jobs.runs import JobOptions, Run, run_shards
+from calsynth.kernel.rigid import REFUSAL_COSTS, RigidSet, RigidWalk
+from calsynth.model.answer_files import question_from_record, question_record
+from calsynth.model.answers import Answer, Status
+from calsynth.model.budget import Budget
+from calsynth.model.errors import CalsynthError, InputError
+from calsynth.model.files import located
+from calsynth.model.formats import REFUSALS_FORMAT
+from calsynth.model.limits import check_limit, check_positive
+from calsynth.model.piece_text import parse_pieces
+from calsynth.model.progress import Progress, silent
+from calsynth.model.puzzles import Puzzle, Target
+from calsynth.model.questions import Question
+from calsynth.model.records import Record, check_format, needed, texts
+from calsynth.model.shapes import Pieces, canonical_set
+from calsynth.model.stopping import stoppable
+from calsynth.synth.certify import GRACE_SECONDS, certify_in_time
+from calsynth.synth.local.rigid import NAME
+from calsynth.synth.local.strategies import STRATEGIES
+
+SETS_PER_RUN = 5_000_000
+_MOST_RUNS = 1_000_000
+_SEARCH_VERSION = 1
+_NEAR_MISSES = 10
+
+
+class Refuser(NamedTuple):
+    pieces: Pieces
+    unsolved: tuple[Target, ...]
+    rejected: tuple[Target, ...]
+    found_by: str
+
+    def claim(self, question: Question) -> Answer:
+        """That it tiles all but its unsolved targets, and neither those nor the rejected ones."""
+        required = tuple(target for target in question.required if target not in self.unsolved)
+        own = replace(question, pieces=len(self.pieces), required=required, forbidden=self.unsolved + self.rejected)
+        return Answer(own, "unknown", self.pieces)
+
+
+@dataclass(frozen=True)
+class Effort:
+    runs: int
+    sets_scored: int
+    cpu_seconds: float
+
+
+@dataclass(frozen=True)
+class Refusals:
+    """Every set in it has passed the verifier."""
+
+    question: Question
+    counts: range
+    refusers: tuple[Refuser, ...]
+    """Those that solve every required target, and that no other matches in both pieces and refusals."""
+    near_misses: tuple[Refuser, ...]
+    """Those that refuse every forbidden target, and miss the fewest required ones."""
+    effort: Mapping[str, Effort]
+    interrupted: bool = False
+    note: str | None = None
+
+    @property
+    def status(self) -> Status:
+        return status_of(self.question, self.refusers)
+
+
+def status_of(question: Question, sets: Iterable[Refuser]) -> Status:
+    whole = (not each.unsolved and set(each.rejected) == set(question.forbidden) for each in sets)
+    return "found" if any(whole) else "unknown"
+
+
+def hunt_refusals(
+    puzzle: Puzzle,
+    counts: range,
+    forbidden: tuple[Target, ...],
+    runs: int,
+    options: JobOptions,
+    *,
+    sets_per_run: int = SETS_PER_RUN,
+    progress: Progress = silent,
+) -> Refusals:
+    """Makes the runs numbered from 0, but for those in the ledger. A time limit or Ctrl-C gives what is finished."""
+    if not forbidden:
+        raise InputError(f"{puzzle.name} has no impossible date; name the dates to refuse with --forbid")
+    check_positive(runs, "--runs")
+    check_positive(sets_per_run, "--effort")
+    check_limit(runs, _MOST_RUNS, "runs")
+    required = tuple(target for target in puzzle.targets if target not in forbidden)
+    question, budget = Question(puzzle, counts[-1], required=required, forbidden=forbidden), Budget(options.time_limit)
+    RigidWalk(question, counts, REFUSAL_COSTS, 0)  # An unsuitable board is refused before a ledger is made.
+    identity = {"work": "refusals", "question": question_record(question), "fewest": counts[0], "sets": sets_per_run}
+    task = partial(_run, question, counts, sets_per_run)
+    run = run_shards(task, range(runs), identity, options, search=_SEARCH_VERSION, budget=budget, progress=progress)
+    met = [_refuser(entry, puzzle) for shard in run.finished.values() for entry in shard.result["met"]]
+    chosen, verified = _best(question, met), []
+    with stoppable() as stop:
+        grace = Budget(budget.remaining + GRACE_SECONDS)
+        for each in chosen:
+            if certify_in_time(each.claim(question).question, each.pieces, NAME, budget=grace).status != "found":
+                raise CalsynthError(f"the verifier refuses a set from {each.found_by}: {_entry(each)['pieces']}")
+            verified.append(each)
+    left_out = len(chosen) - len(verified)
+    notes = [run.error, run.note, left_out and f"{left_out} more sets were not verified in time, and are left out."]
+    return Refusals(
+        question,
+        counts,
+        tuple(each for each in verified if not each.unsolved),
+        tuple(each for each in verified if each.unsolved),
+        dict(_efforts(run)),
+        run.interrupted or stop.interrupted,
+        " ".join(note for note in notes if note) or None,
+    )
+
+
+def _strategy(number: int) -> str:
+    return list(STRATEGIES)[number % len(STRATEGIES)]
+
+
+def _run(question: Question, counts: range, sets: int, number: int, budget: Budget) -> dict[str, Any]:
+    walk, strategy = RigidWalk(question, counts, REFUSAL_COSTS, number), _strategy(number)
+    required = len(question.required)
+    met: dict[tuple[int, tuple[int, ...]], RigidSet] = {}
+    # On a small board the walk soon knows every set, so a descent counts even if it scores none.
+    for descents, descent in enumerate(STRATEGIES[strategy](walk, random.Random(number), budget)):
+        for found in (descent.best, *descent.news):
+            if found.rigid and (not found.faults or found.faults[0] >= required or found.faults[-1] < required):
+                met.setdefault((found.pieces, found.faults), found)
+        if max(walk.scored, 100 * descents) >= sets:
+            break
+    puzzle = question.puzzle
+    refusers = [
+        Refuser(
+            canonical_set(walk.pieces(found), puzzle.grid, puzzle.flip),
+            tuple(question.required[fault] for fault in found.faults if fault < required),
+            tuple(target for place, target in enumerate(question.forbidden, required) if place not in found.faults),
+            f"{NAME} with {strategy}",
+        )
+        for found in met.values()
+    ]
+    return {"scored": walk.scored, "met": list(map(_entry, _best(question, refusers)))}
+
+
+def _best(question: Question, met: Iterable[Refuser]) -> list[Refuser]:
+    """For each pattern of refusals the fewest pieces, unless as few refuse more; then the nearest misses."""
+    kept: list[Refuser] = []
+    near: dict[tuple[Target, ...], Refuser] = {}
+    for each in sorted(met, key=lambda each: (len(each.unsolved), len(each.pieces), -len(each.rejected))):
+        if each.unsolved:
+            near.setdefault(each.unsolved, each)
+        elif each.rejected and not any(set(each.rejected) <= set(other.rejected) for other in kept):
+            kept.append(each)
+    return kept + ([] if status_of(question, kept) == "found" else list(near.values())[:_NEAR_MISSES])
+
+
+def _efforts(run: Run) -> Iterator[tuple[str, Effort]]:
+    for strategy in STRATEGIES:
+        if own := [shard for number, shard in run.finished.items() if _strategy(number) == strategy]:
+            seconds = round(sum(shard.cpu_seconds for shard in own), 1)
+            yield strategy, Effort(len(own), sum(shard.result["scored"] for shard in own), seconds)
+
+
+def _entry(refuser: Refuser) -> dict[str, Any]:
+    return refuser._asdict() | {"pieces": list(map(str, refuser.pieces))}
+
+
+def _refuser(entry: Any, puzzle: Puzzle) -> Refuser:
+    if not isinstance(entry, dict):
+        raise InputError("each set must be a table")
+    pieces = parse_pieces(texts(entry, "pieces"), puzzle.grid)
+    return Refuser(pieces, texts(entry, "unsolved"), texts(entry, "rejected"), needed(entry, "found_by", str))
+
+
+def refusals_record(refusals: Refusals) -> dict[str, Any]:
+    return {
+        "format": REFUSALS_FORMAT,
+        "status": refusals.status,
+        "fewest_pieces": refusals.counts[0],
+        "interrupted": refusals.interrupted,
+        "note": refusals.note,
+        "effort": {strategy: asdict(effort) for strategy, effort in refusals.effort.items()},
+        "refusers": list(map(_entry, refusals.refusers)),
+        "near_misses": list(map(_entry, refusals.near_misses)),
+        "question": question_record(refusals.question),
+    }
+
+
+def refusers_from_record(record: Record) -> tuple[Question, list[Refuser], list[Refuser]]:
+    """The question, the refusers and the near misses that a record claims."""
+    check_format(record, REFUSALS_FORMAT)
+    with located("question"):
+        question = question_from_record(needed(record, "question", dict))
+    refusers, near = (
+        [_refuser(entry, question.puzzle) for entry in needed(record, key, list)] for key in ("refusers", "near_misses")
+    )
+    return question, refusers, near
