@@ -10,6 +10,7 @@ from pysat.solvers import Solver as Library
 from pysat.solvers import SolverNames
 
 from calsynth.backends.solver import MaxSatSolver, Result, Solver
+from calsynth.encodings.builder import Builder
 from calsynth.encodings.cnf import CnfBuilder
 
 DEFAULT_SOLVER = "cadical195"
@@ -37,7 +38,7 @@ class IncrementalSolver(Solver):
         self.builder = CnfBuilder(self._solver.solver.add_clause, at_most_one)
 
     def solve(self, assumptions: Sequence[int] = (), effort: int | None = None) -> Result:
-        before, price = _conflicts(self._solver), 1 + self.builder.clauses // _CLAUSES_PER_PRICE
+        before, price = _conflicts(self._solver), _price(self.builder)
         satisfiable = _solve(self._solver, assumptions, effort and max(1, effort // price))
         conflicts = _conflicts(self._solver) - before
         if satisfiable:
@@ -80,15 +81,18 @@ class CoreGuidedSolver(MaxSatSolver):
         if assumptions:
             raise ValueError("RC2 takes no assumptions")
         rc2, before = self._rc2, _conflicts(self._rc2.oracle)
-        rc2.stop_at = None if effort is None else before + effort
+        price = _price(self.builder)
+        rc2.stop_at = None if effort is None else before + max(1, effort // price)
         try:
             model = rc2.compute()
         except _GaveUp:
-            return Result("unknown", work=effort or 0, bound=len(self._soft) - rc2.cost, conflicts=effort or 0)
-        work = _conflicts(rc2.oracle) - before
+            return Result(
+                "unknown", frozenset(), effort or 0, len(self._soft) - rc2.cost, _conflicts(rc2.oracle) - before
+            )
+        conflicts = _conflicts(rc2.oracle) - before
         if model is None:
-            return Result("unsat", work=work, conflicts=work)
-        return Result("sat", _true(model), work, len(self._soft) - rc2.cost, work)
+            return Result("unsat", work=conflicts * price, conflicts=conflicts)
+        return Result("sat", _true(model), conflicts * price, len(self._soft) - rc2.cost, conflicts)
 
 
 class _GaveUp(Exception):
@@ -113,6 +117,10 @@ def _solve(solver: Any, assumptions: Sequence[int], effort: int | None) -> bool 
     solver.conf_budget(effort)
     satisfiable: bool | None = solver.solve_limited(assumptions)
     return satisfiable
+
+
+def _price(builder: Builder) -> int:
+    return 1 + builder.clauses // _CLAUSES_PER_PRICE
 
 
 def _conflicts(solver: Any) -> int:

@@ -17,12 +17,14 @@ NAME = "cegar"
 # Work is counted in conflicts, so that a run does not depend on the clock. A round costs about this many besides.
 _ROUND, _FULL_ROUND, _TILING = 5, 45, 30
 _BETWEEN_REPORTS, _TURN = 1_000, 30_000
+# Writing a date over a wide palette takes seconds, so it counts towards the turn.
+_CLAUSES_PER_WORK = 16
 
 
 class Reporter:
     def __init__(self, judge: Judge, budget: Budget) -> None:
         self._judge, self._budget = judge, budget
-        self.work = self._reported = self._turn_began = 0
+        self.work = self._reported = self._turn_began = self._clauses = 0
         self.stats: dict[str, Any] = {"round": 0, "conflicts": 0, "solving_seconds": 0.0}
         self.solver: tuple[str, str] | None = None
         self.bound: int | None = None
@@ -39,6 +41,8 @@ class Reporter:
     def step(self, step: Step, formula: Formula, quick: bool) -> Iterator[Finding]:
         """Quick rounds are reported in batches."""
         self.work += step.result.work + (_ROUND if quick else _FULL_ROUND)
+        self._turn_began -= max(0, formula.builder.clauses - self._clauses) // _CLAUSES_PER_WORK
+        self._clauses = formula.builder.clauses
         if candidate := step.candidate:
             stats, builder = self.stats, formula.builder
             stats["round"] += 1

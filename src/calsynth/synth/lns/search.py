@@ -23,7 +23,7 @@ NAME = "lns"
 _SOLVER = "minisat22"  # The formulas are tiny, so what counts is how quickly a solver starts.
 # Each visit makes a set seem worse by a share of its energy, and a new set may be worse than its parent by another.
 _AGEING, _SLACK, _FLOOR = 0.02, 0.03, 3
-_FIRST_TURN, _LONGEST_TURN = 100, 3_000
+_FIRST_TURN, _LONGEST_TURN = 100, 10_000
 _LEAST_DESCENTS = 30
 
 
