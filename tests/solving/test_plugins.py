@@ -16,10 +16,11 @@ from calsynth import Cut, Encoding, Finding, InputError, Options, Question, Refi
 from calsynth.backends.registry import BACKENDS
 from calsynth.encodings.catalogue import Catalogue
 from calsynth.encodings.encoding import ENCODINGS
+from calsynth.model.progress import Round
 from calsynth.synth.cegar.refiners import REFINERS
 from calsynth.synth.methods import METHODS
 from calsynth.testing import Mismatch, check_encoding, check_method, check_refiner
-from calsynth.testing.brute_force import answering_sets, random_puzzle
+from calsynth.testing.brute_force import answering_sets, random_puzzle, values
 
 ROOT = Path(__file__).parents[2]
 PUZZLE = random_puzzle(1, cells=8)
@@ -145,6 +146,12 @@ def defeatist(question, options, budget):
     yield Finding("defeatist", evidence=api.Evidence("argument", question.describe(), "it looks hard"))
 
 
+def secretive(question, options, budget):
+    sets = values(question) if question.maximize else answering_sets(question)
+    yield Finding("secretive", rounds=tuple(Round("secretive", 1, 0, pieces, (), 0) for pieces in sets))
+    yield from defeatist(question, options, budget)
+
+
 @pytest.mark.parametrize(
     ("check", "part", "fault"),
     [
@@ -154,6 +161,7 @@ def defeatist(question, options, budget):
         (check_encoding, Deaf, "loses the set"),
         (check_refiner, Hasty, "the cut .* loses the set"),
         (check_method, defeatist, "loses the set"),
+        (check_method, secretive, "loses the set"),
     ],
 )
 def test_the_checks_find_each_kind_of_mistake_on_a_small_board(check, part, fault):
@@ -194,6 +202,19 @@ def test_nothing_that_a_method_says_of_its_sets_is_trusted():
     api.register_method("boaster", boaster)
     answer = synthesize(question, Options(method="boaster", jobs=1))
     assert (answer.status, answer.pieces, answer.note) == ("found", right, None)
+
+
+def test_a_bound_without_evidence_makes_no_set_optimal():
+    def content(question, options, budget):
+        if question.maximize:
+            worth = values(question)
+            yield Finding("content", min(worth, key=worth.get), upper_bound=min(worth.values()))
+
+    api.register_method("content", content)
+    answer = synthesize(Question(PUZZLE, 2, maximize=True), Options(method="content", jobs=1))
+    assert (answer.value, answer.upper_bound, answer.optimal) == (1, 6, False) and "no evidence" in answer.note
+    with pytest.raises(Mismatch, match="has no evidence"):
+        check_method(content)
 
 
 class TruthTable(api.Solver):

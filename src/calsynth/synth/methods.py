@@ -25,7 +25,7 @@ class Finding:
     """A candidate that obeys the question's rules for pieces. It need not solve every target."""
     relabelled: Puzzle | None = None
     upper_bound: int | None = None
-    """On the objective, over the whole question."""
+    """On the objective, over the whole question. It counts only with `evidence`."""
     evidence: Evidence | None = None
     """For `upper_bound` if there is one. Otherwise, that no set answers the question but those already reported."""
     stats: Mapping[str, Any] = field(default_factory=dict)

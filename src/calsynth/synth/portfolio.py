@@ -68,6 +68,9 @@ def is_plain(options: Options) -> bool:
 
 
 def _scored(finding: Finding, question: Question, budget: Budget, every_round: bool) -> Finding:
+    if finding.upper_bound is not None and not finding.evidence:
+        note = f"The upper bound {finding.upper_bound} from {finding.found_by} was dropped: it has no evidence."
+        finding = replace(finding, upper_bound=None, note=note)
     if finding.pieces and (problem := next(set_problems(question, finding.pieces), None)):
         finding = replace(finding, pieces=(), note=f"A set from {finding.found_by} was dropped: {problem}.")
     elif finding.pieces and finding.score is None:

@@ -121,8 +121,9 @@ def _check_search(question: Question, options: Options) -> None:
 def _check_findings(question: Question, findings: Iterable[Finding]) -> None:
     worth = values(question) if question.maximize else dict.fromkeys(answering_sets(question), 0)
     met: set[Pieces] = set()
+    reported: set[Pieces] = set()
 
-    def wanted() -> set[Pieces]:
+    def wanted(met: set[Pieces]) -> set[Pieces]:
         best = max((worth[pieces] for pieces in met if pieces in worth and question.maximize), default=-1)
         return {pieces for pieces in worth.keys() - met if worth[pieces] > best}
 
@@ -130,16 +131,20 @@ def _check_findings(question: Question, findings: Iterable[Finding]) -> None:
         for round in finding.rounds:
             met.add(_canonical(question, round.pieces))
             for cut in (cut for cut in round.added if isinstance(cut, Cut)):
-                _check_cut(question, cut, wanted())
+                _check_cut(question, cut, wanted(met))
         if finding.pieces:
             met.add(pieces := _canonical(question, finding.pieces))
+            reported.add(pieces)
             if problem := next(set_problems(question, pieces), None):
                 raise Mismatch(question, f"it invents the set {{set}}, in which {problem}", pieces)
         if finding.upper_bound is not None:
+            if not finding.evidence:
+                raise Mismatch(question, f"its upper bound {finding.upper_bound} has no evidence")
             for pieces in sorted(pieces for pieces, value in worth.items() if value > finding.upper_bound):
                 raise Mismatch(question, f"it loses the set {{set}}, which beats {finding.upper_bound}", pieces)
         elif finding.evidence:
-            _check_none_lost(question, wanted(), met)
+            # A set that is only in a round never reaches an answer.
+            _check_none_lost(question, wanted(reported), reported)
 
 
 def _check_cut(question: Question, cut: Cut, wanted: set[Pieces]) -> None:
