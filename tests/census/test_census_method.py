@@ -94,3 +94,9 @@ def test_a_restricted_or_unfinished_census_rules_out_nothing():
     assert not rules_out(replace(census, status="unknown"), question)
     assert not rules_out(replace(census, largest=(1, 3)), question)
     assert not rules_out(replace(census, question=replace(question, no_holes=True)), question)
+
+
+def test_a_none_under_maximize_is_only_about_sets_that_solve_a_target():
+    """The piece ##./###/.## obeys the rule and scores 0, but `any_set` does not come upon it."""
+    answer = synthesize(Question(random_puzzle(0, 8, (2,)), 1, maximize=True, max_arm=0), CENSUS)
+    assert answer.status == "none" and answer.evidence.scope.endswith(", even on one target")

@@ -113,10 +113,10 @@ class _Standing:
             if not self._best or score.rank(question) > self._best[0].rank(question):
                 self._best = score, finding
         refutes = finding.evidence and finding.upper_bound is None
-        if refutes and question.objective == "solved" and (pieces := any_set(question, budget)):
+        if refutes and question.objective == "solved":
             # No set solves a target, so every set is optimal. A formula need not describe any of those.
-            self.take(Finding("construction", pieces, score=Score(0, 0)), budget)
-            finding = replace(finding, upper_bound=0)
+            self.take(Finding("construction", any_set(question, budget), score=Score(0, 0)), budget)
+            finding = replace(finding, upper_bound=0 if self._best else None)
         if finding.upper_bound is None:
             self._refutation = finding if finding.evidence else None
         elif self._upper_bound is not None and finding.upper_bound < self._upper_bound:

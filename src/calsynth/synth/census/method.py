@@ -102,7 +102,7 @@ def _with_more_misses(question: Question, misses: int, budget: Budget) -> Iterat
         detail = f"{_tried(leaders)}, with up to {misses} targets missed, and gave "
         detail += "no set" if best is None else f"no set that solves more than {best}"
         bound = targets - misses - 1 if best is None else best
-        yield Finding(METHOD, upper_bound=bound or None, evidence=_evidence(question, detail))
+        yield _bounded(question, bound, detail)
         if found or not bound:
             return
         misses, bounded = misses + 1 + misses // 2, True
@@ -126,8 +126,8 @@ def _by_cutting(question: Question, budget: Budget) -> Iterator[Finding]:
         detail = f"{regions} cut into two connected pieces in every way" if halver else "each region was tried whole"
         if question.maximize:
             bound = max(least - 1, targets - done)
-            evidence = _evidence(question, f"{detail}, and no set among them solves more than {least - 1}")
-            yield Finding(METHOD, upper_bound=bound or None, evidence=evidence, stalled=True)
+            detail += f", and no set among them solves more than {least - 1}"
+            yield replace(_bounded(question, bound, detail), stalled=True)
         else:
             yield Finding(METHOD, evidence=_evidence(question, f"{detail}, which gave {_outcome(len(found))}"))
 
@@ -147,6 +147,14 @@ def _tried(leaders: int) -> str:
 
 def _outcome(sets: int) -> str:
     return f"{sets:,} and no other" if sets else "no set"
+
+
+def _bounded(question: Question, bound: int, detail: str) -> Finding:
+    """The search never meets a set that solves no target, so it cannot say that there is none."""
+    evidence = _evidence(question, detail)
+    if not bound:
+        evidence = replace(evidence, scope=f"{evidence.scope}, even on one target")
+    return Finding(METHOD, upper_bound=bound or None, evidence=evidence)
 
 
 def _evidence(question: Question, detail: str) -> Evidence:
