@@ -142,6 +142,13 @@ def test_it_resumes_from_its_ledger(saved, tmp_path):
     assert prove_by_cubes(IMPOSSIBLE, tmp_path / "p", options, prover="false") == saved[1]
 
 
+def test_the_ledger_of_a_proof_cannot_stand_in_for_its_check(tmp_path):
+    options = replace(ONE_JOB, ledger=tmp_path / "ledger")
+    prove_by_cubes(IMPOSSIBLE, tmp_path / "p", options)
+    with pytest.raises(InputError, match="from other work"):
+        check_proof(tmp_path / "p", options=options, prover="false")
+
+
 def test_on_a_dask_cluster(saved, tmp_path):
     from distributed import LocalCluster
 

@@ -51,7 +51,7 @@ def prove_by_cubes(
     budget = Budget(options.time_limit)
     try:
         numbers = cubes_of(question).shard_numbers(budget, largest)
-        run = _conquered(question, numbers, None, prover, options, budget, progress)
+        run = _conquered("cubes", question, numbers, None, prover, options, budget, progress)
     finally:
         forget_cubes()
     evidence = _evidence(question, largest, run)
@@ -101,7 +101,8 @@ def check_cubes(
             return ProofVerdict(question, problem=f"shard {stray} is {'not its own' if stray in stored else 'missing'}")
         busy = [number for number in numbers if stored[number].cubes]
         chosen = None if sample is None or sample >= len(busy) else sorted(random.sample(busy, sample))
-        run = _conquered(question, numbers, chosen, prover, options, budget, progress)
+        # Under the same name, the ledger of the proof would stand in for the check.
+        run = _conquered("check of cubes", question, numbers, chosen, prover, options, budget, progress)
     except HasASet as error:
         return ProofVerdict(question, problem=str(error))
     finally:
@@ -123,6 +124,7 @@ def check_cubes(
 
 
 def _conquered(
+    work: str,
     question: Question,
     numbers: list[int],
     sample: list[int] | None,
@@ -133,7 +135,7 @@ def _conquered(
 ) -> Run:
     if prover and not options.scheduler:
         prover_command(prover)
-    identity = {"work": "cubes", "question": question_record(question), "sample": sample}
+    identity = {"work": work, "question": question_record(question), "sample": sample}
     # Costs differ widely between sizes. Mixed, the shards that have run predict the time left.
     mixed = sorted(numbers, key=lambda number: zlib.crc32(b"%d" % number))
     task = partial(run_shard, question, sample, prover)
