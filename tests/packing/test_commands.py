@@ -6,6 +6,7 @@ import subprocess
 import pytest
 
 from calsynth import InputError, decode_packing, export_packing, load_region, load_set, pack
+from calsynth.cli import packing
 
 
 @pytest.fixture
@@ -45,6 +46,22 @@ def test_exit_codes_tell_none_from_unknown_and_bad_input(calsynth):
     stopped = calsynth("pack", "3x4x5", "--count", "--time-limit", 0, "--json")
     assert (stopped.returncode, stopped.json["status"], stopped.json["total"]) == (3, "unknown", None)
     assert calsynth("pack", "6x10", "--export", "a.cnf", "--count").returncode == 2
+
+
+def test_exporting_and_decoding_heed_the_time_limit(calsynth, tmp_path):
+    (tmp_path / "a.out").write_text("s UNSATISFIABLE\n")
+    for flag in (["--export", "a.cnf"], ["--decode", "a.out"]):
+        assert calsynth("pack", "6x10", *flag, "--time-limit", 0).returncode == 3
+    assert not list(tmp_path.glob("*.cnf"))
+
+
+def test_packings_that_there_is_no_time_to_draw_get_a_line_each(monkeypatch, capsys):
+    result = pack(load_region("4x5"), load_set("L L P P"), limit=3)
+    monkeypatch.setattr(packing, "pack", lambda *_, **__: result)
+    monkeypatch.setattr(packing, "_DRAWING_SECONDS", 0)
+    packing.pack_command("4x5", packing.SearchFlags(), packing.Output(), "L L P P", time_limit=0)
+    lines = capsys.readouterr().out.splitlines()
+    assert lines[-4:-2] == ["/".join(tiling) for tiling in result.tilings[1:]] and "3 packings shown" in lines[-1]
 
 
 def test_the_studies_save_their_records(calsynth, tmp_path):

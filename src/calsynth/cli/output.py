@@ -3,7 +3,7 @@
 import enum
 import os
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -66,7 +66,7 @@ class Output:
         if self.output:
             check_writable(self.output)
 
-    def report(self, record: Mapping[str, Any], *lines: str | Text) -> None:
+    def report(self, record: Mapping[str, Any], *lines: str | Text | Iterator[str | Text]) -> None:
         """Prints the record or the lines. If the file cannot be saved, the whole record is printed in any case."""
         unsaved = self.output is not None
         try:
@@ -74,8 +74,9 @@ class Output:
                 save_json(record, self.output)
                 unsaved = False
         finally:
-            for line in () if self.json else lines:
-                _print_line(line)
+            for part in () if self.json else lines:
+                for line in part if isinstance(part, Iterator) else [part]:
+                    _print_line(line)
             if self.json or unsaved:
                 _print_json(record)
 

@@ -1,5 +1,6 @@
 """`pack`."""
 
+from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Annotated, Any
@@ -9,6 +10,7 @@ from typer import Argument, Option
 
 from calsynth.cli.flags import Seed, TimeLimit
 from calsynth.cli.output import Exit, Output, check_writable, console, counted, exit_code
+from calsynth.model.budget import Budget
 from calsynth.model.errors import InputError
 from calsynth.packing.exchange import decode_packing, export_packing
 from calsynth.packing.packer import BACKENDS, pack
@@ -21,6 +23,8 @@ PackedSet = Annotated[
     str, Option("--set", metavar="NAME|FILE", help="tetrominoes, pentominoes, hexominoes, soma, or your own pieces.")
 ]
 DEFAULT_SET = "pentominoes"
+
+_DRAWING_SECONDS = 0.7
 
 
 @dataclass(frozen=True)
@@ -58,6 +62,7 @@ def pack_command(
         "placed": () if placed is None else load_placed(placed, board),
         "loose": loose,
         "spare": spare,
+        "time_limit": time_limit,
     }
     if (export or decode) and (search != SearchFlags() or (export and decode)):
         raise InputError("--export and --decode go neither with each other nor with the flags of a search")
@@ -71,23 +76,28 @@ def pack_command(
         result = decode_packing(board, pieces, decode, **rules)
     else:
         flags = asdict(search)
-        result = pack(
-            board, pieces, arguments=not flags.pop("no_arguments"), seed=seed, time_limit=time_limit, **rules, **flags
-        )
-    output.report(result.record(), *(() if output.json else _lines(result)))
+        result = pack(board, pieces, arguments=not flags.pop("no_arguments"), seed=seed, **rules, **flags)
+    left = None if time_limit is None else max(0.0, time_limit - result.seconds) + _DRAWING_SECONDS
+    output.report(result.record(), _drawings(result, Budget(left)), *_lines(result))
     return exit_code(result.status, result.interrupted)
 
 
-def _lines(result: Packings) -> list[str | Text]:
+def _drawings(result: Packings, budget: Budget) -> Iterator[str | Text]:
+    """Drawing a packing takes longer than finding it, so those that there is no time for get a line each."""
+    for done, tiling in enumerate(result.tilings):
+        if done and not budget.remaining:
+            yield from ("Time ran out while drawing. The others:", "\n".join(map("/".join, result.tilings[done:])), "")
+            return
+        yield from (tiling_text(result.region, tiling, width=console().width), "")
+
+
+def _lines(result: Packings) -> list[str]:
     if result.evidence:
         verdict = f"None: there is no way of {result.evidence.scope}."
         surplus = sum(piece.size for piece in result.pieces) - result.region.area
         advice = "--spare lets pieces stay unused." if surplus > 0 else "--loose lets cells stay empty."
         reasons = [verdict, f"By {result.evidence}", *(["", result.picture] if result.picture else [])]
         return [*reasons, *[advice] * bool(surplus and not result.spare and (surplus > 0 or not result.loose))]
-    lines: list[str | Text] = []
-    for tiling in result.tilings:
-        lines += [tiling_text(result.region, tiling, width=console().width), ""]
     if result.total is None:
         summary = f"{counted(len(result.tilings), 'packing')} shown"
     elif result.up_to_symmetry is None:
@@ -96,5 +106,5 @@ def _lines(result: Packings) -> list[str | Text]:
         group = f"{result.symmetries} symmetries" if result.symmetries != 1 else "there is none but the identity"
         summary = f"{counted(result.total, 'packing')}, {result.up_to_symmetry:,} up to symmetry ({group})"
     if result.status == "unknown":
-        return [*lines, f"Unknown: stopped after {result.seconds:.1f} s, with {summary}."]
-    return [*lines, f"{summary}; found by {result.found_by} in {result.seconds:.2f} s; {result.region.flip_rule}."]
+        return [f"Unknown: stopped after {result.seconds:.1f} s, with {summary}."]
+    return [f"{summary}; found by {result.found_by} in {result.seconds:.2f} s; {result.region.flip_rule}."]

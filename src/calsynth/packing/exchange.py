@@ -9,6 +9,7 @@ from dataclasses import replace
 from calsynth.encodings.cnf import CnfBuilder
 from calsynth.encodings.dimacs import ClauseWriter
 from calsynth.encodings.exports.formats import compressing
+from calsynth.model.budget import Budget
 from calsynth.model.errors import CalsynthError, InputError
 from calsynth.model.files import FilePath, located, read_text, replacing
 from calsynth.model.formats import PACKING_EXPORT_FORMAT
@@ -20,6 +21,7 @@ from calsynth.packing.problem import Problem
 from calsynth.packing.results import Packings
 
 _FOREIGN = "it belongs to another formula; give the same region, set and rules as for --export"
+_CHUNK_BYTES = 1 << 20
 
 
 def export_packing(
@@ -30,12 +32,14 @@ def export_packing(
     placed: Sequence[Cells] = (),
     loose: bool = False,
     spare: bool = False,
+    time_limit: float | None = None,
 ) -> tuple[int, int]:
     """Writes `.cnf`, `.cnf.gz` or `.cnf.xz`, and returns the numbers of variables and clauses."""
     if not re.search(r"\.cnf(\.gz|\.xz)?$", os.fspath(path).lower()):
         raise InputError(f"a packing is exported as DIMACS, so the name {path} must end in .cnf, .cnf.gz or .cnf.xz")
+    budget = Budget(time_limit)
     problem, body = _problem(region, pieces, placed, loose, spare), io.BytesIO()
-    formula, variables, clauses = _written(problem, body)
+    formula, variables, clauses = _written(problem, body, budget)
     comments = [
         f"Written by calsynth pack, format {PACKING_EXPORT_FORMAT}: an exact cover.",
         f"Question: is there a way of {ascii(problem.describe())[1:-1]}?",
@@ -48,7 +52,10 @@ def export_packing(
     ]
     header = "".join(f"c {comment}\n" for comment in comments) + f"p cnf {variables} {clauses}\n"
     with replacing(path) as scratch, open(scratch, "wb") as file, compressing(file, path) as packed:
-        packed.write(header.encode() + body.getvalue())
+        text = header.encode() + body.getvalue()
+        for start in range(0, len(text), _CHUNK_BYTES):
+            budget.check()
+            packed.write(text[start : start + _CHUNK_BYTES])
     return variables, clauses
 
 
@@ -60,13 +67,15 @@ def decode_packing(
     placed: Sequence[Cells] = (),
     loose: bool = False,
     spare: bool = False,
+    time_limit: float | None = None,
 ) -> Packings:
     """Reads what a solver made of the formula that `export_packing` writes for the same problem."""
     from calsynth.backends.solver_output import parse_solver_output  # It needs numpy.
 
+    budget = Budget(time_limit)
     problem = _problem(region, pieces, placed, loose, spare)
     result = Packings(problem.region, problem.pieces, tuple(placed), loose=loose, spare=spare)
-    formula, variables, clauses = _written(problem, io.BytesIO())
+    formula, variables, clauses = _written(problem, io.BytesIO(), budget)
     text = read_text(solver_output, MAX_SOLVER_OUTPUT_BYTES)
     with located(solver_output):
         output = parse_solver_output(text, variables)
@@ -91,8 +100,8 @@ def _problem(region: Puzzle, pieces: Sequence[Piece], placed: Sequence[Cells], l
     return Problem(region, pieces, placed, loose, spare)
 
 
-def _written(problem: Problem, file: io.BytesIO) -> tuple[ExactCover, int, int]:
-    builder = CnfBuilder(writer := ClauseWriter(file))
+def _written(problem: Problem, file: io.BytesIO, budget: Budget) -> tuple[ExactCover, int, int]:
+    builder = CnfBuilder(writer := ClauseWriter(file, progress=lambda _: budget.check()))
     formula = ExactCover(problem, builder)
     writer.flush()
     return formula, builder.variables, writer.clauses
