@@ -50,6 +50,7 @@ from calsynth.studies.difficulty import Difficulty, measure_difficulty
 from calsynth.studies.extremes import find_extreme
 from calsynth.studies.generating import Runs, generate
 from calsynth.studies.ranking import Ranking, rank_sets
+from calsynth.studies.refusing import Refusals, hunt_refusals
 from calsynth.studies.suite import Instance, suite_instances, write_suite
 from calsynth.studies.verifying import verify_file
 from calsynth.synth.cegar.candidates import Candidate
@@ -105,6 +106,7 @@ __all__ = [
     "Question",
     "Ranking",
     "Refiner",
+    "Refusals",
     "RegionSearch",
     "Result",
     "Round",
@@ -134,6 +136,7 @@ __all__ = [
     "find_extreme",
     "generate",
     "hint",
+    "hunt_refusals",
     "largest_piece",
     "load_answer",
     "load_census",

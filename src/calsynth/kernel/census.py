@@ -42,7 +42,7 @@ class Exhauster:
         """The canonical sets led by one of these shapes, and how many branches had one piece, two, and so on.
 
         Every set has one leader: its largest piece or, among several, the one that comes first in a fixed order.
-        After `patience` units of work, of which a second holds some 30 million, it returns what it has.
+        After `patience` units of work, tens of millions to a second, it returns what it has.
         """
         sets, branches = self._search.search(leaders, patience, budget.check)
         grid, flip = self._puzzle.grid, self._puzzle.flip

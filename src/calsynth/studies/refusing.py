@@ -17,7 +17,7 @@ from calsynth.model.budget import Budget
 from calsynth.model.errors import CalsynthError, InputError
 from calsynth.model.files import located
 from calsynth.model.formats import REFUSALS_FORMAT
-from calsynth.model.limits import check_limit, check_positive
+from calsynth.model.limits import MAX_GENERATOR_RUNS, check_limit, check_positive
 from calsynth.model.piece_text import parse_pieces
 from calsynth.model.progress import Progress, silent
 from calsynth.model.puzzles import Puzzle, Target
@@ -30,7 +30,6 @@ from calsynth.synth.local.rigid import NAME
 from calsynth.synth.local.strategies import STRATEGIES
 
 SETS_PER_RUN = 5_000_000
-_MOST_RUNS = 1_000_000
 _SEARCH_VERSION = 1
 _NEAR_MISSES = 10
 
@@ -94,7 +93,7 @@ def hunt_refusals(
         raise InputError(f"{puzzle.name} has no impossible date; name the dates to refuse with --forbid")
     check_positive(runs, "--runs")
     check_positive(sets_per_run, "--effort")
-    check_limit(runs, _MOST_RUNS, "runs")
+    check_limit(runs, MAX_GENERATOR_RUNS, "runs")
     required = tuple(target for target in puzzle.targets if target not in forbidden)
     question, budget = Question(puzzle, counts[-1], required=required, forbidden=forbidden), Budget(options.time_limit)
     RigidWalk(question, counts, REFUSAL_COSTS, 0)  # An unsuitable board is refused before a ledger is made.

@@ -24,11 +24,12 @@ _SOLVER = "minisat22"  # The formulas are tiny, so what counts is how quickly a 
 # Each visit makes a set seem worse by a share of its energy, and a new set may be worse than its parent by another.
 _AGEING, _SLACK, _FLOOR = 0.02, 0.03, 3
 _FIRST_TURN, _LONGEST_TURN = 100, 10_000
-_LEAST_DESCENTS = 30
+_ELITE_AGEING = 0.15
+_LEAST_DESCENTS = 150
 
 
 def search(
-    question: Question, options: Options, budget: Budget, *, models: int = 40, patience: int = 300
+    question: Question, options: Options, budget: Budget, *, models: int = 40, patience: int = 50
 ) -> Iterator[Finding]:
     """`models` are taken from each neighbourhood. A descent ends after `patience` neighbourhoods without progress."""
     small_pieces_barred = question.min_size > 1 or question.distinct or question.sizes.stop <= 2
@@ -43,6 +44,7 @@ def search(
     # With no time limit, it gives up once the last three quarters of its descents have brought nothing.
     while budget.remaining < math.inf or state.descents < max(_LEAST_DESCENTS, 4 * state.last_news):
         yield from state.descend(patience)
+        yield from state.resume(patience)
     idle = state.descents - state.last_news
     yield Finding(NAME, note=f"lns gave up after {idle} restarts without a better set; with --time-limit it goes on.")
 
@@ -57,15 +59,25 @@ class _Search:
         )
         self._best: Score | None = None
         self._answers: set[Key] = set()
+        self._elites: dict[Key, tuple[float, int]] = {}
+        """Where descents ended: the energy, and how often one went on from there."""
         self._turn_ends = _FIRST_TURN
         self._rounds = self._visits = self.descents = self.last_news = 0
 
-    def descend(self, patience: int) -> Iterator[Finding]:
-        """Best first, from a set that the solver draws afresh."""
+    def resume(self, patience: int) -> Iterator[Finding]:
+        """Most descents end in a few wide basins. So each ending gets longer ones, the better it is and the newer."""
+        if elites := self._elites:
+            key = min(elites, key=lambda key: (_FLOOR + elites[key][0]) * (1 + _ELITE_AGEING * elites[key][1]))
+            energy, resumed = elites[key]
+            elites[key] = energy, resumed + 1
+            yield from self.descend(2 * patience, (energy, key))
+
+    def descend(self, patience: int, start: tuple[float, Key] | None = None) -> Iterator[Finding]:
+        """Best first, from a given set and its energy, or else from one that the solver draws afresh."""
         self.descents += 1
-        queue: list[tuple[float, float, Key]] = []
+        queue: list[tuple[float, float, Key]] = [(start[0], *start)] if start else []
         seen: set[Key] = set()
-        lowest, idle = math.inf, 0
+        best, idle = start, 0
         while (idle := idle + 1) <= patience:
             self._budget.check()
             if queue:
@@ -76,8 +88,10 @@ class _Search:
                 near, limit = self._neighbourhoods.whole(), math.inf
             for key, energy in (yield from self._visit(near, limit, seen)):
                 heapq.heappush(queue, (energy, energy, key))
-                if energy < lowest:
-                    lowest, idle = energy, 0
+                if not best or energy < best[0]:
+                    best, idle = (energy, key), 0
+        if best:
+            self._elites.setdefault(best[1], (best[0], 0))
 
     def _visit(
         self, near: Neighbourhood | None, limit: float, seen: set[Key]
