@@ -15,7 +15,7 @@ Key = tuple[Mask, ...]
 """The lowest placement of each drawn piece, in order: the same for sets of the same shapes."""
 
 # Pieces that can lie together in more ways than this take long to score, and refuse nothing.
-_MOST_STEPS = 4_000
+_MOST_STEPS = 20_000
 _REMEMBERED = 1 << 16
 
 

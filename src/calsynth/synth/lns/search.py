@@ -25,13 +25,16 @@ _SOLVER = "minisat22"  # The formulas are tiny, so what counts is how quickly a 
 _AGEING, _SLACK, _FLOOR = 0.02, 0.03, 3
 _FIRST_TURN, _LONGEST_TURN = 100, 10_000
 _ELITE_AGEING = 0.15
-_LEAST_DESCENTS = 150
+_LEAST_DESCENTS = 100
 
 
 def search(
     question: Question, options: Options, budget: Budget, *, models: int = 40, patience: int = 50
 ) -> Iterator[Finding]:
-    """`models` are taken from each neighbourhood. A descent ends after `patience` neighbourhoods without progress."""
+    """`models` are taken from each neighbourhood. A descent ends after `patience` neighbourhoods without progress,
+    or three times as many with forbidden targets, whose energy falls in smaller steps.
+    """
+    patience *= 3 if question.forbidden else 1
     small_pieces_barred = question.min_size > 1 or question.distinct or question.sizes.stop <= 2
     features = {
         "--fit": question.fit,
