@@ -2,13 +2,26 @@
 
 import itertools
 import json
+import shutil
 from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
-from calsynth import Piece, check_census, count_tilings, load_answer, load_census, load_puzzle, measure_difficulty
+from calsynth import (
+    JobOptions,
+    Piece,
+    Question,
+    check_census,
+    count_tilings,
+    hunt_refusals,
+    load_answer,
+    load_census,
+    load_puzzle,
+    measure_difficulty,
+)
 from calsynth.kernel.tiling import solved_targets
+from calsynth.studies.refusing import refusals_record
 from calsynth.verify import verify_answer
 
 RESULTS = Path(__file__).parent.parent / "results"
@@ -28,7 +41,6 @@ def verified(name, flip=True):
     [
         ("seven-pieces", 7, 366, "cegar"),
         ("six-pieces", 6, 366, "complete"),
-        ("five-pieces-most-dates", 5, 251, "anneal"),
     ],
 )
 def test_few_pieces(name, pieces, dates, method):
@@ -65,7 +77,7 @@ def test_six_pieces_need_flips():
     assert max(len(solved_targets(one_sided, chosen, SHOP.targets)) for chosen in itertools.product(*hands)) < 366
 
 
-@pytest.mark.parametrize(("pieces", "refused"), [(7, 1), (8, 1), (9, 1), (10, 3), (11, 4), (13, 5)])
+@pytest.mark.parametrize(("pieces", "refused"), [(7, 1), (8, 1), (9, 1)])
 def test_refusals_on_the_unchanged_board(pieces, refused):
     answer = verified(f"refusing/{pieces}-pieces")
     assert (answer.puzzle, len(answer.pieces), len(answer.tilings), len(answer.rejected)) == (
@@ -76,9 +88,25 @@ def test_refusals_on_the_unchanged_board(pieces, refused):
     )
 
 
-def test_refusals_without_flips():
-    answer = verified("refusing/13-pieces-no-flip", flip=False)
-    assert (answer.relabelled, len(answer.tilings), len(answer.rejected)) == (None, 366, 5)
+@pytest.mark.parametrize(("name", "flip", "most"), [("hunt", True, (11, 5)), ("hunt-no-flip", False, (11, 6))])
+def test_a_hunt_is_what_its_ledger_holds(name, flip, most, tmp_path):
+    stored = json.loads((RESULTS / f"refusing/{name}.json").read_text())
+    runs = sum(effort["runs"] for effort in stored["effort"].values())
+    options = JobOptions(ledger=shutil.copy(RESULTS / f"refusing/{name}.db", tmp_path), jobs=1)
+    hunt = hunt_refusals(replace(SHOP, flip=flip), range(7, 21), SHOP.impossible, runs, options)
+    assert json.loads(json.dumps(refusals_record(hunt))) == stored
+    assert most in [(len(each.pieces), len(each.rejected)) for each in hunt.refusers]
+
+
+@pytest.mark.parametrize(
+    ("pieces", "least", "most"), [(1, 1, 1), (2, 8, 8), (3, 32, 358), (4, 128, 361), (5, 251, 364)]
+)
+def test_the_most_dates(pieces, least, most):
+    name = f"most-dates/{pieces}-piece{'s' * (pieces > 1)}"
+    best = verified(name)
+    bound = best if best.optimal else load_answer(RESULTS / f"{name}-bound.json")
+    assert (len(best.tilings), bound.upper_bound, bound.evidence.kind) == (least, most, "exhaustive search")
+    assert best.question == bound.question == Question(SHOP, pieces, maximize=True)
 
 
 @pytest.mark.parametrize(("name", "pieces"), [("7-pieces-relabelled", 7), ("8-pieces-relabelled", 8)])

@@ -66,8 +66,7 @@ def test_the_record_against_three_pieces_is_for_any_sizes():
 
 def test_a_shard_of_the_cubes_against_four_pieces_repeats():
     stored = load_json(RECORDS / "four-pieces.json", cubes_from_record)
-    smallest = min(stored.shards) // 1000
-    _, number = min((shard.steps, n) for n, shard in stored.shards.items() if shard.cubes and n // 1000 == smallest)
+    _, number = min((shard.steps, n) for n, shard in stored.shards.items() if shard.cubes and n // 1000 == 14)
     fresh, verdicts = Cubes(stored.question).conquer(number, None, UNLIMITED)
-    assert stored.question == Question(SHOP, 4) and verdicts
+    assert (stored.question, stored.largest) == (Question(SHOP, 4), None) and verdicts
     assert (fresh.shapes, fresh.cubes) == (stored.shards[number].shapes, stored.shards[number].cubes)

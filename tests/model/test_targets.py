@@ -5,7 +5,6 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from brute_force import answering_sets, tilings_by_set
 
 from calsynth import (
     InputError,
@@ -25,6 +24,7 @@ from calsynth import (
 from calsynth.model.grids import SQUARE
 from calsynth.model.puzzle_files import parse_puzzle, puzzle_from_record, puzzle_record
 from calsynth.model.shapes import canonical_set
+from calsynth.testing.brute_force import answering_sets, tilings_by_set
 from calsynth.verify import can_tile, tiling_problem
 
 CALENDAR = load_puzzle().board_text()

@@ -34,6 +34,8 @@ def answer_lines(answer: Answer) -> Iterator[str | Text]:
     if answer.note:
         yield answer.note
     if not answer.pieces:
+        if answer.evidence and answer.upper_bound is not None:
+            yield f"Targets {question.objective}: at most {answer.upper_bound}, by {answer.evidence}"
         return
     checked = "unchecked" not in answer.stats
     if answer.unsolved and checked:

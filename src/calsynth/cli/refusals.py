@@ -9,7 +9,7 @@ from calsynth.cli.flags import PuzzleFlags, RefusalFlags, parse_range
 from calsynth.cli.job_flags import JobFlags
 from calsynth.cli.output import Exit, Output, exit_code
 from calsynth.cli.progress import live_progress
-from calsynth.model.errors import InputError
+from calsynth.model.errors import InputError, listing
 from calsynth.render.tables import table_lines
 from calsynth.studies.refusing import SETS_PER_RUN, Refusals, hunt_refusals, refusals_record
 
@@ -46,10 +46,10 @@ def _lines(refusals: Refusals) -> Iterator[str]:
         f"{question.puzzle.name} and refusing {len(question.forbidden)} ({question.puzzle.flip_rule})"
     )
     rows = [
-        (len(each.pieces), ", ".join(each.rejected), ", ".join(each.unsolved), " ".join(map(str, each.pieces)))
-        for each in refusals.refusers + refusals.near_misses
+        (number, len(each.pieces), ", ".join(each.rejected), listing(each.unsolved), " ".join(map(str, each.pieces)))
+        for number, each in enumerate(refusals.refusers + refusals.near_misses, 1)
     ]
-    yield from table_lines(("pieces", "refuses", "misses", "set"), rows) if rows else ()
+    yield from table_lines(("set", "pieces", "refuses", "misses", "shapes"), rows) if rows else ()
     for strategy, effort in refusals.effort.items():
         yield f"{strategy}: {effort.sets_scored:,} sets scored in {effort.cpu_seconds:,.0f} CPU seconds."
     yield from filter(None, [refusals.note, not refusals.effort and "No run was finished."])

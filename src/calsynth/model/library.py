@@ -11,12 +11,13 @@ from calsynth.model.calendar_words import language_tag
 from calsynth.model.collections import Collection, collection_from_record
 from calsynth.model.errors import InputError, unknown_name
 from calsynth.model.files import FilePath, located, read_text
+from calsynth.model.formats import REFUSALS_FORMAT
 from calsynth.model.grids import SQUARE, Grid
 from calsynth.model.limits import MAX_ANSWER_BYTES, MAX_TEXT_BYTES, check_limit
 from calsynth.model.piece_text import parse_pieces, parse_set
 from calsynth.model.puzzle_files import is_toml, parse_puzzle
 from calsynth.model.puzzles import Puzzle
-from calsynth.model.records import Record, optional, parse_json, texts
+from calsynth.model.records import Record, check_format, needed, optional, parse_json, texts
 from calsynth.model.shapes import Pieces, PieceSet
 
 DEFAULT_PUZZLE = "dragonfjord"
@@ -122,8 +123,13 @@ def _is_json(text: str) -> bool:
 
 
 def _record(text: str) -> Record:
-    """What `bound` saves stands for its witness, since only that has the board and the rules."""
+    """What `bound` saves stands for its sets, or for its witness, since only that has the board and the rules."""
     record = parse_json(text)
+    if "refusers" in record:
+        check_format(record, REFUSALS_FORMAT)
+        entries = needed(record, "refusers", list) + needed(record, "near_misses", list)
+        sets = [entry.get("pieces") if isinstance(entry, dict) else entry for entry in entries]
+        return {"format": 1, "status": "unknown", "question": record.get("question"), "sets": sets}
     if "witness" in record and record["witness"] is None:
         raise InputError("this bound has no witness, so it holds no set")
     return optional(record, "witness", dict) or record

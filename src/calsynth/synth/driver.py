@@ -18,12 +18,14 @@ from calsynth.model.rules import rules_argument
 from calsynth.model.shapes import canonical, canonical_set
 from calsynth.model.stopping import stoppable
 from calsynth.synth.any_set import any_set
-from calsynth.synth.census.method import is_quick
 from calsynth.synth.census.quoting import quoted_none
 from calsynth.synth.certify import Score, certify
 from calsynth.synth.methods import Finding
 from calsynth.synth.options import Options, options_record
 from calsynth.synth.portfolio import findings, is_plain
+
+# Up to here, a search is as quick as quoting the record.
+_MOST_PIECES_SEARCHED = 2
 
 
 def synthesize(
@@ -60,7 +62,7 @@ def synthesize(
 
 def _known_none(question: Question, options: Options) -> Evidence | None:
     """From an argument or, where a search would be long and nobody asked for a certain one, from the record."""
-    may_quote = options.fallback and is_plain(options) and not is_quick(question)
+    may_quote = options.fallback and is_plain(options) and question.pieces > _MOST_PIECES_SEARCHED
     return rules_argument(question) or (quoted_none(question) if may_quote else None)
 
 

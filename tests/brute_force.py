@@ -1,1 +1,0 @@
-from calsynth.testing.brute_force import *  # noqa: F403
