@@ -80,8 +80,8 @@ def test_six_pieces_need_flips():
 @pytest.mark.parametrize(("pieces", "refused"), [(7, 1), (8, 1), (9, 1)])
 def test_refusals_on_the_unchanged_board(pieces, refused):
     answer = verified(f"refusing/{pieces}-pieces")
-    assert (answer.puzzle, len(answer.pieces), len(answer.tilings), len(answer.rejected)) == (
-        SHOP,
+    assert (answer.relabelled, len(answer.pieces), len(answer.tilings), len(answer.rejected)) == (
+        None,
         pieces,
         366,
         refused,

@@ -22,6 +22,8 @@ class Annealer {
   // The walk goes on from where it is.
   void aim(const Aim& aim, Watch& watch) {
     aim.check();
+    // A set that was met under other costs can be news again.
+    if (aim.count_costs != aim_.count_costs) records_ = {};
     aim_ = aim;
     extra_costs_ = aim.extra_costs();
     count_rises_ = aim.count_rises();

@@ -19,11 +19,11 @@ void magnify(std::span<const std::uint32_t> shape, int factor, Rows& rows) {
 }
 
 // How many polyominoes the shard has, and the rows and count of each one that has a packing.
-auto sweep_shard(const std::vector<std::pair<std::vector<Pose>, int>>& stock, int size, int factor, bool flip,
+auto sweep_shard(const std::vector<std::pair<std::vector<Pose>, int>>& inventory, int size, int factor, bool flip,
                  int shard, int shards, const Check& check) {
   std::vector<FlatPiece> pieces;
   long area = 0;
-  for (const auto& [poses, copies] : stock) {
+  for (const auto& [poses, copies] : inventory) {
     area += copies * std::ssize(poses.at(0));
     pieces.push_back({poses, copies});
   }
@@ -50,7 +50,7 @@ auto sweep_shard(const std::vector<std::pair<std::vector<Pose>, int>>& stock, in
 }  // namespace
 
 void bind_magnified(nb::module_& module) {
-  module.def("sweep_shard", &sweep_shard, "stock"_a, "size"_a, "factor"_a, "flip"_a, "shard"_a, "shards"_a, "check"_a);
+  module.def("sweep_shard", &sweep_shard, "inventory"_a, "size"_a, "factor"_a, "flip"_a, "shard"_a, "shards"_a, "check"_a);
 }
 
 }  // namespace calsynth

@@ -139,7 +139,7 @@ std::vector<Effort> search_effort(const Board& board, const WideKinds& wide, con
 }  // namespace
 
 void bind_effort(nb::module_& module) {
-  module.def("search_effort", &search_effort, "board"_a, "stock"_a, "regions"_a, "order"_a, "check"_a);
+  module.def("search_effort", &search_effort, "board"_a, "inventory"_a, "regions"_a, "order"_a, "check"_a);
 }
 
 }  // namespace calsynth

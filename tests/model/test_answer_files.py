@@ -78,12 +78,12 @@ def test_broken_json(tmp_path, text, message):
     ("rules", "message"),
     [
         ({"pieces": 0}, "at least 1"),
-        ({"min_size": 3, "max_size": 2}, "below the least"),
+        ({"min_size": 3, "max_size": 2}, "--max-size 2 is below --min-size 3"),
         ({"required": ("Jan 1 ön",), "forbidden": ("Jan 1 ön",)}, "both required and forbidden"),
         ({"required": ("Jan 1 on",)}, "did you mean 'Jan 1 ön'"),
         ({"required": (), "forbidden": PUZZLE.targets}, "requires no target"),
         ({"max_moved": 2}, "needs --relabel"),
-        ({"keep": (parse_piece("###"),), "max_size": 2}, "outside the size range"),
+        ({"keep": (parse_piece("###"),), "max_size": 2}, "against --max-size 2"),
     ],
 )
 def test_a_question_that_makes_no_sense(rules, message):

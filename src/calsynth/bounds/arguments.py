@@ -96,8 +96,8 @@ def _stranded(case: _Case) -> Argument | None:
     if len(alone) <= monominoes:
         return None
     cells = "The cell marked # has" if len(alone) == 1 else f"Each of the {len(alone)} cells marked # has"
-    stock = f", and the set has {monominoes or 'none'}" if case.pieces else ""
-    return case.argument("stranded cell", f"{cells} no free neighbour, so it needs a monomino{stock}.", alone)
+    inventory = f", and the set has {monominoes or 'none'}" if case.pieces else ""
+    return case.argument("stranded cell", f"{cells} no free neighbour, so it needs a monomino{inventory}.", alone)
 
 
 def _pocket(case: _Case) -> Argument | None:

@@ -13,11 +13,11 @@ def sweep_shard(
     pieces: Sequence[Piece], flip: bool, size: int, factor: int, shard: int, shards: int, budget: Budget
 ) -> tuple[int, list[tuple[Piece, int]]]:
     """How many polyominoes of the size the shard holds, and the count of each one that has a packing."""
-    stock = [
+    inventory = [
         ([[(row, column) for row, column in pose] for pose in orientations(shape, SQUARE, flip)], copies)
         for shape, copies in Counter(canonical_set(pieces, SQUARE, flip)).items()
     ]
-    shapes, packed = _native.sweep_shard(stock, size, factor, flip, shard, shards, budget.check)
+    shapes, packed = _native.sweep_shard(inventory, size, factor, flip, shard, shards, budget.check)
     return shapes, [(_drawn(rows), count) for rows, count in packed]
 
 

@@ -72,8 +72,8 @@ def _anneal(question: Question, seed: int, budget: Budget) -> Iterator[Finding]:
 class _Ambition:
     """When refusals are soft, asks for one more than the best set has. Hopeless ones would mislead the walk."""
 
-    def __init__(self, question: Question, dice: random.Random) -> None:
-        self._question, self._dice = question, dice
+    def __init__(self, question: Question, generator: random.Random) -> None:
+        self._question, self._random = question, generator
         self._refused: list[Target] = []
 
     def note(self, pieces: Pieces, board: Puzzle, budget: Budget) -> None:
@@ -90,9 +90,11 @@ class _Ambition:
         if question.objective != "refused" or len(self._refused) == len(question.forbidden):
             return question
         # Now and then any targets will do, in case those of the best set lead nowhere.
-        chosen = self._refused if self._dice.random() < _LOYALTY else []
+        chosen = self._refused if self._random.random() < _LOYALTY else []
         others = [target for target in question.forbidden if target not in chosen]
-        return replace(question, forbidden=(*chosen, *self._dice.sample(others, len(self._refused) + 1 - len(chosen))))
+        return replace(
+            question, forbidden=(*chosen, *self._random.sample(others, len(self._refused) + 1 - len(chosen)))
+        )
 
 
 def _coolings(question: Question) -> list[_Cooling]:

@@ -54,9 +54,9 @@ def search(question: Question, options: Options, budget: Budget) -> Iterator[Fin
 
 
 class _Walk:
-    def __init__(self, question: Question, dice: random.Random, budget: Budget) -> None:
+    def __init__(self, question: Question, generator: random.Random, budget: Budget) -> None:
         puzzle = question.puzzle
-        self._question, self._dice, self._budget = question, dice, budget
+        self._question, self._random, self._budget = question, generator, budget
         self._board = board = board_of(puzzle)
         self._free = range(len(question.keep), question.pieces)
         self._bits = [board.mask([cell]) for cell in board.cells]
@@ -82,9 +82,9 @@ class _Walk:
             tilings = find_tilings(question.puzzle, question.keep, question.required, fit=True, budget=self._budget)
             if not tilings:
                 return None
-            placed = read_tiling(question.puzzle, self._dice.choice(list(tilings.values())))
+            placed = read_tiling(question.puzzle, self._random.choice(list(tilings.values())))
             kept = [self._board.mask(cells) for cells in placed]
-        return (*kept, *self._dice.sample(self._cells(self._board.full - sum(kept)), len(self._free)))
+        return (*kept, *self._random.sample(self._cells(self._board.full - sum(kept)), len(self._free)))
 
     def pieces(self, layout: Layout) -> Pieces:
         return self._question.keep + tuple(self._board.piece(layout[index]) for index in self._free)
@@ -94,11 +94,11 @@ class _Walk:
         if not (changed := self._reshaped(layout)):
             return layout, cost
         new_cost = self.cost(changed)
-        if math.log1p(new_cost) - math.log1p(cost) > temperature * self._dice.expovariate(1):
+        if math.log1p(new_cost) - math.log1p(cost) > temperature * self._random.expovariate(1):
             return layout, cost
-        index = self._dice.randrange(len(changed))
+        index = self._random.randrange(len(changed))
         others = sum(changed) - changed[index]
-        elsewhere = self._dice.choice([mask for mask in self._placements(changed[index]) if not mask & others])
+        elsewhere = self._random.choice([mask for mask in self._placements(changed[index]) if not mask & others])
         return (*changed[:index], elsewhere, *changed[index + 1 :]), new_cost
 
     def cost(self, layout: Layout) -> int:
@@ -131,17 +131,17 @@ class _Walk:
         return Score(required - missed.bit_count() + refused, refused)
 
     def _reshaped(self, layout: Layout) -> Layout | None:
-        question, dice = self._question, self._dice
-        index = dice.choice(self._free)
+        question, generator = self._question, self._random
+        index = generator.choice(self._free)
         piece = layout[index]
         size = piece.bit_count()
-        growth = dice.choice([0, 0, *[1] * (size < question.sizes.stop - 1), *[-1] * (size > question.min_size)])
+        growth = generator.choice([0, 0, *[1] * (size < question.sizes.stop - 1), *[-1] * (size > question.min_size)])
         if growth >= 0:
             if not (fringe := self._cells(self._spread(piece) & ~sum(layout))):
                 return None
-            piece |= dice.choice(fringe)
+            piece |= generator.choice(fringe)
         if growth <= 0:
-            piece -= dice.choice(self._cells(layout[index]))
+            piece -= generator.choice(self._cells(layout[index]))
         return (*layout[:index], piece, *layout[index + 1 :]) if self._connected(piece) else None
 
     def _cells(self, mask: Mask) -> list[Mask]:
