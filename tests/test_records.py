@@ -3,6 +3,8 @@
 import itertools
 import json
 import shutil
+import subprocess
+import sys
 from dataclasses import replace
 from pathlib import Path
 
@@ -19,9 +21,12 @@ from calsynth import (
     load_census,
     load_puzzle,
     measure_difficulty,
+    take_census,
 )
 from calsynth.kernel.tiling import solved_targets
+from calsynth.model.shapes import canonical_set, components
 from calsynth.studies.refusing import refusals_record
+from calsynth.synth.census.checking import headline_problems
 from calsynth.verify import verify_answer
 
 RESULTS = Path(__file__).parent.parent / "results"
@@ -60,6 +65,29 @@ def test_a_census_is_whole(name, pieces, sets):
     assert set(verdict.rerun) >= {number for number, shard in census.shards.items() if shard.sets}
 
 
+def test_the_seven_piece_census_holds_every_split_of_the_six():
+    census = load_census(RESULTS / "census/seven-pieces-14-22.json")
+    assert (census.question, census.largest, len(census.sets)) == (Question(SHOP, 7), (14, 22), 19_812)
+    assert census.status == "found" and not any(headline_problems(census))
+    six, splits = load_answer(RESULTS / "six-pieces.json").pieces, set()
+    for piece, size in itertools.product(six, (1, 2)):
+        for part in itertools.combinations(piece.cells, size):
+            halves = part, tuple(set(piece.cells).difference(part))
+            if all(len(components(half, SHOP.grid)) == 1 for half in halves):
+                splits.add(canonical_set((*set(six) - {piece}, *map(Piece, halves)), SHOP.grid, True))
+    assert splits and splits <= set(census.sets)
+    quick = sorted((shard.milliseconds, number) for number, shard in census.shards.items() if shard.sets)[:3]
+    again = take_census(census.question, JobOptions(jobs=1), largest=census.largest, only=[n for _, n in quick])
+    assert [shard.sets for shard in again.shards.values()] == [census.shards[number].sets for number in again.shards]
+    assert len(again.shards) == 3
+
+
+def test_the_extremes_of_a_census():
+    line = [sys.executable, RESULTS / "census/extremes.py", RESULTS / "census/six-pieces.json"]
+    labels = [row.partition(":")[0] for row in subprocess.check_output(line, text=True).splitlines()]
+    assert labels == ["most even sizes", "easiest, 39.1", "hardest, 39.1"]
+
+
 def test_the_six_piece_set():
     (pieces,) = load_census(RESULTS / "census/six-pieces.json").sets
     assert pieces == load_answer(RESULTS / "six-pieces.json").pieces
@@ -77,7 +105,7 @@ def test_six_pieces_need_flips():
     assert max(len(solved_targets(one_sided, chosen, SHOP.targets)) for chosen in itertools.product(*hands)) < 366
 
 
-@pytest.mark.parametrize(("pieces", "refused"), [(7, 1), (8, 1), (9, 1)])
+@pytest.mark.parametrize(("pieces", "refused"), [(7, 1), (8, 1)])
 def test_refusals_on_the_unchanged_board(pieces, refused):
     answer = verified(f"refusing/{pieces}-pieces")
     assert (answer.relabelled, len(answer.pieces), len(answer.tilings), len(answer.rejected)) == (

@@ -3,7 +3,7 @@
 import itertools
 import re
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import lru_cache, partial
 
 from calsynth.model.drawing_lines import (
     EMPTY,
@@ -41,9 +41,13 @@ def parse_piece(text: str, grid: Grid = SQUARE, connected: bool = True) -> Piece
     return _piece(layers, grid, two_sided) if connected else Piece(_cells(layers, grid), two_sided)
 
 
+# A census holds the same few shapes thousands of times.
+_remembered_piece = lru_cache(1024)(parse_piece)
+
+
 def parse_pieces(texts: Sequence[str], grid: Grid = SQUARE, connected: bool = True) -> Pieces:
     check_limit(len(texts), MAX_CELLS, "pieces")
-    return tuple(parse_piece(text, grid, connected) for text in texts)
+    return tuple(_remembered_piece(text, grid, connected) for text in texts)
 
 
 def parse_region(text: str, grid: Grid = SQUARE) -> Cells:
