@@ -9,7 +9,7 @@ import itertools
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 
 from calsynth.model.answers import Answer
 from calsynth.model.budget import UNLIMITED, Budget
@@ -98,6 +98,38 @@ class Verifier:
                 return f"piece {letter} {problem}"
             self._right_placements.add((letter, cells))
         return None
+
+
+class MaskVerifier:
+    """Reads the tilings of many sets on one board. They are given as masks, in which bit n stands for `cells[n]`."""
+
+    def __init__(self, puzzle: Puzzle, cells: Sequence[Point]) -> None:
+        self._puzzle, self._bit = puzzle, {cell: 1 << cells.index(cell) for cell in puzzle.cells}
+        self._placements = lru_cache(maxsize=4096)(self._list_placements)
+        self._regions = cache(self._list_regions)
+
+    def all_right(self, pieces: Sequence[Piece], targets: Sequence[Target], places: Sequence[Sequence[int]]) -> bool:
+        """Whether each target is tiled. `places` has, for each piece, where it lies on each of the targets."""
+        if sum(len(piece.cells) for piece in pieces) != self._puzzle.area or len(places) != len(pieces):
+            return False
+        for piece, own in zip(pieces, places, strict=True):
+            if len(own) != len(targets) or not self._placements(piece).issuperset(own):
+                return False
+        # Masks that overlap would carry, and their sum would have fewer bits than the area.
+        covered = map(sum, zip(*places, strict=True))
+        return all(map(frozenset.__contains__, map(self._regions, targets), covered))
+
+    def _list_placements(self, piece: Piece) -> frozenset[int]:
+        poses = _poses(piece, self._puzzle.grid.name, self._puzzle.flip)
+        moved = (_moved_to(pose, cell) for pose in poses for cell in self._bit)
+        return frozenset(self._mask(cells) for cells in moved if cells <= self._bit.keys())
+
+    def _list_regions(self, target: Target) -> frozenset[int]:
+        regions = (self._bit.keys() - way.keys() for way in _openings(self._puzzle, target))
+        return frozenset(self._mask(cells) for cells in regions if len(cells) == self._puzzle.area)
+
+    def _mask(self, cells: Iterable[Point]) -> int:
+        return sum(self._bit[cell] for cell in cells)
 
 
 def verify_answer(answer: Answer, budget: Budget = UNLIMITED, verifier: Verifier | None = None) -> Verdict:
@@ -338,7 +370,8 @@ def _neighbours(cell: Point, grid: str) -> Iterator[Point]:
             yield cell[0] + step, cell[1] + step
 
 
-def _is_connected(cells: Iterable[Point], grid: str) -> bool:
+@lru_cache(maxsize=4096)
+def _is_connected(cells: Points | tuple[Point, ...], grid: str) -> bool:
     unreached = set(cells)
     reached = [unreached.pop()]
     for cell in reached:
@@ -347,7 +380,7 @@ def _is_connected(cells: Iterable[Point], grid: str) -> bool:
     return not unreached
 
 
-def _surroundings(piece: Piece) -> set[Point]:
+def _surroundings(piece: Piece) -> Points:
     """The empty cells of a box one step larger than the piece."""
     spans = [range(min(axis) - 1, max(axis) + 2) for axis in zip(*piece.cells, strict=True)]
-    return set(itertools.product(*spans)).difference(piece.cells)
+    return frozenset(itertools.product(*spans)).difference(piece.cells)

@@ -1,13 +1,15 @@
 """Stored files. Those in format1/ stand for what users have saved: they must never be edited or regenerated."""
 
+import gzip
 import json
+import lzma
 from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 from calsynth import InputError, Question, load_answer, load_puzzle, load_set, parse_piece, save_answer, verify_set
-from calsynth.model.files import replacing
+from calsynth.model.files import read_text, replacing
 
 STORED = Path(__file__).parent / "format1"
 PUZZLE = load_puzzle(STORED / "puzzle.toml")
@@ -40,6 +42,20 @@ def test_a_saved_answer_reads_back(tmp_path, name):
     answer = load_answer(STORED / name)
     save_answer(answer, tmp_path / name)
     assert load_answer(tmp_path / name) == answer
+
+
+@pytest.mark.parametrize(("suffix", "codec"), [("xz", lzma), ("gz", gzip)])
+def test_files_may_be_compressed(tmp_path, suffix, codec):
+    answer, path = load_answer(STORED / "answer.json"), tmp_path / f"answer.json.{suffix}"
+    save_answer(answer, path)
+    assert json.loads(codec.decompress(path.read_bytes()))["status"] == "found"
+    assert load_answer(path) == answer and load_set(path) == answer.pieces
+    path.write_bytes(path.read_bytes()[:-20])
+    with pytest.raises(InputError, match="truncated or damaged"):
+        load_answer(path)
+    path.write_bytes(codec.compress(b" " * 2**21))
+    with pytest.raises(InputError, match="larger than the limit of 1 MB"):
+        read_text(path)
 
 
 def test_sorted_keys_keep_the_calendar_order(tmp_path):

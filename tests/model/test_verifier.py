@@ -10,13 +10,15 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from calsynth import Budget, OutOfTime, Piece, Question, load_puzzle, parse_piece, verify, verify_set
+from calsynth.kernel.boards import board_of
+from calsynth.kernel.tiling import find_places
 from calsynth.model.grids import CUBE, HEX, SQUARE
 from calsynth.model.puzzles import Puzzle
 from calsynth.model.shapes import components, has_hole, orientations
 from calsynth.model.tilings import LETTERS, read_tiling, write_tiling
 from calsynth.synth.certify import certify_in_time
 from calsynth.testing.brute_force import random_puzzle, tilings_by_set
-from calsynth.verify import Verifier, can_tile, set_problems, tiling_problem, verify_answer
+from calsynth.verify import MaskVerifier, Verifier, can_tile, set_problems, tiling_problem, verify_answer
 
 GRIDS = (SQUARE, HEX, CUBE)
 
@@ -254,3 +256,41 @@ def test_the_verifier_borrows_no_geometry():
         "Target",
         "UNLIMITED",
     }
+
+
+@given(answers(), st.data())
+def test_masks_are_read_as_strictly_as_drawings(answer, data):
+    puzzle, pieces, board = answer.puzzle, answer.pieces, board_of(answer.puzzle)
+    verifier = MaskVerifier(puzzle, board.cells)
+    targets, places = find_places(puzzle, pieces, puzzle.targets)
+    assert tuple(targets) == answer.question.required and verifier.all_right(pieces, targets, places)
+    assert not verifier.all_right(pieces, targets, [own[1:] for own in places])
+    assert not verifier.all_right(pieces[1:], targets, places[1:])
+
+    # Any masks at all: placements of any of the pieces, mirrored or not, and mere sets of cells.
+    target = data.draw(st.sampled_from(targets))
+    layout = [own[targets.index(target)] for own in places]
+    others = [mask for piece in pieces for mask in board.placements(piece, True)]
+    layout[data.draw(st.integers(0, 2))] = data.draw(st.sampled_from(layout + others) | st.integers(0, board.full))
+    layout, target = data.draw(st.permutations(layout)), data.draw(st.sampled_from([target, *puzzle.targets]))
+    parts = [board.cells_of(mask) for mask in layout]
+    right = sorted(cell for part in parts for cell in part) == sorted(puzzle.region(target)) and all(
+        part and Piece(part).cells in orientations(piece, puzzle.grid, puzzle.flip)
+        for piece, part in zip(pieces, parts, strict=True)
+    )
+    assert verifier.all_right(pieces, [target], [[mask] for mask in layout]) == right
+
+
+def test_masks_that_overlap_or_mirror_are_refused():
+    shop = load_puzzle()
+    board, dates = board_of(shop), ["Jan 1"]
+    _, places = find_places(shop, shop.pieces, shop.targets)
+    assert MaskVerifier(shop, board.cells).all_right(shop.pieces, shop.targets, places)
+    assert not MaskVerifier(replace(shop, flip=False), board.cells).all_right(shop.pieces, shop.targets, places)
+    # Two monominoes on one cell add up to the next cell.
+    verifier, single = MaskVerifier(shop, board.cells), parse_piece("#")
+    masks = [board.mask([cell]) for cell in shop.region("Jan 1")]
+    assert verifier.all_right([single] * 41, dates, [[mask] for mask in masks])
+    top = masks.pop(masks.index(max(masks)))
+    assert not verifier.all_right([single] * 41, dates, [[mask] for mask in [*masks, top >> 1]])
+    assert not verifier.all_right([single] * 42, dates, [[mask] for mask in [*masks, top >> 1, top >> 1]])

@@ -1,6 +1,6 @@
 """A set of pieces, ready for the kernel's search and its counter."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import compress, repeat
 
@@ -68,6 +68,11 @@ class Inventory:
                 for position in self._positions[mask]:
                     marks[position] = LETTERS[owner]
         return tuple("".join(marks).split("\n"))
+
+    def places(self, layouts: Iterable[Layout]) -> list[Sequence[Mask]]:
+        """For each piece in the order given, its placement in each layout."""
+        columns = dict(zip(self._owners, zip(*layouts, strict=True), strict=False))
+        return [columns.get(owner, ()) for owner in range(self._shown)]
 
     def layouts(self, opens: Sequence[Mask], limit: int, budget: Budget) -> list[list[Layout]]:
         """Up to `limit` layouts for each set of open cells."""

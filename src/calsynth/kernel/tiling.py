@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from itertools import chain, compress
 
-from calsynth.kernel.boards import all_openings
+from calsynth.kernel.boards import Mask, all_openings
 from calsynth.kernel.deciding import decide
 from calsynth.kernel.inventory import Inventory
 from calsynth.model.budget import UNLIMITED, Budget
@@ -26,6 +26,17 @@ def find_tilings(
     return {
         target: inventory.tiling(found[cells]) for target, cells in zip(targets, opens, strict=True) if cells in found
     }
+
+
+def find_places(
+    puzzle: Puzzle, pieces: Sequence[Piece], targets: Iterable[Target], budget: Budget = UNLIMITED
+) -> tuple[list[Target], list[Sequence[Mask]]]:
+    """The targets that have a tiling and, for each piece, where it lies on each. Much quicker than drawing them."""
+    inventory = Inventory(puzzle, pieces)
+    targets, opens = all_openings(puzzle, targets)
+    found = decide(inventory, opens, budget, keep_layouts=True)
+    layouts = {target: found[cells] for target, cells in zip(targets, opens, strict=True) if cells in found}
+    return list(layouts), inventory.places(layouts.values())
 
 
 def solved_targets(

@@ -1,12 +1,17 @@
 """Reading text as people save it, and writing files so that a failure loses nothing."""
 
 import contextlib
+import gzip
+import io
 import json
+import lzma
 import os
 import shutil
 import unicodedata
+import zlib
 from collections.abc import Iterator
 from pathlib import Path
+from typing import IO, cast
 
 from calsynth.model.errors import InputError
 from calsynth.model.limits import MAX_TEXT_BYTES
@@ -15,14 +20,11 @@ FilePath = str | os.PathLike[str]
 
 
 def read_text(path: FilePath, limit: int = MAX_TEXT_BYTES) -> str:
-    """A file's text in UTF-8, -16, -32 or else Windows-1252, with plain line ends."""
+    """A file's text in UTF-8, -16, -32 or else Windows-1252, with plain line ends. It may be compressed."""
     from bs4 import UnicodeDammit
 
-    try:
-        with open(path, "rb") as file:
-            data = file.read(limit + 1)
-    except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}") from error
+    with located(f"cannot read {path}"), decompressing(path, once=True) as file:
+        data = file.read(limit + 1)
     if len(data) > limit:
         raise InputError(f"{path} is larger than the limit of {limit >> 20} MB")
     text = data and UnicodeDammit(data, [json.detect_encoding(data), "cp1252", "latin-1"]).unicode_markup
@@ -61,6 +63,37 @@ def replacing(path: FilePath) -> Iterator[Path]:
 
 
 def write_text(path: FilePath, text: str) -> None:
-    with replacing(path) as scratch:
+    with replacing(path) as scratch, open(scratch, "wb") as file, compressing(file, path) as packed:
         # A puzzle may take its name from a file name that is not Unicode.
-        scratch.write_text(text, encoding="utf-8", errors="backslashreplace", newline="")
+        packed.write(text.encode("utf-8", "backslashreplace"))
+
+
+@contextlib.contextmanager
+def compressing(file: IO[bytes], path: FilePath) -> Iterator[IO[bytes]]:
+    """As the path's suffix asks. No name or time is stored, so the bytes repeat."""
+    suffix = os.path.splitext(path)[1].lower()
+    if suffix == ".gz":
+        with gzip.GzipFile("", "wb", 4, file, mtime=0) as packed:
+            yield cast(IO[bytes], packed)
+    elif suffix == ".xz":
+        with lzma.LZMAFile(file, "wb", preset=1) as squeezed:
+            yield squeezed
+    else:
+        yield file
+
+
+@contextlib.contextmanager
+def decompressing(path: FilePath, once: bool = False) -> Iterator[IO[bytes]]:
+    """By the file's content, whatever its name. Only what is read `once` may be a pipe."""
+    try:
+        with open(path, "rb") as file:
+            if not once and not file.seekable():
+                raise InputError("it must be a file, not a pipe")
+            magic = file.peek(6)
+            opener = gzip.open if magic[:2] == b"\x1f\x8b" else lzma.open if magic[:5] == b"\xfd7zXZ" else None
+            with cast(io.BufferedReader, opener(file)) if opener else file as plain:
+                yield plain
+    except (EOFError, zlib.error, lzma.LZMAError, gzip.BadGzipFile) as error:
+        raise InputError(f"the compressed data is truncated or damaged ({error})") from error
+    except OSError as error:
+        raise InputError(error.strerror or str(error)) from error

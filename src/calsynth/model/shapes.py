@@ -4,6 +4,7 @@ import itertools
 import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 
 from calsynth.model.display import drawn_by
 from calsynth.model.grids import SQUARE, Cell, Grid, transform
@@ -68,6 +69,7 @@ def orientations(piece: Piece, grid: Grid, flip: bool) -> list[Cells]:
     return list(dict.fromkeys(normalise(transform(cell, matrix) for cell in piece.cells) for matrix in symmetries))
 
 
+@lru_cache(maxsize=4096)
 def canonical(piece: Piece, grid: Grid, flip: bool) -> Piece:
     """One fixed drawing for all pieces that can lie in the same ways."""
     turned = orientations(piece, grid, flip)

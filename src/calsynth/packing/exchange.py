@@ -8,10 +8,9 @@ from dataclasses import replace
 
 from calsynth.encodings.cnf import CnfBuilder
 from calsynth.encodings.dimacs import ClauseWriter
-from calsynth.encodings.exports.formats import compressing
 from calsynth.model.budget import Budget
 from calsynth.model.errors import CalsynthError, InputError
-from calsynth.model.files import FilePath, located, read_text, replacing
+from calsynth.model.files import FilePath, compressing, located, read_text, replacing
 from calsynth.model.formats import PACKING_EXPORT_FORMAT
 from calsynth.model.limits import MAX_SOLVER_OUTPUT_BYTES
 from calsynth.model.puzzles import Puzzle

@@ -8,11 +8,10 @@ from pathlib import Path
 
 from calsynth.encodings.choices import Choices
 from calsynth.encodings.dimacs import line_chunks
-from calsynth.encodings.exports.formats import decompressing
 from calsynth.encodings.exports.writing import export
 from calsynth.model.dates import parse_targets
 from calsynth.model.errors import CalsynthError, InputError, unknown_name
-from calsynth.model.files import FilePath, read_text
+from calsynth.model.files import FilePath, decompressing, read_text
 from calsynth.model.formats import SUITE_FORMAT
 from calsynth.model.library import INSTANCES, builtin_puzzles, load_puzzle
 from calsynth.model.progress import Progress, silent

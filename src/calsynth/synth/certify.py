@@ -4,9 +4,11 @@ import contextlib
 import itertools
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 from typing import NamedTuple
 
-from calsynth.kernel.tiling import count_tilings, find_tilings, solved_targets
+from calsynth.kernel.boards import board_of
+from calsynth.kernel.tiling import count_tilings, find_places, find_tilings, solved_targets
 from calsynth.model.answers import Answer
 from calsynth.model.budget import UNLIMITED, Budget, OutOfTime
 from calsynth.model.errors import CalsynthError, listing
@@ -14,7 +16,7 @@ from calsynth.model.puzzles import Puzzle, Target
 from calsynth.model.questions import Question
 from calsynth.model.shapes import Pieces
 from calsynth.model.stopping import stoppable
-from calsynth.verify import Verifier, rule_problems, verify_answer
+from calsynth.verify import MaskVerifier, Verifier, rule_problems, set_problems, verify_answer
 
 GRACE_SECONDS = 0.7
 _UNASKED_CPU_SECONDS = 2.0
@@ -90,6 +92,28 @@ def certify_in_time(
     with contextlib.suppress(OutOfTime):
         check.try_impossible(budget)
     return check.with_impossible(answer)
+
+
+def verified_misses(question: Question, pieces: Pieces, found_by: str, budget: Budget) -> tuple[Target, ...] | None:
+    """The required targets without a verified tiling, or None if the set fails the question in another way.
+
+    It is for long lists of sets: where only tilings are asked for, none is drawn.
+    """
+    budget.check()
+    if any(set_problems(question, pieces)):
+        return None
+    if question.forbidden or question.tilings or question.fit:
+        answer = certify_in_time(question, pieces, found_by, budget=budget)
+        return answer.unsolved if answer.status == "found" or answer.unsolved else None
+    targets, places = find_places(question.puzzle, pieces, question.required, budget)
+    if not _mask_verifier(question.puzzle).all_right(pieces, targets, places):
+        raise CalsynthError(f"the verifier refuses the tilings of a set from {found_by}: {' '.join(map(str, pieces))}")
+    return tuple(itertools.filterfalse(set(targets).__contains__, question.required))
+
+
+@lru_cache(maxsize=4)
+def _mask_verifier(puzzle: Puzzle) -> MaskVerifier:
+    return MaskVerifier(puzzle, board_of(puzzle).cells)
 
 
 class SetCheck:

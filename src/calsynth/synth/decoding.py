@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from calsynth.backends.proof_checkers import checked
 from calsynth.encodings.dimacs import line_chunks
-from calsynth.encodings.exports.formats import MAXSAT_FORMATS, decompressing, hard_prefix
+from calsynth.encodings.exports.formats import MAXSAT_FORMATS, hard_prefix
 from calsynth.encodings.exports.header import Export, read_header, words_digest
 from calsynth.encodings.exports.legend import Naming, NamingCnfBuilder
 from calsynth.encodings.formula import Formula
@@ -17,7 +17,7 @@ from calsynth.kernel.tiling import solved_targets
 from calsynth.model.answers import Answer, Evidence, EvidenceKind
 from calsynth.model.budget import Budget
 from calsynth.model.errors import CalsynthError, InputError, quote
-from calsynth.model.files import FilePath, located, read_text
+from calsynth.model.files import FilePath, decompressing, located, read_text
 from calsynth.model.limits import MAX_SOLVER_OUTPUT_BYTES
 from calsynth.model.puzzles import Target
 from calsynth.model.shapes import canonical_set

@@ -1,13 +1,6 @@
-"""The file formats, what each can state, and compression."""
+"""The file formats, and what each can state."""
 
-import contextlib
-import gzip
-import io
-import lzma
 import os
-import zlib
-from collections.abc import Iterator
-from typing import IO, cast
 
 from calsynth.model.errors import InputError, listing, unknown_name
 from calsynth.model.files import FilePath
@@ -51,34 +44,3 @@ def check_rules_stateable(question: Question, encoding: str) -> None:
 def hard_prefix(question: Question, format: str) -> str:
     """What stands before a hard clause."""
     return {"wcnf": "h ", "wcnf-old": f"{len(question.required) + 1} "}.get(format, "")
-
-
-@contextlib.contextmanager
-def compressing(file: IO[bytes], path: FilePath) -> Iterator[IO[bytes]]:
-    """As the path's suffix asks. No name or time is stored, so the bytes repeat."""
-    suffix = os.path.splitext(path)[1].lower()
-    if suffix == ".gz":
-        with gzip.GzipFile("", "wb", 4, file, mtime=0) as packed:
-            yield cast(IO[bytes], packed)
-    elif suffix == ".xz":
-        with lzma.LZMAFile(file, "wb", preset=1) as squeezed:
-            yield squeezed
-    else:
-        yield file
-
-
-@contextlib.contextmanager
-def decompressing(path: FilePath, once: bool = False) -> Iterator[IO[bytes]]:
-    """By the file's content, whatever its name. Only what is read `once` may be a pipe."""
-    try:
-        with open(path, "rb") as file:
-            if not once and not file.seekable():
-                raise InputError("it must be a file, not a pipe")
-            magic = file.peek(6)
-            opener = gzip.open if magic[:2] == b"\x1f\x8b" else lzma.open if magic[:5] == b"\xfd7zXZ" else None
-            with cast(io.BufferedReader, opener(file)) if opener else file as plain:
-                yield plain
-    except (EOFError, zlib.error, lzma.LZMAError, gzip.BadGzipFile) as error:
-        raise InputError(f"the compressed data is truncated or damaged ({error})") from error
-    except OSError as error:
-        raise InputError(f"cannot be read: {error.strerror}") from error

@@ -16,7 +16,6 @@ from calsynth.encodings.exports.formats import (
     check_rules_stateable,
     check_stateable,
     chosen_format,
-    compressing,
     hard_prefix,
 )
 from calsynth.encodings.exports.header import Export, header_text
@@ -24,7 +23,7 @@ from calsynth.encodings.exports.legend import Naming, NamingCnfBuilder
 from calsynth.encodings.formula import Formula, build_formula
 from calsynth.encodings.quantified import build_quantified
 from calsynth.model.errors import InputError
-from calsynth.model.files import FilePath, replacing
+from calsynth.model.files import FilePath, compressing, replacing
 from calsynth.model.limits import MAX_CUBES, check_limit, check_positive
 from calsynth.model.progress import Progress, silent
 from calsynth.model.questions import Question

@@ -26,8 +26,7 @@ from calsynth.synth.census.shards import (
     plan_for,
     run_shard,
 )
-from calsynth.synth.certify import certify_in_time
-from calsynth.verify import set_problems
+from calsynth.synth.certify import verified_misses
 
 
 def take_census(
@@ -109,10 +108,7 @@ def shard_problem(plan: Plan, number: int, shard: Shard) -> str | None:
 def set_problem(question: Question, number: int, shard: Shard, budget: Budget) -> str | None:
     """Whether each set of a stored shard passes the verifier."""
     for pieces in shard.sets:
-        if (
-            any(set_problems(question, pieces))
-            or certify_in_time(question, pieces, METHOD, budget=budget).status != "found"
-        ):
+        if verified_misses(question, pieces, METHOD, budget) != ():
             return f"shard {number} lists a set that does not answer the question: {' '.join(map(str, pieces))}"
     return None
 

@@ -17,7 +17,7 @@ from calsynth.model.budget import UNLIMITED, Budget
 from calsynth.model.errors import CalsynthError
 from calsynth.model.questions import Question
 from calsynth.model.shapes import Pieces
-from calsynth.synth.certify import certify_in_time, score
+from calsynth.synth.certify import score, verified_misses
 from calsynth.synth.methods import refuse_features
 from calsynth.verify import set_problems
 
@@ -88,8 +88,9 @@ def is_answer(question: Question, pieces: Pieces, misses: int, budget: Budget) -
     reached = score(question, pieces, budget=budget) if question.forbidden or question.tilings else None
     if reached and (reached.outside or reached.refused < len(question.forbidden)):
         return False
-    if len(unsolved := certify_in_time(question, pieces, METHOD, budget=budget).unsolved) > misses:
-        raise CalsynthError(f"the census gave a set that fails {unsolved[0]}: {' '.join(map(str, pieces))}")
+    if (unsolved := verified_misses(question, pieces, METHOD, budget)) is None or len(unsolved) > misses:
+        failed = unsolved[0] if unsolved else "its question"
+        raise CalsynthError(f"the census gave a set that fails {failed}: {' '.join(map(str, pieces))}")
     return True
 
 
