@@ -66,7 +66,7 @@ def test_a_census_is_whole(name, pieces, sets):
 
 
 def test_the_seven_piece_census_holds_every_split_of_the_six():
-    census = load_census(RESULTS / "census/seven-pieces-14-22.json")
+    census = load_census(RESULTS / "census/seven-pieces-14-22.json.xz")
     assert (census.question, census.largest, len(census.sets)) == (Question(SHOP, 7), (14, 22), 19_812)
     assert census.status == "found" and not any(headline_problems(census))
     six, splits = load_answer(RESULTS / "six-pieces.json").pieces, set()
@@ -85,7 +85,7 @@ def test_the_seven_piece_census_holds_every_split_of_the_six():
 def test_the_extremes_of_a_census():
     line = [sys.executable, RESULTS / "census/extremes.py", RESULTS / "census/six-pieces.json"]
     labels = [row.partition(":")[0] for row in subprocess.check_output(line, text=True).splitlines()]
-    assert labels == ["most even sizes", "easiest, 39.1", "hardest, 39.1"]
+    assert labels == ["most even sizes", "fewest tilings, 3407", "most tilings, 3407", "easiest, 39.1", "hardest, 39.1"]
 
 
 def test_the_six_piece_set():

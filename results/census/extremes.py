@@ -1,40 +1,61 @@
 """Prints the sets of some censuses that a maker might want: `python extremes.py CENSUS...`."""
 
 import itertools
+import random
 import sys
+from collections import defaultdict
 from dataclasses import replace
+from functools import cache
 
 from calsynth import Piece, Question, count_tilings, load_census, measure_difficulty, verify_set
 from calsynth.kernel.tiling import solved_targets
+from calsynth.model.shapes import canonical
+
+SAMPLED_DATES, SHORTLIST = 12, 300
 
 
-def one_sided_hands(puzzle, pieces):
+@cache
+def hands(piece, grid):
+    mirrored = Piece(tuple((row, -column) for row, column in piece.cells))
+    return sorted({canonical(each, grid, False) for each in (piece, mirrored)})
+
+
+def one_sided(puzzle, pieces, counts):
     """The pieces, some of them mirrored, such that none need be flipped; or None."""
-    puzzle = replace(puzzle, flip=False)
-    hands = [{piece, Piece(tuple((row, -column) for row, column in piece.cells))} for piece in pieces]
-    counts = count_tilings(replace(puzzle, flip=True), pieces, puzzle.targets)
-    tightest = sorted(counts, key=counts.get)[:12]
-    for chosen in itertools.product(*map(sorted, hands)):
+    tightest = sorted(puzzle.targets, key=counts.get)[:4]
+    for chosen in itertools.product(*(hands(piece, puzzle.grid) for piece in pieces)):
         if all(len(solved_targets(puzzle, chosen, targets)) == len(targets) for targets in (tightest, puzzle.targets)):
             assert verify_set(Question(puzzle, len(chosen)), chosen).valid
             return chosen
     return None
 
 
+def show(label, pieces):
+    print(f"{label}:", *pieces, flush=True)
+
+
 def main(paths):
     censuses = [load_census(path) for path in paths]
     puzzle, sets = censuses[0].question.puzzle, [pieces for census in censuses for pieces in census.sets]
-
-    def show(label, pieces):
-        print(f"{label}:", *pieces, flush=True)
-
     show("most even sizes", min(sets, key=lambda pieces: sum(piece.size**2 for piece in pieces)))
+
+    unflipped, kinds, totals = replace(puzzle, flip=False), defaultdict(list), {}
     for pieces in sets:
-        if refused := set(puzzle.impossible).difference(solved_targets(puzzle, pieces, puzzle.impossible)):
-            show(f"refuses {', '.join(sorted(refused))}", pieces)
-    for hands in filter(None, (one_sided_hands(puzzle, pieces) for pieces in sets)):
-        show("needs no flip", hands)
-    means = {pieces: measure_difficulty(puzzle, pieces).mean for pieces in sets}
+        counts = count_tilings(puzzle, pieces)
+        totals[pieces] = sum(map(counts.get, puzzle.targets))
+        if refused := [target for target in puzzle.impossible if not counts[target]]:
+            kinds[f"refuse {', '.join(refused)}"].append(pieces)
+        if chosen := one_sided(unflipped, pieces, counts):
+            kinds["need no flip"].append(chosen)
+    for kind, members in sorted(kinds.items()):
+        show(f"{len(members)} {kind}, such as", members[0])
+    for label, choose in ("fewest tilings", min), ("most tilings", max):
+        show(f"{label}, {choose(totals.values())}", choose(totals, key=totals.get))
+
+    # A whole year takes 0.15 s for each set, so only those at either end on a few dates are given one.
+    sample = random.Random(0).sample(puzzle.targets, min(SAMPLED_DATES, len(puzzle.targets)))
+    sets.sort(key=lambda pieces: measure_difficulty(puzzle, pieces, sample).mean)
+    means = {pieces: measure_difficulty(puzzle, pieces).mean for pieces in sets[:SHORTLIST] + sets[-SHORTLIST:]}
     for label, choose in ("easiest", min), ("hardest", max):
         show(f"{label}, {choose(means.values()):.1f}", choose(means, key=means.get))
 
