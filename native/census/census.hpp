@@ -67,9 +67,9 @@ class Census {
     std::size_t listed, tried;
   };
   Effort effort(int depth) const {
-    constexpr Effort efforts[] = {{0, 400}, {128, 128}, {12, 20}, {3, 16}, {3, 8}};
+    static constexpr Effort efforts[] = {{0, 400}, {128, 128}, {12, 20}, {3, 16}, {3, 8}};
     // More pieces leave long lists of remainders, which cost more to make than they prune.
-    constexpr Effort of_many[] = {{0, 400}, {128, 128}, {12, 20}, {1, 8}, {1, 4}};
+    static constexpr Effort of_many[] = {{0, 400}, {128, 128}, {12, 20}, {1, 8}, {1, 4}};
     const auto [listed, tried] = (task_.pieces > 6 ? of_many : efforts)[std::min(depth, 4)];
     const std::size_t all = task_.targets.size(), scale = task_.misses + 1;
     return {std::min(all, listed * scale), depth + 1 == task_.pieces ? all : std::min(all, tried * scale)};
