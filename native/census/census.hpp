@@ -67,10 +67,9 @@ class Census {
     std::size_t listed, tried;
   };
   Effort effort(int depth) const {
-    static constexpr Effort efforts[] = {{0, 400}, {128, 128}, {12, 20}, {3, 16}, {3, 8}};
-    // More pieces leave long lists of remainders, which cost more to make than they prune.
-    static constexpr Effort of_many[] = {{0, 400}, {128, 128}, {12, 20}, {1, 8}, {1, 4}};
-    const auto [listed, tried] = (task_.pieces > 6 ? of_many : efforts)[std::min(depth, 4)];
+    constexpr Effort efforts[] = {{0, 400}, {128, 128}, {12, 20}, {3, 16}, {3, 8}, {1, 8}, {1, 4}};
+    // Seven pieces or more take the last two, since their long lists of remainders cost more than they prune.
+    const auto [listed, tried] = efforts[std::min(depth, 4) + (task_.pieces > 6 && depth > 2 ? 2 : 0)];
     const std::size_t all = task_.targets.size(), scale = task_.misses + 1;
     return {std::min(all, listed * scale), depth + 1 == task_.pieces ? all : std::min(all, tried * scale)};
   }
