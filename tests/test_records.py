@@ -5,6 +5,7 @@ import json
 import shutil
 import subprocess
 import sys
+from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
@@ -65,10 +66,20 @@ def test_a_census_is_whole(name, pieces, sets):
     assert set(verdict.rerun) >= {number for number, shard in census.shards.items() if shard.sets}
 
 
-def test_the_seven_piece_census_holds_every_split_of_the_six():
-    census = load_census(RESULTS / "census/seven-pieces-14-22.json.xz")
-    assert (census.question, census.largest, len(census.sets)) == (Question(SHOP, 7), (14, 22), 19_812)
+def seven_piece_census(largest, sets):
+    """The record, once its headline is checked and its quickest shards with a set have run again."""
+    census = load_census(RESULTS / "census/seven-pieces-{}-{}.json.xz".format(*largest))
+    assert (census.question, census.largest, len(census.sets)) == (Question(SHOP, 7), largest, sets)
     assert census.status == "found" and not any(headline_problems(census))
+    quick = sorted((shard.milliseconds, number) for number, shard in census.shards.items() if shard.sets)[:3]
+    again = take_census(census.question, JobOptions(jobs=1), largest=largest, only=[n for _, n in quick])
+    assert [shard.sets for shard in again.shards.values()] == [census.shards[number].sets for number in again.shards]
+    assert len(again.shards) == 3
+    return census
+
+
+def test_the_seven_piece_census_holds_every_split_of_the_six():
+    census = seven_piece_census((14, 22), 19_812)
     six, splits = load_answer(RESULTS / "six-pieces.json").pieces, set()
     for piece, size in itertools.product(six, (1, 2)):
         for part in itertools.combinations(piece.cells, size):
@@ -76,10 +87,19 @@ def test_the_seven_piece_census_holds_every_split_of_the_six():
             if all(len(components(half, SHOP.grid)) == 1 for half in halves):
                 splits.add(canonical_set((*set(six) - {piece}, *map(Piece, halves)), SHOP.grid, True))
     assert splits and splits <= set(census.sets)
-    quick = sorted((shard.milliseconds, number) for number, shard in census.shards.items() if shard.sets)[:3]
-    again = take_census(census.question, JobOptions(jobs=1), largest=census.largest, only=[n for _, n in quick])
-    assert [shard.sets for shard in again.shards.values()] == [census.shards[number].sets for number in again.shards]
-    assert len(again.shards) == 3
+
+
+def test_the_seven_piece_census_of_small_pieces():
+    census = seven_piece_census((6, 8), 110_260)
+    assert Counter(pieces[0].size for pieces in census.sets) == {7: 28_522, 8: 81_738}
+    # There are 35 free hexominoes and 108 heptominoes (OEIS A000105), and each fits on every date.
+    leaders = [sum(shard.leaders for n, shard in census.shards.items() if n // 1000 == size) for size in (6, 7)]
+    assert leaders == [35, 108]
+
+
+def test_an_estimate_from_every_leader_is_exact():
+    line = [sys.executable, RESULTS / "census/estimate.py", "7", "600", "20"]
+    assert "15,578 of 15,578 leaders: 98 ± 0 sets," in subprocess.check_output(line, text=True)
 
 
 def test_the_extremes_of_a_census():
