@@ -4,8 +4,9 @@ import itertools
 import random
 import sys
 from collections import defaultdict
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 
 from calsynth import Piece, Question, count_tilings, load_census, measure_difficulty, verify_set
 from calsynth.kernel.tiling import solved_targets
@@ -30,6 +31,14 @@ def one_sided(puzzle, pieces, counts):
     return None
 
 
+def survey(puzzle, unflipped, sample, pieces):
+    """The set's tilings, the dates that it refuses, its one-sided form, and its difficulty on the sample."""
+    counts = count_tilings(puzzle, pieces)
+    refused = [target for target in puzzle.impossible if not counts[target]]
+    total, rough = sum(map(counts.get, puzzle.targets)), measure_difficulty(puzzle, pieces, sample).mean
+    return total, refused, one_sided(unflipped, pieces, counts), rough
+
+
 def show(label, pieces):
     print(f"{label}:", *pieces, flush=True)
 
@@ -39,22 +48,23 @@ def main(paths):
     puzzle, sets = censuses[0].question.puzzle, [pieces for census in censuses for pieces in census.sets]
     show("most even sizes", min(sets, key=lambda pieces: sum(piece.size**2 for piece in pieces)))
 
-    unflipped, kinds, totals = replace(puzzle, flip=False), defaultdict(list), {}
-    for pieces in sets:
-        counts = count_tilings(puzzle, pieces)
-        totals[pieces] = sum(map(counts.get, puzzle.targets))
-        if refused := [target for target in puzzle.impossible if not counts[target]]:
-            kinds[f"refuse {', '.join(refused)}"].append(pieces)
-        if chosen := one_sided(unflipped, pieces, counts):
-            kinds["need no flip"].append(chosen)
+    # A whole year's difficulty takes 0.15 s for each set, so only those at either end on a few dates are given one.
+    sample = random.Random(0).sample(puzzle.targets, min(SAMPLED_DATES, len(puzzle.targets)))
+    kinds, totals, rough = defaultdict(list), {}, {}
+    with ProcessPoolExecutor() as pool:
+        surveys = pool.map(partial(survey, puzzle, replace(puzzle, flip=False), sample), sets, chunksize=1000)
+        for pieces, (total, refused, chosen, difficulty) in zip(sets, surveys, strict=True):
+            totals[pieces], rough[pieces] = total, difficulty
+            if refused:
+                kinds[f"refuse {', '.join(refused)}"].append(pieces)
+            if chosen:
+                kinds["need no flip"].append(chosen)
     for kind, members in sorted(kinds.items()):
         show(f"{len(members)} {kind}, such as", members[0])
     for label, choose in ("fewest tilings", min), ("most tilings", max):
         show(f"{label}, {choose(totals.values())}", choose(totals, key=totals.get))
 
-    # A whole year takes 0.15 s for each set, so only those at either end on a few dates are given one.
-    sample = random.Random(0).sample(puzzle.targets, min(SAMPLED_DATES, len(puzzle.targets)))
-    sets.sort(key=lambda pieces: measure_difficulty(puzzle, pieces, sample).mean)
+    sets.sort(key=rough.get)
     means = {pieces: measure_difficulty(puzzle, pieces).mean for pieces in sets[:SHORTLIST] + sets[-SHORTLIST:]}
     for label, choose in ("easiest", min), ("hardest", max):
         show(f"{label}, {choose(means.values()):.1f}", choose(means, key=means.get))
