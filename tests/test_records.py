@@ -25,6 +25,7 @@ from calsynth import (
     take_census,
 )
 from calsynth.kernel.tiling import solved_targets
+from calsynth.model.piece_text import parse_pieces
 from calsynth.model.shapes import canonical_set, components
 from calsynth.studies.refusing import refusals_record
 from calsynth.synth.census.checking import headline_problems
@@ -106,6 +107,21 @@ def test_the_extremes_of_a_census():
     line = [sys.executable, RESULTS / "census/extremes.py", RESULTS / "census/six-pieces.json"]
     labels = [row.partition(":")[0] for row in subprocess.check_output(line, text=True).splitlines()]
     assert labels == ["most even sizes", "fewest tilings, 3407", "most tilings, 3407", "easiest, 39.1", "hardest, 39.1"]
+
+
+def test_the_seven_piece_extremes_are_as_labelled():
+    rows = dict(row.split(": ") for row in (RESULTS / "census/seven-pieces-extremes.txt").read_text().splitlines())
+    assert len(rows) == 11
+    for label, drawings in rows.items():
+        pieces = parse_pieces(drawings.split(), SHOP.grid)
+        counts, (kind, _, value) = count_tilings(SHOP, pieces), label.partition(", ")
+        assert len(pieces) == 7 and all(map(counts.get, SHOP.targets))
+        if "refuse" in kind:
+            assert [date for date in SHOP.impossible if not counts[date]] == [kind.partition("refuse ")[2]]
+        elif "tilings" in kind:
+            assert sum(map(counts.get, SHOP.targets)) == int(value)
+        elif value:
+            assert measure_difficulty(SHOP, pieces).mean == pytest.approx(float(value), abs=0.05)
 
 
 def test_the_six_piece_set():
