@@ -29,6 +29,7 @@ from calsynth.model.piece_text import parse_pieces
 from calsynth.model.shapes import canonical_set, components
 from calsynth.studies.refusing import refusals_record
 from calsynth.synth.census.checking import headline_problems
+from calsynth.synth.census.shards import NUMBERS_PER_SIZE
 from calsynth.verify import verify_answer
 
 RESULTS = Path(__file__).parent.parent / "results"
@@ -94,8 +95,10 @@ def test_the_seven_piece_census_of_small_pieces():
     census = seven_piece_census((6, 8), 110_260)
     assert Counter(pieces[0].size for pieces in census.sets) == {7: 28_522, 8: 81_738}
     # There are 35 free hexominoes and 108 heptominoes (OEIS A000105), and each fits on every date.
-    leaders = [sum(shard.leaders for n, shard in census.shards.items() if n // 1000 == size) for size in (6, 7)]
-    assert leaders == [35, 108]
+    leaders = Counter()
+    for number, shard in census.shards.items():
+        leaders[number // NUMBERS_PER_SIZE] += shard.leaders
+    assert [leaders[6], leaders[7]] == [35, 108]
 
 
 def test_an_estimate_from_every_leader_is_exact():
