@@ -12,6 +12,7 @@ from calsynth.cli.progress import live_progress
 from calsynth.model.errors import InputError, listing
 from calsynth.render.tables import table_lines
 from calsynth.studies.refusing import SETS_PER_RUN, Refusals, hunt_refusals, refusals_record
+from calsynth.synth.local.strategies import STRATEGIES
 
 
 def refusals_command(
@@ -24,6 +25,10 @@ def refusals_command(
     ] = None,
     runs: Annotated[int, Option(metavar="N", help="How many runs, each with its own seed.")] = 3,
     effort: Annotated[int, Option(metavar="SETS", help="How many sets each run scores.")] = SETS_PER_RUN,
+    strategy: Annotated[
+        str | None,
+        Option(metavar="NAME", help=f"One of {', '.join(STRATEGIES)}.", show_default="the first three in turn"),
+    ] = None,
 ) -> Exit:
     """Hunt for the sets that refuse the most dates, with any number of pieces."""
     puzzle = given.load()
@@ -31,9 +36,10 @@ def refusals_command(
     if not 1 <= low <= (high := min(high or puzzle.area, puzzle.area)):
         raise InputError(f"--pieces {pieces} is not a range between 1 and {puzzle.area}")
     forbidden = RefusalFlags(forbid is None, forbid).forbidden(puzzle)
+    counts, options = range(low, high + 1), jobs.options()
     with live_progress() as progress:
         refusals = hunt_refusals(
-            puzzle, range(low, high + 1), forbidden, runs, jobs.options(), sets_per_run=effort, progress=progress
+            puzzle, counts, forbidden, runs, options, sets_per_run=effort, strategy=strategy, progress=progress
         )
     output.report(refusals_record(refusals), *_lines(refusals))
     return exit_code(refusals.status, refusals.interrupted)

@@ -19,7 +19,10 @@ Rigid = tuple[Mask, ...]
 
 REFUSAL_COSTS = Costs(weight=2, per_doubling=0.4, count_cap=64)
 
-_MOST_RIGID, _MOST_STEPS = 7, 20_000
+MOST_STEPS = 20_000
+"""A set that takes more to score is passed over."""
+
+_MOST_RIGID = 7
 _UNSUITABLE = (
     f"rigid needs a square grid with a group of which one label stays open, "
     f"whose box has at most {MAX_CELLS} positions with a blank after each row"
@@ -49,12 +52,14 @@ class Descent(NamedTuple):
 class RigidWalk:
     """Heeds a question's puzzle, targets and greatest size, and nothing else. Its sets have any of `counts` pieces."""
 
-    def __init__(self, question: Question, counts: range, costs: Costs, seed: int) -> None:
+    def __init__(
+        self, question: Question, counts: range, costs: Costs, seed: int, most_steps: int = MOST_STEPS
+    ) -> None:
         puzzle = question.puzzle
-        self.question, self._costs, self._board = question, costs, board_of(puzzle)
+        self.question, self._counts, self._costs, self._board = question, counts, costs, board_of(puzzle)
         most_rigid = min(counts[-1], puzzle.area // counts[0] + 3, _MOST_RIGID)
         rules = _native.RigidRules(
-            puzzle.flip, puzzle.area, counts[0], counts[-1], most_rigid, question.sizes.stop - 1, _MOST_STEPS
+            puzzle.flip, puzzle.area, counts[0], counts[-1], most_rigid, question.sizes.stop - 1, most_steps
         )
         try:
             self._walk = _native.RigidWalk(self._board.native, group_masks(puzzle), rules, seed % 2**64)
@@ -82,6 +87,14 @@ class RigidWalk:
             for each in (made.best, made.last, *made.news)
         )
         return Descent(best, last, news)
+
+    def replaced(self, found: RigidSet, place: int, piece: Mask) -> RigidSet:
+        """A start with one rigid piece changed, and as nearly as many dominoes as may be. Empty if it is too large."""
+        puzzle, rigid = self.question.puzzle, (*found.rigid[:place], piece, *found.rigid[place + 1 :])
+        if (left := puzzle.area - sum(map(int.bit_count, rigid))) < 0:
+            return NO_SET
+        dominoes = min(_small_pieces(puzzle, found.pieces, found.rigid).count(_DOMINO), left // 2)
+        return RigidSet(rigid, min(max(len(rigid) + left - dominoes, self._counts[0]), self._counts[-1]))
 
     def pieces(self, found: RigidSet) -> Pieces:
         """The whole set."""

@@ -4,11 +4,12 @@ It is cut into runs, each a shard with its own seed and strategy. It finds sets,
 """
 
 import random
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import partial
 from typing import Any, NamedTuple
 
+from calsynth.encodings.choices import check_choice
 from calsynth.jobs.runs import JobOptions, Run, run_shards
 from calsynth.kernel.rigid import REFUSAL_COSTS, RigidSet, RigidWalk
 from calsynth.model.answer_files import question_from_record, question_record
@@ -30,6 +31,7 @@ from calsynth.synth.local.rigid import NAME
 from calsynth.synth.local.strategies import STRATEGIES
 
 SETS_PER_RUN = 5_000_000
+TAKING_TURNS = "archive", "tempering", "weighting"
 _SEARCH_VERSION = 1
 _NEAR_MISSES = 10
 
@@ -86,11 +88,17 @@ def hunt_refusals(
     options: JobOptions,
     *,
     sets_per_run: int = SETS_PER_RUN,
+    strategy: str | None = None,
     progress: Progress = silent,
 ) -> Refusals:
-    """Makes the runs numbered from 0, but for those in the ledger. A time limit or Ctrl-C gives what is finished."""
+    """Makes the runs numbered from 0, but for those in the ledger. A time limit or Ctrl-C gives what is finished.
+
+    Without a `strategy`, those of `TAKING_TURNS` do.
+    """
     if not forbidden:
         raise InputError(f"{puzzle.name} has no impossible date; name the dates to refuse with --forbid")
+    if strategy is not None:
+        check_choice("strategy", strategy, tuple(STRATEGIES))
     check_positive(runs, "--runs")
     check_positive(sets_per_run, "--effort")
     check_limit(runs, MAX_GENERATOR_RUNS, "runs")
@@ -98,7 +106,9 @@ def hunt_refusals(
     question, budget = Question(puzzle, counts[-1], required=required, forbidden=forbidden), Budget(options.time_limit)
     RigidWalk(question, counts, REFUSAL_COSTS, 0)  # An unsuitable board is refused before a ledger is made.
     identity = {"work": "refusals", "question": question_record(question), "fewest": counts[0], "sets": sets_per_run}
-    task = partial(_run, question, counts, sets_per_run)
+    identity |= {"strategy": strategy} if strategy else {}
+    turns = (strategy,) if strategy else TAKING_TURNS
+    task = partial(_run, question, counts, sets_per_run, turns)
     run = run_shards(task, range(runs), identity, options, search=_SEARCH_VERSION, budget=budget, progress=progress)
     met = [_refuser(entry, puzzle) for shard in run.finished.values() for entry in shard.result["met"]]
     chosen, verified = _best(question, met), []
@@ -115,22 +125,21 @@ def hunt_refusals(
         counts,
         tuple(each for each in verified if not each.unsolved),
         tuple(each for each in verified if each.unsolved),
-        dict(_efforts(run)),
+        dict(_efforts(run, turns)),
         run.interrupted or stop.interrupted,
         " ".join(note for note in notes if note) or None,
     )
 
 
-def _strategy(number: int) -> str:
-    return list(STRATEGIES)[number % len(STRATEGIES)]
-
-
-def _run(question: Question, counts: range, sets: int, number: int, budget: Budget) -> dict[str, Any]:
-    walk, strategy = RigidWalk(question, counts, REFUSAL_COSTS, number), _strategy(number)
+def _run(
+    question: Question, counts: range, sets: int, turns: Sequence[str], number: int, budget: Budget
+) -> dict[str, Any]:
+    name = turns[number % len(turns)]
+    walk = RigidWalk(question, counts, REFUSAL_COSTS, number, STRATEGIES[name].most_steps)
     required = len(question.required)
     met: dict[tuple[int, tuple[int, ...]], RigidSet] = {}
     # On a small board the walk soon knows every set, so a descent counts even if it scores none.
-    for descents, descent in enumerate(STRATEGIES[strategy](walk, random.Random(number), budget)):
+    for descents, descent in enumerate(STRATEGIES[name].descents(walk, random.Random(number), budget)):
         for found in (descent.best, *descent.news):
             if found.rigid and (not found.faults or found.faults[0] >= required or found.faults[-1] < required):
                 met.setdefault((found.pieces, found.faults), found)
@@ -142,7 +151,7 @@ def _run(question: Question, counts: range, sets: int, number: int, budget: Budg
             canonical_set(walk.pieces(found), puzzle.grid, puzzle.flip),
             tuple(question.required[fault] for fault in found.faults if fault < required),
             tuple(target for place, target in enumerate(question.forbidden, required) if place not in found.faults),
-            f"{NAME} with {strategy}",
+            f"{NAME} with {name}",
         )
         for found in met.values()
     ]
@@ -161,9 +170,9 @@ def _best(question: Question, met: Iterable[Refuser]) -> list[Refuser]:
     return kept + ([] if status_of(question, kept) == "found" else list(near.values())[:_NEAR_MISSES])
 
 
-def _efforts(run: Run) -> Iterator[tuple[str, Effort]]:
-    for strategy in STRATEGIES:
-        if own := [shard for number, shard in run.finished.items() if _strategy(number) == strategy]:
+def _efforts(run: Run, turns: Sequence[str]) -> Iterator[tuple[str, Effort]]:
+    for turn, strategy in enumerate(turns):
+        if own := [shard for number, shard in run.finished.items() if number % len(turns) == turn]:
             seconds = round(sum(shard.cpu_seconds for shard in own), 1)
             yield strategy, Effort(len(own), sum(shard.result["scored"] for shard in own), seconds)
 

@@ -18,12 +18,13 @@ _DESCENTS_PER_TURN = 100
 
 
 def search(question: Question, options: Options, budget: Budget, *, strategy: str = "archive") -> Iterator[Finding]:
-    """`strategy` is archive, tempering or weighting."""
+    """`strategy` is archive, tempering, weighting or crossover."""
     check_choice("strategy", strategy, tuple(STRATEGIES))
     refuse_inexpressible(question)
     refuse_features(f"{NAME} with {strategy}", {"--relabel": question.relabel and strategy != "archive"})
-    walk = RigidWalk(question, range(question.pieces, question.pieces + 1), REFUSAL_COSTS, options.seed)
-    for number, descent in enumerate(STRATEGIES[strategy](walk, random.Random(options.seed), budget), 1):
+    descents, most_steps = STRATEGIES[strategy]
+    walk = RigidWalk(question, range(question.pieces, question.pieces + 1), REFUSAL_COSTS, options.seed, most_steps)
+    for number, descent in enumerate(descents(walk, random.Random(options.seed), budget), 1):
         for pieces in map(walk.pieces, descent.news):
             if not any(set_problems(question, pieces)):
                 yield Finding(NAME, pieces, walk.board if question.relabel else None)

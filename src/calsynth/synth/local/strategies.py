@@ -6,13 +6,12 @@ import math
 import random
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from calsynth.kernel.rigid import NO_SET, REFUSAL_COSTS, Descent, RigidSet, RigidWalk
+from calsynth.kernel.rigid import MOST_STEPS, NO_SET, REFUSAL_COSTS, Descent, RigidSet, RigidWalk
 from calsynth.model.budget import Budget
 from calsynth.model.puzzles import Puzzle
 from calsynth.synth.local.relabelling import best_board, random_board
-
-Strategy = Callable[[RigidWalk, random.Random, Budget], Iterator[Descent]]
 
 # A descent's moves, and its first and last temperatures.
 _FRESH = 10_000, 1.8, 0.5
@@ -23,6 +22,9 @@ _LADDER = 0.3, 0.42, 0.58, 0.8, 1.1, 1.5
 _MOVES_PER_RUNG = 1_000
 _WEIGHTED = 2_000, 0.5, 0.4
 _RISE, _DECAY, _PATIENCE = 0.3, 0.97, 150
+_REPAIRED = 1_000, 0.6, 0.4
+_POPULATION, _BROOD, _GENES, _SIZE_NOISE = 100, 50, 3, 4
+_IMMIGRANT_SHARE, _CROSSED_SHARE = 0.03, 0.85
 
 
 @dataclass
@@ -37,13 +39,21 @@ class _Elite:
         return self.found.energy + _AGEING * self.descents
 
 
+def _niche(walk: RigidWalk, found: RigidSet) -> object:
+    return found.rigid[:2], tuple(fault for fault in found.faults if fault >= len(walk.question.required))
+
+
+def _most_promising(elites: dict[object, _Elite], count: int) -> dict[object, _Elite]:
+    return dict(heapq.nsmallest(count, elites.items(), key=lambda entry: entry[1].promise))
+
+
 def archive(walk: RigidWalk, generator: random.Random, budget: Budget) -> Iterator[Descent]:
     """MAP-Elites: keeps the best set for each pair of most rigid pieces and pattern of refusals, and reheats those."""
     question = walk.question
     elites: dict[object, _Elite] = {}
     while True:
         if len(elites) > _MOST_ELITES:
-            elites = dict(heapq.nsmallest(_MOST_ELITES // 2, elites.items(), key=lambda entry: entry[1].promise))
+            elites = _most_promising(elites, _MOST_ELITES // 2)
         parent = None
         if len(elites) >= _PARENTS / 5 and generator.random() > _FRESH_SHARE:
             parent = generator.choice(heapq.nsmallest(_PARENTS, elites.values(), key=lambda elite: elite.promise))
@@ -54,8 +64,7 @@ def archive(walk: RigidWalk, generator: random.Random, budget: Budget) -> Iterat
             walk.relabel(random_board(question, generator))
         descent = walk.descend(parent.found, *_REHEATED, budget) if parent else walk.descend(NO_SET, *_FRESH, budget)
         yield descent
-        best = descent.best
-        niche = best.rigid[:2], tuple(fault for fault in best.faults if fault >= len(question.required))
+        best, niche = descent.best, _niche(walk, descent.best)
         if best.rigid and (niche not in elites or best.energy < elites[niche].found.energy - 1e-6):
             elites[niche] = _Elite(best, walk.board)
 
@@ -96,4 +105,48 @@ def weighting(walk: RigidWalk, generator: random.Random, budget: Budget) -> Iter
                 fewest, idle = max(1, len(descent.best.faults)), 0
 
 
-STRATEGIES: dict[str, Strategy] = {"archive": archive, "tempering": tempering, "weighting": weighting}
+def crossover(walk: RigidWalk, generator: random.Random, budget: Budget) -> Iterator[Descent]:
+    """A memetic search: an elite takes a whole piece from another, and a short, cold descent repairs it.
+
+    Pieces that fit many targets for their size are rare, and a walk seldom reaches one by changing single cells.
+    """
+    elites: dict[object, _Elite] = {}
+    while True:
+        if len(elites) > 50 * _MOST_ELITES:
+            elites = _most_promising(elites, _MOST_ELITES)
+        parents = list(_most_promising(elites, _POPULATION).values())
+        for _ in range(_BROOD):
+            if not parents or generator.random() < _IMMIGRANT_SHARE:
+                descent = walk.descend(NO_SET, *_FRESH, budget)
+            else:
+                parent, donor = generator.choices(parents, k=2)
+                parent.descents += 1
+                if generator.random() < _CROSSED_SHARE:
+                    descent = walk.descend(_child(walk, parent.found, donor.found, generator), *_REPAIRED, budget)
+                else:
+                    descent = walk.descend(parent.found, *_REHEATED, budget)
+            yield descent
+            if (best := descent.best).rigid:
+                elite = elites.setdefault(_niche(walk, best), _Elite(best, walk.board))
+                elite.found = min(elite.found, best, key=lambda found: found.energy)
+
+
+def _child(walk: RigidWalk, parent: RigidSet, donor: RigidSet, generator: random.Random) -> RigidSet:
+    """One of the parent's most rigid pieces gives way to one of the donor's, of about its size."""
+    place = generator.randrange(len(parent.rigid[:_GENES]))
+    size = parent.rigid[place].bit_count()
+    gift = min(donor.rigid[:_GENES], key=lambda mask: abs(mask.bit_count() - size) + _SIZE_NOISE * generator.random())
+    return walk.replaced(parent, place, gift)
+
+
+class Strategy(NamedTuple):
+    descents: Callable[[RigidWalk, random.Random, Budget], Iterator[Descent]]
+    most_steps: int = MOST_STEPS
+
+
+STRATEGIES = {
+    "archive": Strategy(archive),
+    "tempering": Strategy(tempering),
+    "weighting": Strategy(weighting),
+    "crossover": Strategy(crossover, most_steps=4_000),
+}
