@@ -34,7 +34,8 @@ def hunt(puzzle, counts, forbidden, runs=3, sets=3_000, strategy=None, **options
 
 @pytest.fixture(scope="module")
 def record():
-    whole = json.loads(json.dumps(refusals_record(hunt(SHOP, range(8, 15), SHOP.impossible, 1, 20_000))))
+    puzzle = random_puzzle(3, 16, (3, 4))
+    whole = json.loads(json.dumps(refusals_record(hunt(puzzle, range(3, 8), puzzle.targets[::2], runs=1))))
     return whole | {"refusers": whole["refusers"][:1], "near_misses": whole["near_misses"][:1]}
 
 
@@ -48,6 +49,12 @@ def test_what_a_set_is_said_to_solve_and_refuse_is_so(seed):
         untiled = {target for target, count in plain_counts(puzzle, each.pieces).items() if not count}
         assert untiled == {*each.unsolved, *each.rejected} and len(each.pieces) in range(3, 8)
     assert (refusals.status == "found") == any(each.rejected == forbidden for each in refusals.refusers)
+
+
+def test_a_set_that_solves_nothing_is_no_near_miss():
+    puzzle = random_puzzle(2, 16, (3, 4))
+    refusals = hunt(puzzle, range(3, 8), puzzle.targets[::2], runs=1)
+    assert max(len(each.unsolved) for each in refusals.near_misses) == len(refusals.question.required) - 1
 
 
 @pytest.mark.parametrize("strategy", STRATEGIES)
@@ -101,12 +108,12 @@ def test_a_ledger_is_resumed(tmp_path):
     "edit",
     [
         lambda record: record.update(status="found"),
-        lambda record: record.update(fewest_pieces=14),
-        lambda record: record["refusers"][0].update(rejected=SHOP.impossible),
+        lambda record: record.update(fewest_pieces=7),
+        lambda record: record["refusers"][0].update(rejected=record["question"]["forbidden"]),
         lambda record: record["refusers"].append(record["near_misses"][0]),
         lambda record: record["near_misses"].append(record["refusers"][0]),
         lambda record: record["near_misses"][0]["unsolved"].pop(),
-        lambda record: record["refusers"][0].update(pieces=["#"] * 9 + ["####/" * 7 + "####"]),
+        lambda record: record["refusers"][0].update(pieces=["#", "#", "####/####/####"]),
     ],
 )
 def test_an_edited_claim_is_refused(record, edit, tmp_path):

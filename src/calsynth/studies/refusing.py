@@ -163,6 +163,8 @@ def _best(question: Question, met: Iterable[Refuser]) -> list[Refuser]:
     kept: list[Refuser] = []
     near: dict[tuple[Target, ...], Refuser] = {}
     for each in sorted(met, key=lambda each: (len(each.unsolved), len(each.pieces), -len(each.rejected))):
+        if len(each.unsolved) == len(question.required):
+            break  # A set that solves nothing is not near, and the rest are no better.
         if each.unsolved:
             near.setdefault(each.unsolved, each)
         elif each.rejected and not any(set(each.rejected) <= set(other.rejected) for other in kept):
