@@ -155,14 +155,30 @@ def test_refusals_on_the_unchanged_board(pieces, refused):
     )
 
 
-@pytest.mark.parametrize(("name", "flip", "most"), [("hunt", True, (11, 5)), ("hunt-no-flip", False, (11, 6))])
-def test_a_hunt_is_what_its_ledger_holds(name, flip, most, tmp_path):
+@pytest.mark.parametrize(
+    ("name", "flip", "counts", "settings", "most"),
+    [
+        ("hunt", True, range(7, 21), {}, (11, 5)),
+        ("hunt-crossover", True, range(7, 21), {"strategy": "crossover", "sets_per_run": 20_000_000}, (11, 5)),
+        ("hunt-no-flip", False, range(7, 21), {}, (11, 6)),
+    ],
+)
+def test_a_hunt_is_what_its_ledger_holds(name, flip, counts, settings, most, tmp_path):
     stored = json.loads((RESULTS / f"refusing/{name}.json").read_text())
     runs = sum(effort["runs"] for effort in stored["effort"].values())
     options = JobOptions(ledger=shutil.copy(RESULTS / f"refusing/{name}.db", tmp_path), jobs=1)
-    hunt = hunt_refusals(replace(SHOP, flip=flip), range(7, 21), SHOP.impossible, runs, options)
+    hunt = hunt_refusals(replace(SHOP, flip=flip), counts, SHOP.impossible, runs, options, **settings)
     assert json.loads(json.dumps(refusals_record(hunt))) == stored
     assert most in [(len(each.pieces), len(each.rejected)) for each in hunt.refusers]
+
+
+def test_the_sets_of_the_families_refuse_what_is_said():
+    lines = (RESULTS / "refusing/families.txt").read_text().splitlines()
+    claims = [line.split(": ") for line in lines if ": " in line]
+    assert claims
+    for refused, pieces in claims:
+        solved = solved_targets(SHOP, parse_pieces(pieces.split(), SHOP.grid), SHOP.all_targets)
+        assert {*SHOP.all_targets} - {*solved} == {*refused.split(", ")}
 
 
 @pytest.mark.parametrize(
