@@ -160,6 +160,7 @@ def test_refusals_on_the_unchanged_board(pieces, refused):
     [
         ("hunt", True, range(7, 21), {}, (11, 5)),
         ("hunt-crossover", True, range(7, 21), {"strategy": "crossover", "sets_per_run": 20_000_000}, (11, 5)),
+        ("hunt-long", True, range(8, 17), {"strategy": "crossover", "sets_per_run": 80_000_000}, (11, 5)),
         ("hunt-no-flip", False, range(7, 21), {}, (11, 6)),
     ],
 )
