@@ -10,9 +10,9 @@ import time
 from contextlib import closing, suppress
 from dataclasses import replace
 from functools import cache
-from itertools import combinations, islice
+from itertools import combinations
 
-from families import Family
+from families import Family, fewest_by_pattern
 
 from calsynth import Piece
 from calsynth.jobs.ledger import Ledger, read_ledger
@@ -22,11 +22,11 @@ from calsynth.model.answer_files import question_from_record, question_record
 from calsynth.model.piece_text import parse_pieces
 from calsynth.model.records import save_json
 from calsynth.model.shapes import canonical_set, components
-from calsynth.studies.refusing import Effort, Refusals, Refuser, refusals_record
+from calsynth.studies.refusing import Effort, Refusals, Refuser, best_refusers, refusals_record
 from calsynth.synth.certify import certify_in_time
 
 NAME = "climb"
-# A pair that solves all dates in more sets than this is left unfinished: the best refusers have tight pairs.
+# A pair is left unfinished once this many checks, about two to a set, have passed: the best refusers have tight pairs.
 MOST_PASSED = 800
 
 
@@ -35,8 +35,9 @@ class Spent(Exception):
 
 
 class Completions(Family):
-    """The sets of a pair, those with a large third piece first, until `MOST_PASSED` have solved all dates."""
+    """The sets of a pair, those with a large third piece first, until `MOST_PASSED` checks have passed."""
 
+    order = reversed
     scored = passed = 0
 
     def refused(self, rigid, count):
@@ -47,20 +48,9 @@ class Completions(Family):
         self.passed += refused is not None
         return refused
 
-    def extensions(self, rigid, shapes):
-        yield rigid, *self.tightest(rigid)
-        for place in range(len(shapes), 0, -1):
-            grown = (*rigid, shapes[place - 1])
-            yield from self.extensions(grown, self.passing(grown, islice(shapes, place)))
-
-    def best(self):
-        """For each pattern of refusals, a set of the fewest pieces."""
-        best = {}
+    def __iter__(self):
         with suppress(Spent):
-            for rigid, count, refused in self:
-                if refused and (refused not in best or count < best[refused][1]):
-                    best[refused] = rigid, count
-        return {refused: self.pieces(*found) for refused, found in best.items()}
+            yield from super().__iter__()
 
 
 @cache
@@ -95,9 +85,10 @@ class Climb:
         scored, met, forbidden = 0, [], self.question.forbidden
         for pair in pairs:
             completions = Completions(self.puzzle, forbidden, keep=pair)
-            for refused, pieces in completions.best().items():
+            _, best = fewest_by_pattern(completions)
+            for refused, found in best.items():
                 if 2 * len(refused) >= len(forbidden):
-                    met.append({"pieces": list(map(str, pieces)), "rejected": refused})
+                    met.append({"pieces": list(map(str, completions.pieces(*found))), "rejected": refused})
             scored += completions.scored
         return {"pairs": len(pairs), "scored": scored, "met": met}
 
@@ -109,13 +100,10 @@ class Climb:
             self.waiting[pair] = min(rank, self.waiting.get(pair, rank))
 
     def refusers(self):
-        """For each pattern of refusals the fewest pieces, unless as few refuse more."""
-        kept = []
-        for each in sorted(self.met, key=lambda each: (len(each.pieces), -len(each.rejected))):
-            if not any({*each.rejected} <= {*other.rejected} for other in kept):
-                if certify_in_time(each.claim(self.question).question, each.pieces, NAME).status != "found":
-                    raise SystemExit(f"the verifier refuses {' '.join(map(str, each.pieces))}")
-                kept.append(each)
+        kept = best_refusers(self.question, self.met)
+        for each in kept:
+            if certify_in_time(each.claim(self.question).question, each.pieces, NAME).status != "found":
+                raise SystemExit(f"the verifier refuses {' '.join(map(str, each.pieces))}")
         return tuple(kept)
 
     def parsed(self, drawings):

@@ -25,6 +25,9 @@ MOST_JUDGED, LEAST_JUDGED_SIZE = 5, 6
 
 
 class Family:
+    order = staticmethod(iter)
+    """Turns the shapes, listed from small to large, into the order in which they are tried."""
+
     def __init__(self, puzzle, forbidden, fewest_pieces=1, max_size=None, most_rigid=None, keep=()):
         self.puzzle, self.forbidden, self.board = puzzle, forbidden, board_of(puzzle)
         self.required = tuple(target for target in puzzle.targets if target not in forbidden)
@@ -48,7 +51,7 @@ class Family:
     def extensions(self, rigid, shapes):
         """`shapes` are those that pass beside `rigid`, from small to large."""
         yield rigid, *self.tightest(rigid)
-        for place, shape in enumerate(shapes, 1):
+        for place, shape in self.order(list(enumerate(shapes, 1))):
             grown = (*rigid, shape)
             yield from self.extensions(grown, self.passing(grown, islice(shapes, place)))
 
@@ -89,13 +92,19 @@ class Family:
         return RigidJudge(question, COSTS, MOST_STEPS)
 
 
-def report(family):
-    """The greatest patterns of refusals, each with a set of the fewest pieces."""
+def fewest_by_pattern(choices):
+    """How many choices there are, and for each pattern of refusals the one of the fewest pieces."""
     tried, best = 0, {}
-    for rigid, count, refused in family:
+    for rigid, count, refused in choices:
         tried += 1
         if refused not in best or count < best[refused][1]:
             best[refused] = rigid, count
+    return tried, best
+
+
+def report(family):
+    """The greatest patterns of refusals, each with a set of the fewest pieces."""
+    tried, best = fewest_by_pattern(family)
     yield f"{tried:,} choices of rigid pieces solve all dates. They refuse at most {max(map(len, best), default=0)}."
     for refused in sorted(best):
         if refused and not any({*refused} < {*other} for other in best):

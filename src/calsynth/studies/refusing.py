@@ -111,7 +111,7 @@ def hunt_refusals(
     task = partial(_run, question, counts, sets_per_run, turns)
     run = run_shards(task, range(runs), identity, options, search=_SEARCH_VERSION, budget=budget, progress=progress)
     met = [_refuser(entry, puzzle) for shard in run.finished.values() for entry in shard.result["met"]]
-    chosen, verified = _best(question, met), []
+    chosen, verified = best_refusers(question, met), []
     with stoppable() as stop:
         grace = Budget(budget.remaining + GRACE_SECONDS)
         for each in chosen:
@@ -155,10 +155,10 @@ def _run(
         )
         for found in met.values()
     ]
-    return {"scored": walk.scored, "met": list(map(_entry, _best(question, refusers)))}
+    return {"scored": walk.scored, "met": list(map(_entry, best_refusers(question, refusers)))}
 
 
-def _best(question: Question, met: Iterable[Refuser]) -> list[Refuser]:
+def best_refusers(question: Question, met: Iterable[Refuser]) -> list[Refuser]:
     """For each pattern of refusals the fewest pieces, unless as few refuse more; then the nearest misses."""
     kept: list[Refuser] = []
     near: dict[tuple[Target, ...], Refuser] = {}
