@@ -17,6 +17,25 @@ def usual_ctrl_c():
 
 
 @pytest.fixture
+def in_process(tmp_path, monkeypatch, capsys):
+    """As `calsynth`, but much quicker, since it starts no new Python."""
+    from calsynth.cli import main
+
+    def run(*arguments):
+        monkeypatch.setattr(sys, "argv", ["calsynth", *map(str, arguments)])
+        with pytest.raises(SystemExit) as ended:
+            main()
+        result = subprocess.CompletedProcess(arguments, ended.value.code, *capsys.readouterr())
+        result.json = json.loads(result.stdout) if "--json" in arguments and result.stdout else None
+        return result
+
+    monkeypatch.chdir(tmp_path)
+    on_terminate = signal.getsignal(signal.SIGTERM)
+    yield run
+    signal.signal(signal.SIGTERM, on_terminate)
+
+
+@pytest.fixture
 def calsynth(tmp_path):
     """Runs the command line in `tmp_path`. The result has `.json` if the arguments include --json."""
 

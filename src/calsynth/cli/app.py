@@ -7,10 +7,11 @@ from collections.abc import Callable, Sequence
 from typing import Annotated, Any, get_args
 
 import typer
-from typer.core import TyperGroup
+from typer.core import TyperCommand, TyperGroup, TyperOption
 from typer.models import ArgumentInfo
 
 from calsynth import __version__
+from calsynth.cli.named_files import check_named_files
 from calsynth.cli.option_flags import as_flag, field_value
 from calsynth.cli.output import Exit, Output, abandon_stdout, complain
 from calsynth.model.budget import OutOfTime
@@ -92,6 +93,23 @@ class _ByJob(TyperGroup):
                     formatter.write_dl(rows)
 
 
+class _CheckedCommand(TyperCommand):
+    """The checks that every command gets before it does any work."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        # Left to itself, Typer would keep the last of two values and drop the first in silence.
+        *_, in_order = self.make_parser(ctx).parse_args(list(args))
+        for option in self.params:
+            takes_one_value = isinstance(option, TyperOption) and not (option.is_flag or option.multiple)
+            if takes_one_value and (times := in_order.count(option)) > 1:
+                raise InputError(f"{option.opts[0]} takes one value, but is given {times} times")
+        return super().parse_args(ctx, args)
+
+    def invoke(self, ctx: Any) -> Any:
+        check_named_files(ctx)
+        return super().invoke(ctx)
+
+
 def build_app(arguments: Sequence[str]) -> typer.Typer:
     """Holds only the command that the arguments name, if they name one, so that nothing else is imported."""
     app = _new_app(_HELP, _ByJob)
@@ -104,7 +122,7 @@ def build_app(arguments: Sequence[str]) -> typer.Typer:
             app.add_typer(groups[group], name=group, short_help=GROUPS[group])
         function = pkgutil.resolve_name(f"calsynth.cli.{COMMANDS[name]}")
         summary = (function.__doc__ or "").partition("\n")[0]  # Left to itself, Typer would cut it short.
-        groups.get(group, app).command(word, short_help=summary)(_flattened(function))
+        groups.get(group, app).command(word, cls=_CheckedCommand, short_help=summary)(_flattened(function))
     return app
 
 

@@ -9,7 +9,7 @@ from typer import Argument, Option
 
 from calsynth.cli.flags import Jobs, PieceCount, QuestionFlags, TimeLimit, parse_range
 from calsynth.cli.job_flags import JobFlags
-from calsynth.cli.output import Exit, Output, check_writable, complain, counted, exit_code
+from calsynth.cli.output import Exit, Output, complain, counted, exit_code
 from calsynth.cli.progress import live_progress
 from calsynth.cli.proofs import Prover, census_proof
 from calsynth.model.errors import InputError, listing
@@ -35,9 +35,7 @@ def census_command(
     prover: Prover = None,
 ) -> Exit:
     """List every set, by exhaustive search."""
-    if proof:
-        check_writable(proof)
-    elif prover:
+    if prover and not proof:
         raise InputError("--prover needs --proof")
     with live_progress() as progress:
         census = take_census(

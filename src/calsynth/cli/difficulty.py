@@ -10,7 +10,8 @@ from typer import Argument, Option
 
 from calsynth.cli.answers import report_answer
 from calsynth.cli.flags import DateFlags, Jobs, PieceCount, QuestionFlags, SetFlags, TimeLimit
-from calsynth.cli.output import Exit, Output, check_writable, exit_code
+from calsynth.cli.keeping import Reach
+from calsynth.cli.output import Exit, Output, exit_code, safe_place
 from calsynth.cli.progress import live_progress
 from calsynth.cli.sets import SetFiles, named_sets
 from calsynth.model.collections import size_profile
@@ -44,8 +45,6 @@ def difficulty_command(
 ) -> Exit:
     """Measure search nodes per tiling: date by date for one set, and as a ranking for several."""
     sets = named_sets(given, files)
-    if csv:
-        check_writable(csv)
     choices = {dates.targets(puzzle) for puzzle in sets.values()} if dates.dates is not None else {None}
     if len(choices) > 1:
         raise InputError("--dates names different targets on these sets' boards; measure each board by itself")
@@ -54,7 +53,8 @@ def difficulty_command(
     measured = ranking.difficulties
     output.report(ranking_record(sets, ranking), "\n".join(_lines(sets, ranking)))
     if csv and measured:
-        write_csv(csv, ("set", *_DATE_COLUMNS), [(name, *row) for name in measured for row in _rows(measured[name])])
+        place = safe_place(csv, Reach.PART if ranking.unmeasured else Reach.SETTLED)
+        write_csv(place, ("set", *_DATE_COLUMNS), [(name, *row) for name in measured for row in _rows(measured[name])])
     return exit_code("unknown" if ranking.unmeasured else "found", ranking.interrupted)
 
 

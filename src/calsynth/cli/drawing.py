@@ -10,7 +10,7 @@ from typing import Annotated
 from typer import Option
 
 from calsynth.cli.flags import DateFlags, Jobs, SetFlags, TimeLimit
-from calsynth.cli.output import Exit, Json, Output, check_writable, complain
+from calsynth.cli.output import Exit, Json, Output, complain
 from calsynth.cli.progress import live_progress
 from calsynth.cli.sets import SetFiles, named_sets
 from calsynth.cli.tilings import Date, Hint, named_target
@@ -53,7 +53,6 @@ class Destination:
         """A wrong ending is more likely a slip, such as the set's own file, than a wish."""
         if self.output.suffix.lower() not in _SUFFIXES[kind]:
             raise InputError(f"this command writes {kind}, so {self.output} should end in {_SUFFIXES[kind][1]}")
-        check_writable(self.output)
 
     def save(self, text: str) -> Exit:
         write_text(self.output, text)
@@ -130,7 +129,6 @@ def draw_cut_command(
     font: Font = None,
 ) -> Exit:
     """Write the base, the frame and the pieces: SVG or DXF for a laser, or STL for a printer."""
-    check_writable(to.output)
     paths = save_cut_files(
         given.load(),
         to.output,

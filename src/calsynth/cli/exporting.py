@@ -7,7 +7,7 @@ from typer import Argument, Option
 
 from calsynth.cli.answers import answer_lines
 from calsynth.cli.flags import PieceCount, QuestionFlags
-from calsynth.cli.output import Exit, Json, Output, check_writable, exit_code
+from calsynth.cli.output import Exit, Json, Output, exit_code
 from calsynth.cli.progress import live_progress
 from calsynth.encodings.choices import EncodingOptions
 from calsynth.encodings.exports.formats import FORMATS
@@ -33,7 +33,6 @@ def export_command(
     json: Json = False,
 ) -> Exit:
     """Write a question as a formula for an outside solver."""
-    check_writable(path)
     to_stdout = path.exists() and path.samefile("/dev/stdout")
     with live_progress() as progress:
         question, choices = asked.question(pieces), how.choices()

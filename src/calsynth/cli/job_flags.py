@@ -7,7 +7,6 @@ from typing import Annotated
 from typer import Option
 
 from calsynth.cli.flags import Jobs, TimeLimit
-from calsynth.cli.output import check_writable
 from calsynth.jobs.runs import JobOptions
 
 
@@ -17,10 +16,6 @@ class JobFlags:
     ledger: Annotated[Path | None, Option(metavar="FILE", help="Record progress here, and resume from it.")] = None
     scheduler: Annotated[str | None, Option(metavar="ADDRESS", help="Run on this Dask cluster.")] = None
     time_limit: TimeLimit = None
-
-    def __post_init__(self) -> None:
-        if self.ledger:
-            check_writable(self.ledger)
 
     def options(self) -> JobOptions:
         return JobOptions(**asdict(self))

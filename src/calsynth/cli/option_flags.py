@@ -34,5 +34,7 @@ def parse_settings(texts: Iterable[str]) -> dict[str, str]:
         name, equals, value = text.partition("=")
         if not (name.strip() and equals):
             raise InputError(f"--option takes NAME=VALUE, not {quote(text)}")
-        settings[name.strip().replace("-", "_")] = value.strip()
+        if (key := name.strip().replace("-", "_")) in settings:
+            raise InputError(f"--option {quote(name.strip())} takes one value, but is given twice")
+        settings[key] = value.strip()
     return settings

@@ -13,6 +13,7 @@ from rich.console import Console
 from rich.text import Text
 from typer import Option
 
+from calsynth.cli.keeping import Reach, place_for, reach_of
 from calsynth.model.errors import InputError
 from calsynth.model.records import format_json, save_json
 from calsynth.render.terminal import printable
@@ -62,16 +63,12 @@ class Output:
     json: Json = False
     output: Annotated[Path | None, Option("-o", "--output", metavar="FILE", help="Also save the JSON here.")] = None
 
-    def __post_init__(self) -> None:
-        if self.output:
-            check_writable(self.output)
-
     def report(self, record: Mapping[str, Any], *lines: str | Text | Iterator[str | Text]) -> None:
         """Prints the record or the lines. If the file cannot be saved, the whole record is printed in any case."""
         unsaved = self.output is not None
         try:
             if self.output:
-                save_json(record, self.output)
+                save_json(record, safe_place(self.output, reach_of(record)))
                 unsaved = False
         finally:
             for part in () if self.json else lines:
@@ -79,6 +76,14 @@ class Output:
                     _print_line(line)
             if self.json or unsaved:
                 _print_json(record)
+
+
+def safe_place(path: Path, reach: Reach) -> Path:
+    """Where to save what a run reached. If that is not `path`, it says so."""
+    place = place_for(path, reach)
+    if place != path:
+        complain(f"this run is not settled, so {path} is kept as it is, and the new result goes to {place}")
+    return place
 
 
 def _print_line(line: str | Text) -> None:

@@ -9,7 +9,7 @@ from rich.text import Text
 from typer import Argument, Option
 
 from calsynth.cli.flags import Seed, TimeLimit
-from calsynth.cli.output import Exit, Output, check_writable, console, counted, exit_code
+from calsynth.cli.output import Exit, Output, console, counted, exit_code
 from calsynth.model.budget import Budget
 from calsynth.model.errors import InputError
 from calsynth.packing.exchange import decode_packing, export_packing
@@ -67,7 +67,6 @@ def pack_command(
     if (export or decode) and (search != SearchFlags() or (export and decode)):
         raise InputError("--export and --decode go neither with each other nor with the flags of a search")
     if export:
-        check_writable(export)
         variables, clauses = export_packing(board, pieces, export, **rules)
         record = {"file": str(export), "variables": variables, "clauses": clauses}
         output.report(record, f"Wrote {export}: {variables:,} variables, {clauses:,} clauses.")

@@ -9,7 +9,7 @@ from typer import Argument, Option
 
 from calsynth.cli.flags import Jobs, NoFlip, Seed, TimeLimit
 from calsynth.cli.job_flags import JobFlags
-from calsynth.cli.output import Exit, Output, check_writable, complain, console, counted, exit_code
+from calsynth.cli.output import Exit, Output, complain, console, counted, exit_code
 from calsynth.cli.packing import DEFAULT_SET, PackedSet
 from calsynth.cli.progress import live_progress
 from calsynth.model.grids import SQUARE
@@ -78,8 +78,6 @@ def sweep_command(
 ) -> Exit:
     """Count the packings of every magnified polyomino that has the area of the set."""
     pieces, flip = given.load()
-    if csv:
-        check_writable(csv)
     with live_progress() as progress:
         sweep = sweep_magnified(
             pieces, factor, flip=flip, top=top, keep_all=bool(csv), options=jobs.options(), progress=progress

@@ -101,5 +101,7 @@ def check_command(
         lines.append(f"{word}: {verdict.evidence.scope if verdict.evidence else verdict.question.describe()}")
         lines.append(f"  {verdict.evidence or verdict.problem or 'The cubes cover every set, and the sample holds.'}")
         lines += [f"  Not checked: {claim}." for claim in verdict.unchecked]
-    output.report({"valid": valid, "claims": claims}, *lines)
-    return Exit.DONE if valid else Exit.NONE if any(verdict.problem for verdict in verdicts) else Exit.UNKNOWN
+    code = Exit.DONE if valid else Exit.NONE if any(verdict.problem for verdict in verdicts) else Exit.UNKNOWN
+    status = "unknown" if code is Exit.UNKNOWN else "done"
+    output.report({"status": status, "valid": valid, "claims": claims}, *lines)
+    return code

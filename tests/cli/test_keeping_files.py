@@ -1,0 +1,167 @@
+"""No command overwrites its input, writes one file twice, or replaces a result by a lesser one."""
+
+import json
+import shlex
+from pathlib import Path
+
+import pytest
+from typer.main import get_command
+
+from calsynth.cli.app import COMMANDS, build_app
+from calsynth.cli.keeping import Reach, place_for, reach_of
+from calsynth.model.records import save_json
+
+BOARD = "Jan Feb Mar *\n* * * *\n1 2 3 4\n"
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir() if path.is_file()}
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "verify x -o x",
+        "verify --set x -o ./x",
+        "verify x -o folder/../x",
+        "verify x -o symbolic",
+        "verify symbolic -o x",
+        "verify x -o hard",
+        "count dragonfjord x:2 -o x",
+        "solve Jan 1 --placed x -o x",
+        "check x -o x",
+        "check x --ledger x",
+        "check-census x -o x",
+        "pack x -o x",
+        "pack 4x4 --set x --export x",
+        "pack 4x4 --decode x -o x",
+        "decode f.cnf x -o x",
+        "decode f.cnf --proof x -o x",
+        "export --pieces 2 --puzzle x --format cnf -o x",
+        "synth --pieces 2 --puzzle x -o x",
+        "synth --pieces 2 --puzzle x --trace x",
+        "synth --pieces 2 --puzzle x --proof x",
+        "synth --pieces 2 --keep x -o x",
+        "synth --pieces 2 --ban x:1 -o x",
+        "difficulty x --csv x",
+        "draw trace x -o x",
+        "draw cut --font x -o x",
+        "draw cut --set cut-1.svg --bed 200x200 -o cut.svg",
+        "census --pieces 2 --resume x --proof x",
+        "census --pieces 2 --puzzle run-journal --ledger run",
+        "bound fewest-pieces --puzzle run.3 --ledger run",
+    ],
+)
+def test_an_input_is_not_overwritten(in_process, tmp_path, line):
+    for name in ("x", "cut-1.svg", "run-journal", "run.3"):
+        (tmp_path / name).write_text(BOARD)
+    (tmp_path / "folder").mkdir()
+    (tmp_path / "symbolic").symlink_to("x")
+    (tmp_path / "hard").hardlink_to("x")
+    before = contents(tmp_path)
+    result = in_process(*shlex.split(line))
+    assert result.returncode == 2 and "would overwrite the input" in result.stderr
+    assert contents(tmp_path) == before
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "census --pieces 2 --ledger x -o x",
+        "census --pieces 2 --ledger x -o dangling",
+        "census --pieces 2 --ledger x -o x-journal",
+        "census --pieces 2 --ledger dangling -o x-journal",
+        "census --pieces 2 --ledger x --proof x.proof",
+        "bound fewest-pieces --ledger x -o x.5",
+        "synth --pieces 2 --proof x -o ./x",
+        "synth --pieces 2 --proof x --trace x",
+        "sweep --csv x -o x",
+        "compare --pieces 2 --csv x --ledger x",
+    ],
+)
+def test_two_outputs_are_not_one_file(in_process, tmp_path, line):
+    (tmp_path / "dangling").symlink_to("x")
+    result = in_process(*shlex.split(line))
+    assert result.returncode == 2 and "are one file" in result.stderr
+    assert not contents(tmp_path)
+
+
+def test_a_device_may_take_several_outputs(in_process):
+    assert in_process("difficulty", "--dates", "Jan 1", "--csv", "/dev/null", "-o", "/dev/null").returncode == 0
+
+
+def test_a_census_goes_on_in_place_and_is_then_kept(in_process, tmp_path):
+    (tmp_path / "board.txt").write_text(BOARD)
+    census = ("census", "--puzzle", "board.txt", "--pieces", 2, "--jobs", 1, "-o", "two.json")
+    assert in_process(*census, "--time-limit", 0).returncode == 3
+    assert in_process(*census, "--resume", "two.json").returncode == 1
+    settled = (tmp_path / "two.json").read_bytes()
+    for beside in ("two.unsettled.json", "two.unsettled-2.json"):
+        result = in_process(*census, "--time-limit", 0)
+        assert result.returncode == 3 and beside in result.stderr
+        assert json.loads((tmp_path / beside).read_text())["status"] == "unknown"
+    assert (tmp_path / "two.json").read_bytes() == settled
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "synth --pieces 7",
+        "synth --pieces 7 --count 2",
+        "difficulty",
+        "pack 6x10 --count",
+        "count dragonfjord weekday",
+        "compare --pieces 7",
+    ],
+)
+def test_a_run_that_is_out_of_time_leaves_a_settled_result(in_process, tmp_path, line):
+    (tmp_path / "a.json").write_text('{"status": "found"}')
+    result = in_process(*line.split(), "--time-limit", 0, "-o", "a.json")
+    assert result.returncode == 3
+    assert (tmp_path / "a.json").read_text() == '{"status": "found"}'
+
+
+def test_only_a_run_that_got_as_far_takes_the_place_of_another(tmp_path):
+    rising = [
+        {"status": "unknown", "pieces": []},
+        {"status": "unknown", "pieces": ["##"]},
+        {"status": "found", "optimal": False},
+        {"status": "found", "optimal": True},
+    ]
+    assert list(map(reach_of, rising)) == list(Reach)
+    path, beside = tmp_path / "a.json.xz", tmp_path / "a.unsettled.json.xz"
+    for kept_from, stored in enumerate(rising):
+        save_json(stored, path)
+        assert [place_for(path, reach) for reach in Reach] == [beside] * kept_from + [path] * (4 - kept_from)
+
+
+def test_a_table_is_kept_but_an_empty_file_is_not(tmp_path):
+    (tmp_path / "a.csv").write_text("set,target\n")
+    (tmp_path / "empty").touch()
+    assert place_for(tmp_path / "a.csv", Reach.PART) == tmp_path / "a.unsettled.csv"
+    assert place_for(tmp_path / "empty", Reach.NOTHING) == tmp_path / "empty"
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_an_option_that_takes_one_value_refuses_two(in_process, name):
+    command = get_command(build_app(name.split()))
+    for word in name.split():
+        command = command.commands[word]
+    options = [each for each in command.params if each.param_type_name == "option"]
+    flag = next(option.opts[0] for option in options if not option.is_flag and not option.multiple)
+    result = in_process(*name.split(), flag, 1, flag, 2)
+    assert (result.returncode, result.stderr) == (2, f"calsynth: {flag} takes one value, but is given 2 times\n")
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "compare --pieces 7 --puzzle dragonfjord --puzzle hex43-v1",
+        "count -o a.json --output=b.json",
+        "synth --pieces 7 --option depth=1 --option depth=2",
+    ],
+)
+def test_two_values_are_refused_in_any_spelling(in_process, line):
+    result = in_process(*line.split())
+    assert result.returncode == 2 and "takes one value" in result.stderr
+    assert not list(Path().iterdir())
