@@ -82,7 +82,7 @@ def test_what_is_no_solver_is_bad_input(solver, message):
 )
 def test_a_failing_solver_leaves_the_question_open(impostor, then, message):
     failed = answer(impostor(then))
-    assert failed.status == "unknown" and message in failed.stats["error"]
+    assert failed.status == "unknown" and message in failed.error
 
 
 def test_ctrl_c_ends_the_program(impostor, tmp_path):

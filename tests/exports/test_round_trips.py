@@ -96,7 +96,7 @@ def test_a_proof_over_a_palette_settles_nothing(tmp_path):
 
 def test_unsat_over_a_palette_settles_nothing(tmp_path):
     answer = solved("cadical", tmp_path / "f.cnf", UNSOLVABLE, Choices(palette=1))
-    assert answer.status == "unknown" and "best 1 shapes" in answer.stats["note"]
+    assert answer.status == "unknown" and "best 1 shapes" in answer.note
 
 
 def test_fitting_and_relabelling(tmp_path):

@@ -22,9 +22,9 @@ ALONE = Options(fallback=False, jobs=1)
 
 
 @pytest.mark.parametrize("backend", ["cnf", "cpsat"])
-def test_seven_pieces_by_the_solver_alone(backend):
-    answer = synthesize(Question(CALENDAR, 7), replace(ALONE, backend=backend, seed=1))
-    assert (answer.status, answer.found_by, len(answer.tilings)) == ("found", "cegar", 366)
+def test_seven_pieces_by_cuts(backend):
+    answer = synthesize(Question(CALENDAR, 7), replace(ALONE, method="cuts", backend=backend, seed=1))
+    assert (answer.status, answer.found_by, len(answer.tilings)) == ("found", "cuts", 366)
     assert answer.stats.keys() >= {"round", "dates", "variables", "clauses", "encoding_seconds", "solving_seconds"}
 
 
@@ -42,11 +42,11 @@ def test_a_seed_repeats():
 
 def test_a_palette_refutes_nothing():
     answer = synthesize(Question(SMALL, 2), replace(ALONE, palette=1))
-    assert answer.status == "unknown" and "best 1 shapes" in answer.stats["note"]
+    assert answer.status == "unknown" and "best 1 shapes" in answer.note
 
 
 def test_a_palette_s_bound_is_kept_apart():
-    answer = synthesize(Question(SMALL, 2, maximize=True), replace(ALONE, palette=1))
+    answer = synthesize(Question(SMALL, 2, maximize=True), Options(method="cegar", palette=1))
     assert answer.value == answer.stats["palette_bound"] < answer.upper_bound == 6
     assert not answer.optimal and answer.evidence is None
 
@@ -60,15 +60,16 @@ def test_widening_stops_at_its_limit_without_a_claim(monkeypatch):
 @pytest.mark.parametrize("encoding", ["catalogue", "motions"])
 def test_a_refutation_can_be_built_again(encoding):
     question = Question(SMALL, 2)
-    stats = synthesize(question, replace(ALONE, encoding=encoding, refine="dates", connectivity="cuts")).stats
+    refuted = synthesize(question, Options(method="cegar", encoding=encoding, connectivity="cuts")).refuted
     solver = open_solver("cnf", None, Choices())
-    assert build_formula(solver.builder, question, Choices(**stats["choices"]), stats["positions"]).restriction is None
+    assert build_formula(solver.builder, question, Choices(**refuted.choices), refuted.positions).restriction is None
     assert solver.solve().status == "unsat"
 
 
 def test_a_search_that_gets_nowhere_offers_its_turn(monkeypatch):
-    monkeypatch.setattr("calsynth.synth.cegar.reporting._TURN", 100)
-    assert any(finding.stalled for finding in islice(search(Question(CALENDAR, 5), ALONE, Budget()), 12))
+    monkeypatch.setattr("calsynth.synth.cegar.reporting._WORK_OF_TURN", 100)
+    findings = search(Question(CALENDAR, 5), Options(method="cegar"), Budget())
+    assert any(finding.ends_turn for finding in islice(findings, 12))
 
 
 @pytest.mark.parametrize("solver", ["glucose4", "kissat", "lingeling"])

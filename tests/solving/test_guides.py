@@ -17,9 +17,9 @@ from calsynth.synth.certify import Score
 from calsynth.testing.brute_force import random_puzzle
 
 
-def guide_after(ceilings, *sets):
+def guide_after(limits, *sets):
     """Each set is its pieces' literals, with how many of 100 targets it missed."""
-    guide, question = NearMisses(ceilings, SimpleNamespace(holders=list)), SimpleNamespace(required=range(100))
+    guide, question = NearMisses(limits, SimpleNamespace(holders=list)), SimpleNamespace(required=range(100))
     for held, misses in sets:
         guide.observe(Result("sat"), SimpleNamespace(model=held, question=question, score=Score(100 - misses, 0)))
     return guide
@@ -31,7 +31,7 @@ def calls(guide, status, count):
         guide.observe(Result(status), None)
 
 
-def test_each_neighbourhood_rises_through_the_ceilings_once_and_then_nothing_is_assumed():
+def test_each_neighbourhood_rises_through_the_limits_once_and_then_nothing_is_assumed():
     *made, last = calls(guide_after([-8, -9], ([3, 1, 2], 20)), "unsat", 20)
     nearby = sorted(call for call in made if call and call[0] > 0)
     assert nearby == sorted([held, *ceiling] for held in (1, 2, 3) for ceiling in ([-8], [-9], []))

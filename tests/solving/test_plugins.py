@@ -119,7 +119,7 @@ class Forgetful(Catalogue):
 def test_a_wrong_model_stops_the_search(wrong, message):
     register_encoding("wrong", wrong)
     answer = synthesize(Question(PUZZLE, 2), Options(encoding="wrong", fallback=False))
-    assert answer.status == "unknown" and "encoding wrong" in answer.stats["error"] and message in answer.stats["error"]
+    assert answer.status == "unknown" and "encoding wrong" in answer.error and message in answer.error
 
 
 class NoTwins(Catalogue):

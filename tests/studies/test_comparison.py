@@ -137,7 +137,7 @@ def test_plug_ins_and_their_options_share_a_table(monkeypatch):
 
 def test_a_row_is_the_work_of_the_method_that_it_names():
     row = compare({"most": Question(PUZZLE, 4, maximize=True)}, {"sound": SOUND}).rows[0]
-    assert row.trial.found_by == "cegar"
+    assert row.trial.found_by in ("cegar", "cuts")
 
 
 def test_a_question_that_a_method_cannot_state_is_a_row():

@@ -101,7 +101,7 @@ def _settle(question: Question, options: JobOptions, seed: int, budget: Budget, 
                 raise KeyboardInterrupt
             budget.check()
         except (OutOfTime, KeyboardInterrupt) as stop:
-            if "unchecked" in answer.stats:
+            if answer.unverified:
                 stop.add_note(f"The set {' '.join(map(str, answer.pieces))} was found. {answer.note}")
             raise
         seconds = min(budget.remaining, _FIRST_TURN_SECONDS * 4**turn)

@@ -7,12 +7,14 @@ one does, and the answer rests on two fit questions: one `found`, and the next `
 import contextlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Annotated
 
 from calsynth.kernel.boards import board_of
 from calsynth.kernel.shapes import ShapeList, TooManyShapes
 from calsynth.model.answers import Answer, Evidence, Status
 from calsynth.model.budget import Budget, OutOfTime
 from calsynth.model.errors import CalsynthError, unknown_name
+from calsynth.model.option_fields import Flag
 from calsynth.model.progress import Progress, silent
 from calsynth.model.puzzles import Puzzle, Target
 from calsynth.model.questions import Question
@@ -20,14 +22,22 @@ from calsynth.model.shapes import Piece, Pieces
 from calsynth.model.stopping import stoppable
 from calsynth.synth.certify import GRACE_SECONDS, certify_in_time
 from calsynth.synth.driver import synthesize
-from calsynth.synth.options import Options
+from calsynth.synth.options import AUTO, Options, is_left_to_us, wants_fallback
+from calsynth.synth.standings import known_none
 
 ENUMERATE = "enumerate"
-WAYS = (ENUMERATE, "cegar", "anneal")
+WAYS = (AUTO, ENUMERATE, "cegar", "anneal")
 LOCAL_SECONDS = 30.0
 """Local search cannot tell when it is done, so it always has a time limit."""
 
+# Past this, the list of shapes takes more time and memory than a solver does.
 _MOST_SHAPES = 4_000_000
+
+
+@dataclass(frozen=True, kw_only=True)
+class LargestOptions(Options):
+    method: Annotated[str, Flag("How to search.", "|".join(WAYS))] = AUTO
+    encoding: Annotated[str, Flag("For cegar: motions, grid or a plug-in.", "NAME")] = "motions"
 
 
 @dataclass(frozen=True)
@@ -58,11 +68,11 @@ class LargestPiece:
 def largest_piece(
     puzzle: Puzzle, targets: Sequence[Target] = (), options: Options | None = None, *, progress: Progress = silent
 ) -> LargestPiece:
-    """Over the targets, or all real ones. `options.method` is `enumerate`, the default, `cegar` or `anneal`.
+    """Over the targets, or all real ones. `options.method` is `auto`, `enumerate`, `cegar` or `anneal`.
 
-    Where there are too many shapes to enumerate, CEGAR takes over, unless the fallback is off.
+    `auto` enumerates the shapes. Where there are too many, it asks for one size after another, as `synthesize` does.
     """
-    options = options or Options(method=ENUMERATE, encoding="motions")
+    options = options or LargestOptions()
     if options.method not in WAYS:
         raise unknown_name("method", options.method, WAYS)
     limit = LOCAL_SECONDS if options.time_limit is None and options.method == "anneal" else options.time_limit
@@ -80,14 +90,14 @@ class _Series:
         self.result = LargestPiece()
 
     def run(self, options: Options) -> None:
-        if options.method == ENUMERATE:
+        if options.method == ENUMERATE or is_left_to_us(options):
             try:
-                self._enumerate()
+                self._enumerate(options)
                 return
             except TooManyShapes as error:
-                if not options.fallback:
+                if not wants_fallback(options):
                     raise TooManyShapes("too many shapes fit to list them all; use --method cegar") from error
-            options = replace(options, method="cegar")
+            options = replace(options, method=AUTO)
         area = self._question.puzzle.area
         self._ask(area + 1, options)
         while self.result.status != "found":
@@ -112,10 +122,10 @@ class _Series:
             raise KeyboardInterrupt
         if answer.status == "unknown":
             self.budget.check()
-            cause = answer.stats.get("error") or answer.stats.get("note") or "the search gave up"
+            cause = answer.error or answer.note or "the search gave up"
             raise CalsynthError(f"{self.result.size} cells fit, but {size} stay open: {cause}")
 
-    def _enumerate(self) -> None:
+    def _enumerate(self, options: Options) -> None:
         puzzle = self._question.puzzle
         shapes, size = ShapeList(puzzle, self._question.required, _MOST_SHAPES), 0
         try:
@@ -134,7 +144,7 @@ class _Series:
         question = self._of_size(size + 1)
         detail = f"{listed:,} shapes fit, and none of the {shapes.count(size):,} with {size} cells can take another"
         evidence = Evidence("exhaustive search", question.describe(), detail)
-        self.result = replace(self.result, refuted=Answer(question, "none", evidence=evidence))
+        self.result = replace(self.result, refuted=known_none(question, options, evidence, ENUMERATE))
 
     def _witness(self, pieces: Sequence[Piece], budget: Budget) -> None:
         answers = [certify_in_time(self._of_size(piece.size), (piece,), ENUMERATE, budget=budget) for piece in pieces]

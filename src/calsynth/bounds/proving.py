@@ -23,17 +23,18 @@ _Claim = tuple[Question, Choices, tuple[Target, ...]]
 
 
 def prove(answer: Answer, path: FilePath, options: Options | None = None, *, budget: Budget = UNLIMITED) -> Answer:
-    """Saves a checked refutation of a `none`, whose evidence it upgrades, or one for each target that a set refuses.
+    """Saves a checked refutation of a `none`, whose evidence it upgrades, or of each forbidden target refused.
 
     `options` serve if the formula has to be searched for again. Raises `CalsynthError` if there is nothing to prove.
     """
+    refused = [target for target in answer.rejected if target in answer.question.forbidden]
     if answer.status == "none":
         claims = [_refuted_formula(answer, options or Options(), budget)]
-    elif answer.status == "found" and answer.rejected:
+    elif answer.status == "found" and refused:
         given = partial(Question, answer.puzzle, len(answer.pieces), keep=answer.pieces, fit=answer.question.fit)
-        claims = [(given(required=(target,)), Choices(), (target,)) for target in answer.rejected]
+        claims = [(given(required=(target,)), Choices(), (target,)) for target in refused]
     else:
-        raise CalsynthError("only a `none`, or a found set that refuses some target, has a refutation")
+        raise CalsynthError("only a `none`, or a found set that refuses a forbidden target, has a refutation")
     proved = [in_child(partial(_refute, *claim), budget) for claim in claims]
     save_refutations([refutation for refutation, _ in proved], path)
     return replace(answer, evidence=proved[0][1]) if answer.status == "none" else answer
@@ -46,7 +47,9 @@ def _refuted_formula(answer: Answer, options: Options, budget: Budget) -> _Claim
         return question, Choices(encoding="motions"), question.required[:1]
     if not refuted:
         plain = replace(question, forbidden=(), maximize=question.objective == "solved")
-        how = replace(options, method="cegar", refine="dates", palette=None, time_limit=budget.remaining)
+        how = replace(
+            options, method="cegar", refine="dates", fallback=False, palette=None, time_limit=budget.remaining
+        )
         again = synthesize(plain, how)
         if again.interrupted:
             raise KeyboardInterrupt

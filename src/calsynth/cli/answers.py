@@ -4,13 +4,21 @@ from collections.abc import Iterator
 
 from rich.text import Text
 
-from calsynth.cli.output import Exit, Output, complain, console, exit_code
+from calsynth.cli.output import Exit, Output, complain, console, counted, exit_code
 from calsynth.model.answer_files import answer_record
 from calsynth.model.answers import Answer
 from calsynth.model.collections import Collection, collection_record, size_profiles
 from calsynth.model.errors import listing
 from calsynth.render.tables import table_lines
 from calsynth.render.terminal import set_text, tiling_text
+from calsynth.synth.credit import unused_note
+from calsynth.synth.methods import METHODS
+
+_KINDS_OF_METHOD = {
+    **dict.fromkeys(METHODS.built_in, "a local search that uses no solver"),
+    "census": "an exhaustive search that uses no solver",
+    "lns": "a local search in which a solver only lists the moves",
+}
 
 
 def report_answer(answer: Answer, output: Output) -> Exit:
@@ -25,19 +33,21 @@ def answer_lines(answer: Answer) -> Iterator[str | Text]:
     yield f"{answer.status}: {question.describe()}"
     if answer.status == "none":
         yield f"Evidence, after {answer.seconds:.1f} s: {answer.evidence}"
+        yield from credit_lines(answer)
         return
     if answer.status == "found":
         yield f"By {answer.found_by} in {answer.seconds:.1f} s, and verified."
     else:
         ending = "Interrupted" if answer.interrupted else "The search failed" if answer.error else "Not settled"
         yield f"{ending} after {answer.seconds:.1f} s."
+    yield from credit_lines(answer)
     if answer.note:
         yield answer.note
     if not answer.pieces:
         if answer.evidence and answer.upper_bound is not None:
             yield f"Targets {question.objective}: at most {answer.upper_bound}, by {answer.evidence}"
         return
-    checked = "unchecked" not in answer.stats
+    checked = not answer.unverified
     if answer.unsolved and checked:
         solved = f"{len(answer.tilings)} of {len(question.required)}"
         yield f"The best set solves {solved} targets; it fails {listing(answer.unsolved)}."
@@ -53,6 +63,25 @@ def answer_lines(answer: Answer) -> Iterator[str | Text]:
         yield from ("", answer.relabelled.board_text().rstrip("\n"))
     for target, tiling in list(answer.tilings.items())[:1]:
         yield from ("", tiling_text(puzzle, tiling, target, console().width))
+
+
+def credit_lines(answer: Answer) -> Iterator[str]:
+    """What kind of method did the work, so that nobody takes a local search for a solver."""
+    made = answer.provenance
+    if not made or not made.method:
+        return
+    if made.solver and made.dates is not None:
+        dates = counted(made.dates, "date") if made.dates else "no date"
+        encoding = made.options.get("encoding")
+        yield f"Method: {made.method}, with {made.solver} on the {encoding} encoding; {dates} added to the formula."
+    elif made.method in _KINDS_OF_METHOD:
+        yield f"Method: {made.method}, {_KINDS_OF_METHOD[made.method]}."
+    elif made.method in METHODS.names():
+        yield f"Method: {made.method}, a plug-in."
+    if made.bound_by and made.bound_by != made.method:
+        yield f"The bound is by {made.bound_by}."
+    if made.unused:
+        yield unused_note(made.unused)
 
 
 def report_collection(collection: Collection, output: Output) -> Exit:

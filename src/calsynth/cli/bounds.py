@@ -1,28 +1,20 @@
 """`bound largest-piece`."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from typing import Annotated
+from dataclasses import replace
 
 from rich.text import Text
 
-from calsynth.bounds.largest import ENUMERATE, WAYS, LargestPiece, largest_piece
+from calsynth.bounds.largest import LargestOptions, LargestPiece, largest_piece
 from calsynth.bounds.records import largest_record
+from calsynth.cli.answers import credit_lines
 from calsynth.cli.flags import DateFlags, PuzzleFlags
 from calsynth.cli.output import Exit, Output, console, exit_code
 from calsynth.cli.progress import live_progress
 from calsynth.cli.proofs import ProofFlag
-from calsynth.model.option_fields import Flag
 from calsynth.render.terminal import set_text
-from calsynth.synth.options import Options
 
 _MOST_DRAWN = 12
-
-
-@dataclass(frozen=True, kw_only=True)
-class LargestOptions(Options):
-    method: Annotated[str, Flag("How to search.", "|".join(WAYS))] = ENUMERATE
-    encoding: Annotated[str, Flag("For cegar: motions, grid or a plug-in.", "NAME")] = "motions"
 
 
 def largest_piece_command(
@@ -46,6 +38,7 @@ def _lines(result: LargestPiece) -> Iterator[str | Text]:
         yield f"By {result.fitting.found_by}, and verified: {result.fitting.question.describe()}."
     if result.refuted:
         yield f"None has {result.refuted.question.min_size} or more, by {result.refuted.evidence}."
+        yield from credit_lines(result.refuted)
     if result.fitting:
         yield from ("", set_text(result.pieces[:_MOST_DRAWN], result.fitting.puzzle.grid, console().width))
         yield from ("", " ".join(map(str, result.pieces)))

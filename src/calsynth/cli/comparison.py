@@ -22,6 +22,7 @@ _HEADINGS = {
     "method": "method",
     "seed": "seed",
     "status": "status",
+    "found_by": "by",
     "value": "value",
     "upper_bound": "bound",
     "rounds": "rounds",

@@ -14,12 +14,13 @@ from calsynth.encodings.encoding import ENCODINGS
 from calsynth.model.errors import InputError, quote, unknown_name
 from calsynth.model.plugins import converted
 from calsynth.model.questions import Question
-from calsynth.synth.options import Options
-from calsynth.synth.plugs import own_option_names
+from calsynth.synth.methods import SOLVER_METHODS
+from calsynth.synth.options import AUTO, Options
+from calsynth.synth.plugs import named_parts, own_option_names, parts_of, solver_methods
 
 _PARTS = ("method", "encoding", "backend", "solver", "mode")
-_PARTS_USED = {"cegar": _PARTS, "lns": ("method", "backend", "solver")}
-_MODES: dict[str, dict[str, Any]] = {"eager": {"eager": True}, "lazy": {"refine": "dates"}}
+_PARTS_USED = {**dict.fromkeys((AUTO, *SOLVER_METHODS), _PARTS), "lns": ("method", "backend", "solver")}
+_DEFAULT_METHOD = "cegar"
 _FIELDS = {
     name: hint for name, hint in get_type_hints(Options).items() if name not in ("seed", "time_limit", "settings")
 }
@@ -44,11 +45,11 @@ class CaseFlags(QuestionFlags):
         questions = {}
         for (size, dates), seed in itertools.product(self._cases(), seeds):
             drawn = dates is not None and dates.strip().isdecimal()
-            name = ", ".join(
-                [f"size ≤ {size}"] * (size is not None)
-                + [f"{dates} date{'s' * (dates != '1')}" if drawn else dates or "all dates"]
-                + [f"draw {seed}"] * (drawn and len(seeds) > 1)
-            )
+            name = f"{dates} {'date' if dates == '1' else 'dates'}" if drawn else dates or "all dates"
+            if size is not None:
+                name = f"size ≤ {size}, {name}"
+            if drawn and len(seeds) > 1:
+                name += f", draw {seed}"
             chosen: dict[str, Any] = {"max_size": size, "dates": dates, "date_seed": seed}
             questions[name] = QuestionFlags(**shared | chosen).question(pieces)
         return questions
@@ -76,11 +77,11 @@ class ContestantFlags:
     fallback: Annotated[bool, Option("--fallback/--no-fallback", help="Let local search help.")] = False
     vary: Annotated[
         list[str] | None,
-        Option("--vary", "--option", metavar="OPTION=A,B", help="Any other option of synth or of a plug-in."),
+        Option(metavar="OPTION=A,B", help="Any other option of synth or of a plug-in."),
     ] = None
     mode: Annotated[
         list[str] | None,
-        Option("--mode", "--refine", metavar="NAME,…", help="eager, lazy, cuts, both or a refiner.  [default: both]"),
+        Option(metavar="NAME,…", help="eager, lazy, cuts, both or a refiner.  [default: lazy]"),
     ] = None
 
     def methods(self) -> dict[str, Options]:
@@ -89,7 +90,7 @@ class ContestantFlags:
             raise InputError("give either --eager, or --mode with eager among its values")
         varied = dict(map(_varied, self.vary or ()))
         axes = {
-            "method": _words(self.method) or [Options.method],
+            "method": _words(self.method) or [_DEFAULT_METHOD],
             "encoding": _words(self.encoding) or list(ENCODINGS.built_in),
             "backend": _words(self.backend) or list(BACKENDS.built_in),
             "solver": _words(self.solver),
@@ -107,14 +108,28 @@ class ContestantFlags:
             values: dict[str, Any] = {"eager": self.eager, "fallback": self.fallback}
             values |= {name: _field_value(name, word) for name, word in chosen.items() if name in _FIELDS}
             if mode := chosen.get("mode"):
-                values |= _MODES.get(mode, {"refine": mode})
-            known.update(own := own_option_names(options := Options(**values)))
+                values |= _options_of_mode(mode)
+            options = _with_method_of_refiner(Options(**values), "mode" in chosen or "refine" in chosen)
+            parts = named_parts(options) if options.method == AUTO else parts_of(options.method, options)
+            known.update(own := own_option_names(parts))
             settings = {name: word for name, word in chosen.items() if name in own and word != "default"}
             name = _method_name({name: word for name, word in chosen.items() if name in (*_PARTS, *_FIELDS, *own)})
             methods[name] = replace(options, settings=settings)
         for name in varied.keys() - known:
             raise unknown_name("option", name, sorted(option.replace("_", "-") for option in known))
         return methods
+
+
+def _options_of_mode(mode: str) -> dict[str, Any]:
+    return {"eager": True} if mode == "eager" else {"refine": "dates" if mode == "lazy" else mode}
+
+
+def _with_method_of_refiner(options: Options, refiner_is_named: bool) -> Options:
+    """A row that is named after its refiner runs the method to which that refiner belongs."""
+    if not refiner_is_named or options.method != _DEFAULT_METHOD:
+        return options
+    methods = solver_methods(options)
+    return replace(options, method=methods[0] if len(methods) == 1 else AUTO)
 
 
 def whole_numbers(flag: str, texts: list[str] | None) -> list[int]:
@@ -153,6 +168,6 @@ def _field_value(name: str, word: str) -> object:
 
 
 def _method_name(chosen: dict[str, str]) -> str:
-    rest = {name: word for name, word in chosen.items() if (name, word) != ("method", Options.method)}
+    rest = {name: word for name, word in chosen.items() if (name, word) != ("method", _DEFAULT_METHOD)}
     parts = "/".join(rest.pop(name) for name in _PARTS if name in rest)
     return " ".join([parts, *(f"{name.replace('_', '-')}={word}" for name, word in sorted(rest.items()))])

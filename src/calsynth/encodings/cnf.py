@@ -2,6 +2,7 @@
 
 import itertools
 import math
+import random
 from collections.abc import Callable, Sequence
 
 from calsynth.encodings.builder import Builder, Terms
@@ -10,11 +11,33 @@ from calsynth.encodings.totalizer import unary_sum
 Sink = Callable[[Sequence[int]], object]
 """Takes one clause. It is never given an empty one."""
 
+# For so few literals, the pairs need no more clauses than any encoding with new variables.
 _PAIRWISE_UP_TO = 5
+# Clauses are shuffled in batches, so that a large formula is not held twice.
+_SHUFFLED_AT_ONCE = 20_000
 
 
 def discard(clause: Sequence[int]) -> None:
     """The sink for a formula that is only counted, or only built to decode a model."""
+
+
+class ClauseShuffler:
+    """A sink that passes clauses on to another in random order. Call `flush` before solving."""
+
+    def __init__(self, sink: Sink, seed: int) -> None:
+        self._sink, self._random = sink, random.Random(seed)
+        self._waiting: list[list[int]] = []
+
+    def __call__(self, clause: Sequence[int]) -> None:
+        self._waiting.append(list(clause))
+        if len(self._waiting) == _SHUFFLED_AT_ONCE:
+            self.flush()
+
+    def flush(self) -> None:
+        self._random.shuffle(self._waiting)
+        for clause in self._waiting:
+            self._sink(clause)
+        self._waiting.clear()
 
 
 class CnfBuilder(Builder):

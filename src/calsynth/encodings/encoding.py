@@ -57,7 +57,10 @@ class Encoding(ABC):
         return ()
 
     def holders(self, model: Model) -> list[int]:
-        """For each of the model's pieces that is not kept, a literal to assume if that piece is to stay."""
+        """For each of the model's pieces that is not kept, a literal that holds the piece in the set if assumed.
+
+        `cuts` assumes all but two of them, to look for sets near one that almost worked.
+        """
         return []
 
     def repair(self, model: Model) -> bool:
@@ -118,7 +121,6 @@ ENCODINGS = Registry[type[Encoding]](
     },
     Encoding,
 )
-encoding_named, encoding_names = ENCODINGS.__getitem__, ENCODINGS.names
 
 
 def register_encoding(name: str, encoding: type[Encoding]) -> None:

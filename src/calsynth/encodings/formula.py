@@ -14,8 +14,10 @@ from calsynth.model.puzzles import Puzzle, Target
 from calsynth.model.questions import Question
 from calsynth.model.shapes import Cells, Pieces
 
-_CEILINGS = 10
-_RAISED = 0.15
+# Past this sum of penalties, nearly every design is allowed, and further limits only add clauses.
+_PENALTY_LIMITS = 10
+# The share of penalties that a seed raises: enough to change the order of sets, too little to spoil it.
+_SHARE_RAISED = 0.15
 
 
 class Formula:
@@ -36,7 +38,7 @@ class Formula:
         """Decoding reads no variable above this one."""
         self.positions: list[Target] = []
         """Those required so far."""
-        self._excuses: dict[tuple[Target, bool], list[int]] = {}
+        self._exemptions: dict[tuple[Target, bool], list[int]] = {}
 
     @property
     def restriction(self) -> str | None:
@@ -51,11 +53,11 @@ class Formula:
     def require(self, position: Target) -> None:
         """The set solves the position, if a required target lies there."""
         self.positions.append(position)
-        self.encoding.solves(position, self.excuses(position, forbidden=False))
+        self.encoding.solves(position, self.exemptions(position, forbidden=False))
 
     def refuse(self, model: Model, position: Target, placements: Sequence[Cells]) -> None:
         """Rules out the model's design, and others that tile the position alike, if a forbidden target lies there."""
-        unless = self.excuses(position, forbidden=True)
+        unless = self.exemptions(position, forbidden=True)
         self.builder.clause([*unless, *self.encoding.differs(model)])
         self.encoding.refuse(model, position, placements, unless)
 
@@ -65,7 +67,7 @@ class Formula:
 
     def cut(self, model: Model, pieces: Pieces, position: Target | None = None) -> None:
         """Rules out designs that have these pieces of the model, or only that a target on the position counts."""
-        unless = () if position is None else self.excuses(position, forbidden=False)
+        unless = () if position is None else self.exemptions(position, forbidden=False)
         whole = len(pieces) == self.question.pieces
         self.builder.clause([*unless, *(self.encoding.differs(model) if whole else self.encoding.lacks(model, pieces))])
 
@@ -77,14 +79,16 @@ class Formula:
     def _at_least(self) -> dict[int, int]:
         return unary_sum(self.builder, [(1, literal) for literal in self.soft.values()], len(self.soft))
 
-    def ceilings(self, seed: int) -> list[int]:
+    def penalty_limits(self, seed: int) -> list[int]:
         """Literals to assume, one after another: each allows the encoding's penalties a greater sum.
 
         Any seed but 0 raises some penalties by one, so that different seeds meet different sets first.
         """
         noise = random.Random(seed)
-        terms = [(cost + (seed != 0 and noise.random() < _RAISED), x) for cost, x in self.encoding.penalties()]
-        return [-above for above in unary_sum(self.builder, terms, _CEILINGS).values()]
+        terms = list(self.encoding.penalties())
+        if seed:
+            terms = [(cost + 1 if noise.random() < _SHARE_RAISED else cost, literal) for cost, literal in terms]
+        return [-above for above in unary_sum(self.builder, terms, _PENALTY_LIMITS).values()]
 
     def decode(self, model: Model) -> tuple[Pieces, Puzzle | None]:
         """The set, and the board if labels may move. Not verified."""
@@ -101,20 +105,23 @@ class Formula:
         targets = self.question.forbidden if forbidden else self.question.required
         return self.question.puzzle.all_targets if self._labels and targets else targets
 
-    def excuses(self, position: Target, forbidden: bool) -> list[int]:
-        """Literals that are all false if a required target, or a forbidden one, lies on the position and counts."""
+    def exemptions(self, position: Target, forbidden: bool) -> list[int]:
+        """Literals that lift the constraints on a position: its target is soft and given up, or lies elsewhere.
+
+        They are all false if a required target, or a forbidden one, lies on the position and counts.
+        """
 
         def unscored(target: Target) -> list[int]:
             return [-self.soft[target]] if target in self.soft else []
 
         if not self._labels:
             return unscored(position)
-        if (position, forbidden) not in self._excuses:
+        if (position, forbidden) not in self._exemptions:
             occupied = self.builder.fresh()
             for target in self.question.forbidden if forbidden else self.question.required:
                 self.builder.clause([*self._labels.elsewhere(target, position), *unscored(target), occupied])
-            self._excuses[position, forbidden] = [-occupied]
-        return self._excuses[position, forbidden]
+            self._exemptions[position, forbidden] = [-occupied]
+        return self._exemptions[position, forbidden]
 
 
 def build_formula(

@@ -25,16 +25,16 @@ def build_quantified(builder: CnfBuilder, question: Question, choices: Choices) 
     formula = Formula(builder, question, choices)
     for position in formula.all_positions():
         formula.require(position)
-    excuses = {position: formula.excuses(position, forbidden=True) for position in formula.all_positions(True)}
+    exemptions = {position: formula.exemptions(position, forbidden=True) for position in formula.all_positions(True)}
     outer = builder.variables
-    tilings = {position: _set_aside(builder, formula, position) for position in excuses}
+    tilings = {position: _set_aside(builder, formula, position) for position in exemptions}
     universal = builder.variables
     for position, clauses in tilings.items():
         broken = [builder.fresh() for _ in clauses]
         for chosen, clause in zip(broken, clauses, strict=True):
             for literal in clause:
                 builder.clause([-chosen, -literal])
-        builder.clause([*excuses[position], *broken])
+        builder.clause([*exemptions[position], *broken])
     if universal == outer:
         return Quantified(formula, [("e", range(1, builder.variables + 1))])
     blocks = zip("eae", (0, outer, universal), (outer, universal, builder.variables), strict=True)

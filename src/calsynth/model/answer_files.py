@@ -3,7 +3,7 @@
 from dataclasses import asdict
 from typing import Any, get_args
 
-from calsynth.model.answers import Answer, Evidence, EvidenceKind, Provenance, Status
+from calsynth.model.answers import Answer, Evidence, EvidenceKind, Provenance, RefutedFormula, Status
 from calsynth.model.errors import unknown_name
 from calsynth.model.files import FilePath, located
 from calsynth.model.formats import ANSWER_FORMAT
@@ -100,6 +100,10 @@ def answer_record(answer: Answer) -> dict[str, Any]:
         record["board"] = answer.relabelled.board_text()
     if answer.provenance:
         record["provenance"] = asdict(answer.provenance)
+    remarks = {"note": answer.note, "error": answer.error, "unverified": answer.unverified}
+    record |= {name: remark for name, remark in remarks.items() if remark}
+    if answer.refuted:
+        record["refuted"] = asdict(answer.refuted)
     return record | {
         "stats": dict(answer.stats),
         "question": question_record(answer.question),
@@ -120,6 +124,10 @@ def answer_from_record(record: Record) -> Answer:
     # Tools that sort a file's keys would put April first.
     targets = dict.fromkeys([*(target for target in question.required if target in tilings), *tilings])
     evidence = optional(record, "evidence", dict)
+    stats = optional(record, "stats", dict) or {}
+    # The first releases kept these in `stats`.
+    record = {"note": stats.get("note"), "error": stats.get("error"), "unverified": stats.get("unchecked"), **record}
+    refuted = optional(record, "refuted", dict) or (stats if "positions" in stats else None)
     return Answer(
         question,
         one_of(record, "status", get_args(Status)),
@@ -133,8 +141,12 @@ def answer_from_record(record: Record) -> Answer:
         evidence_from_record(evidence) if evidence else None,
         optional(record, "seconds", float) or 0.0,
         bool(optional(record, "interrupted", bool)),
-        optional(record, "stats", dict) or {},
-        provenance=_provenance(origin) if (origin := optional(record, "provenance", dict)) else None,
+        stats,
+        optional(record, "note", str),
+        optional(record, "error", str),
+        RefutedFormula(needed(refuted, "choices", dict), texts(refuted, "positions")) if refuted else None,
+        _provenance(origin) if (origin := optional(record, "provenance", dict)) else None,
+        optional(record, "unverified", int) or 0,
     )
 
 
@@ -145,6 +157,10 @@ def _provenance(record: Record) -> Provenance:
         optional(record, "options", dict) or {},
         optional(record, "solver", str),
         optional(record, "solver_version", str),
+        optional(record, "method", str),
+        optional(record, "dates", int),
+        optional(record, "bound_by", str),
+        texts(record, "unused"),
     )
 
 

@@ -39,13 +39,22 @@ class RefutedFormula:
 
 @dataclass(frozen=True)
 class Provenance:
-    """What it takes to repeat a search."""
+    """What produced a result, and what it takes to repeat the search."""
 
     version: str
     seed: int | None = None
     options: Mapping[str, Any] = field(default_factory=dict)
+    """As they were given."""
     solver: str | None = None
     solver_version: str | None = None
+    method: str | None = None
+    """The one that gave the set or the refutation. A `none` without a search is by `argument` or from the `record`."""
+    dates: int | None = None
+    """How many targets that method's formula held, if it had a formula."""
+    bound_by: str | None = None
+    """The method that gave the upper bound."""
+    unused: tuple[str, ...] = ()
+    """The options that were chosen but played no part in the result, as flags."""
 
 
 @dataclass(frozen=True)
@@ -69,27 +78,17 @@ class Answer:
     seconds: float = 0.0
     interrupted: bool = False
     stats: Mapping[str, Any] = field(default_factory=dict)
-    """Figures about the search, as JSON values. They are not verified, and their keys may change."""
+    """Figures of the method that produced the answer, as JSON values. They are not verified, and may change."""
     note: str | None = None
     """What a reader should know besides the status."""
     error: str | None = None
     """Why a part of the search failed."""
     refuted: RefutedFormula | None = None
     provenance: Provenance | None = None
+    unverified: int = 0
+    """How many targets were left when the verifier was stopped. If any were, the status is `unknown`."""
 
     def __post_init__(self) -> None:
-        """`note`, `error` and `refuted` also stand in `stats`, where files and older programs have them."""
-        stats = dict(self.stats)
-        for name in ("note", "error"):
-            old = stats.pop(name, None)
-            text = old if getattr(self, name) is None and isinstance(old, str) else getattr(self, name)
-            object.__setattr__(self, name, text or None)
-            stats |= {name: text} if text else {}
-        if self.refuted:
-            stats |= {"choices": dict(self.refuted.choices), "positions": list(self.refuted.positions)}
-        elif isinstance(stats.get("choices"), dict) and isinstance(stats.get("positions"), list):
-            object.__setattr__(self, "refuted", RefutedFormula(stats["choices"], tuple(stats["positions"])))
-        object.__setattr__(self, "stats", stats)
         object.__setattr__(self, "pieces", PieceSet(self.pieces, self.question.puzzle.grid))
 
     _repr_html_ = drawn_by("answer_html")

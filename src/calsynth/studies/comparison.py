@@ -1,12 +1,15 @@
 """Methods × questions × seeds."""
 
+import contextlib
 import itertools
 import math
+import os
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import partial
 from typing import Any
 
+from calsynth.jobs.ledger import Ledger
 from calsynth.jobs.runs import JobOptions, run_shards
 from calsynth.model.answer_files import question_record
 from calsynth.model.budget import Budget
@@ -15,11 +18,13 @@ from calsynth.model.formats import COMPARISON_FORMAT
 from calsynth.model.progress import Progress, silent
 from calsynth.model.questions import Question
 from calsynth.studies.trials import Trial, run_trial
-from calsynth.synth.options import Options, options_record
-from calsynth.synth.plugs import check_parts
+from calsynth.synth.methods import SOLVER_METHODS
+from calsynth.synth.options import AUTO, Options, options_record
+from calsynth.synth.plugs import check_parts, refiner_name
 
-_SEARCH = 2
-"""The version of what a run measures. In version 1 the limit and PAR-2 were by the clock."""
+_SEARCH = 3
+"""The version of what a run measures."""
+_ABOUT_EARLIER_SEARCHES = "In those versions `cegar` also stood for `cuts`, and most seeds did not reach the solver."
 
 
 @dataclass(frozen=True)
@@ -68,10 +73,13 @@ class Comparison:
 
 
 def mode_of(options: Options) -> str | None:
-    """How the dates reach the formula: `eager`, `lazy`, `cuts`, `both` or a plug-in refiner. None outside CEGAR."""
-    if options.method != "cegar":
+    """How the dates reach the formula: `eager`, `lazy`, `cuts`, `both` or a plug-in refiner. None with no solver."""
+    if options.method not in (AUTO, *SOLVER_METHODS):
         return None
-    return "eager" if options.eager else "lazy" if options.refine == "dates" else options.refine
+    if options.eager:
+        return "eager"
+    refiner = options.refine if options.method == AUTO else refiner_name(options.method, options)
+    return "lazy" if refiner == "dates" else refiner
 
 
 class Contradiction(CalsynthError):
@@ -94,13 +102,17 @@ def compare(
 ) -> Comparison:
     """Runs each named method on each named question with each seed, for `run_time` CPU seconds in `run_memory` MB.
 
-    A method gets one core unless its `jobs` says otherwise. Raises `Contradiction` if two runs disagree.
+    A method gets one core and no fallback, unless its options ask for more. Raises `Contradiction` if two runs
+    disagree.
     """
     if not 0 < run_time < math.inf or run_memory < 1:
         raise InputError("the time and the memory for a run must be more than zero, and finite")
     if not (questions and methods and seeds):
         raise InputError("a comparison needs at least one question, one method and one seed")
-    methods = {name: replace(how, jobs=how.jobs or 1, time_limit=float(run_time)) for name, how in methods.items()}
+    methods = {
+        name: replace(how, jobs=how.jobs or 1, fallback=bool(how.fallback), time_limit=float(run_time))
+        for name, how in methods.items()
+    }
     for options in methods.values():
         check_parts(options)
     # Seeds vary slowest, so that a study that is cut short has tried everything once.
@@ -115,17 +127,33 @@ def compare(
         "run_memory": run_memory,
     }
     task = partial(_run_shard, list(seeds), list(questions.values()), list(methods.values()), run_time, run_memory)
-    run = run_shards(task, range(len(plan)), identity, jobs or JobOptions(), progress=progress, search=_SEARCH)
+    jobs = jobs or JobOptions()
+    run = run_shards(task, range(len(plan)), _as_in_ledger(identity, jobs), jobs, progress=progress, search=_SEARCH)
     rows = []
     for number in sorted(run.finished, key=lambda number: number % (len(questions) * len(methods))):
         (seed, question, method), trial = plan[number], Trial(**run.finished[number].result)
         taken = trial.seconds if trial.cpu_seconds is None else trial.cpu_seconds
         rows.append(Row(question, method, seed, trial, taken if trial.settled else 2.0 * run_time))
-    ending = len(run.missing), run.interrupted, run.error, run.note
+    note = run.note if run.search == _SEARCH else f"{run.note} {_ABOUT_EARLIER_SEARCHES}"
+    ending = len(run.missing), run.interrupted, run.error, note
     comparison = Comparison(dict(questions), methods, run_time, run_memory, tuple(rows), *ending)
     if first := next(_contradictions(comparison), None):
         raise Contradiction(first, replace(comparison, error=first))
     return comparison
+
+
+def _as_in_ledger(identity: dict[str, Any], jobs: JobOptions) -> dict[str, Any]:
+    """Ledgers of versions 1 and 2 call every solver method `cegar`. For one of those, so does the identity."""
+    if not jobs.ledger or not os.path.isfile(jobs.ledger) or not os.path.getsize(jobs.ledger):
+        return identity
+    with contextlib.closing(Ledger(jobs.ledger)) as ledger:
+        if not any(ledger.finished(search) for search in ledger.searches() if search < _SEARCH):
+            return identity
+    methods = {
+        name: how | {"method": "cegar"} if how["method"] in (AUTO, "cuts") else how
+        for name, how in identity["methods"].items()
+    }
+    return identity | {"methods": methods}
 
 
 def _run_shard(

@@ -12,7 +12,7 @@ from typing import Literal, get_args
 from calsynth.jobs.processes import streams
 from calsynth.model.answers import Answer
 from calsynth.model.budget import Budget
-from calsynth.model.errors import unknown_name
+from calsynth.model.errors import InputError, unknown_name
 from calsynth.model.limits import check_positive
 from calsynth.model.progress import Progress, silent
 from calsynth.model.puzzles import Target
@@ -24,9 +24,10 @@ from calsynth.studies.difficulty import Difficulty, measure_difficulty
 from calsynth.studies.narrowing import Spread, descend
 from calsynth.synth.certify import certify, score
 from calsynth.synth.collecting import collect
+from calsynth.synth.credit import unused_note, unused_options
 from calsynth.synth.generators.workbench import Workbench, replaced
 from calsynth.synth.methods import refuse_all_but_tiling, refuse_features
-from calsynth.synth.options import Options
+from calsynth.synth.options import AUTO, Options
 
 Aim = Literal["easiest", "hardest", "evenest", "narrowest"]
 
@@ -63,6 +64,8 @@ def find_extreme(
     options = options or Options()
     budget = Budget(options.time_limit)
     if aim == "narrowest":
+        if options.method not in (AUTO, "anneal"):
+            raise InputError(f"the narrowest set is found by annealing alone, not by --method {options.method}")
         return _narrowest(question, options, climbs, budget, progress)
     figure, sign, _ = _MEASURES[aim]
     share = options.time_limit and options.time_limit * _SHARE_OF_TIME_FOR_STARTS
@@ -84,6 +87,7 @@ def find_extreme(
     reached = f"Mean difficulty {sign * height:.1f}" if figure == "difficulty" else f"Unevenness {-height:.2f}"
     note = f"{reached}, the {aim} of {len(steps)} sets on the climbs." if steps else "No set was measured in time."
     found_by = starts.found_by[number] if pieces == starts.sets[number] else f"climbing from {starts.found_by[number]}"
+    note = " ".join([note, unused_note(unused_options(options, [starts.found_by[number]]))]).rstrip()
     answer = _concluded(question, pieces, found_by, note, budget, starts.interrupted or stop.interrupted)
     if not steps:
         return replace(answer, status="unknown")
@@ -111,6 +115,7 @@ def _narrowest(question: Question, options: Options, runs: int, budget: Budget, 
     ratio, fewest, most, pieces = min(met)
     pieces = canonical_set(pieces, question.puzzle.grid, question.puzzle.flip)
     note = f"The most tilings are {ratio:.1f} times the fewest, the narrowest range that the runs reached."
+    note = " ".join([note, unused_note(unused_options(options, ["anneal"]))]).rstrip()
     return _concluded(replace(question, tilings=(fewest, most)), pieces, "anneal", note, budget, stop.interrupted)
 
 

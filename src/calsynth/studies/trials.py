@@ -15,11 +15,11 @@ from calsynth.model.answers import Answer
 from calsynth.model.budget import Budget, OutOfTime
 from calsynth.model.errors import CalsynthError, InputError
 from calsynth.model.questions import Question
+from calsynth.synth.credit import unused_note
 from calsynth.synth.driver import synthesize
-from calsynth.synth.methods import method_named
-from calsynth.synth.options import Options
-from calsynth.synth.plugs import own_option_names
-from calsynth.synth.portfolio import is_plain
+from calsynth.synth.methods import SOLVER_METHODS
+from calsynth.synth.options import AUTO, Options
+from calsynth.synth.plugs import named_parts, own_option_names
 
 Ending = Literal["found", "none", "timeout", "memout", "crash", "unsupported", "unknown"]
 
@@ -45,6 +45,7 @@ class Trial:
     value: int | None = None
     upper_bound: int | None = None
     found_by: str | None = None
+    """The method that gave the set or the `none`."""
     pieces: str | None = None
     """A verified set, even if the trial did not show it to be optimal."""
     note: str | None = None
@@ -74,11 +75,9 @@ def run_trial(question: Question, options: Options, cpu_seconds: float, memory_m
 
 def _measured(question: Question, options: Options, cpu_seconds: float, memory_mb: int) -> Trial:
     # Imports are not the method's work, so they come before the clock starts.
-    own_option_names(options)
-    if (options.method == "lns" or not method_named(options.method).local) and options.backend in _SOLVER_MODULES:
-        solvers = importlib.import_module(_SOLVER_MODULES[options.backend])
-        if is_plain(options) and not options.fallback:  # Naming the solver keeps other methods out of the row.
-            options = replace(options, solver=solvers.DEFAULT_SOLVER)
+    own_option_names(named_parts(options))
+    if options.method in (AUTO, *SOLVER_METHODS, "lns") and options.backend in _SOLVER_MODULES:
+        importlib.import_module(_SOLVER_MODULES[options.backend])
     meter = _Meter(cpu_seconds, memory_mb)
     try:
         trial = _from_answer(synthesize(question, replace(options, time_limit=None), progress=meter.poll))
@@ -97,14 +96,16 @@ def _from_answer(answer: Answer) -> Trial:
     status: Ending = "crash" if answer.error else "unknown"
     if answer.status == "none" or (answer.status == "found" and (answer.value is None or answer.optimal)):
         status = answer.status
+    unused = answer.provenance.unused if answer.provenance else ()
+    remarks = answer.note or str(answer.evidence or ""), unused_note(unused)
     return Trial(
         status,
         answer.seconds,
         value=answer.value,
         upper_bound=answer.upper_bound,
-        found_by=answer.found_by if answer.status == "found" else None,
+        found_by=answer.provenance.method if answer.provenance and answer.status != "unknown" else None,
         pieces=" ".join(map(str, answer.pieces)) if answer.status == "found" else None,
-        note=answer.error or answer.note or str(answer.evidence or "") or None,
+        note=answer.error or " ".join(filter(None, remarks)) or None,
         **_effort(answer.stats),
     )
 

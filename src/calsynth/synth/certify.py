@@ -19,7 +19,10 @@ from calsynth.model.stopping import stoppable
 from calsynth.verify import MaskVerifier, Verifier, rule_problems, set_problems, verify_answer
 
 GRACE_SECONDS = 0.7
+"""Enough to verify a set on a usual calendar, and little enough that a command ends within a second of its limit."""
+# The most that is spent on the impossible dates when the question does not mention them.
 _UNASKED_CPU_SECONDS = 2.0
+# Targets × cells that the kernel tiles in one call. Work is lost only back to the last call.
 _CELLS_PER_BATCH = 200_000
 
 
@@ -71,7 +74,7 @@ def certify(
             check.try_impossible(budget)
     if answer is None:
         note = f"{'Interrupted' if stop.interrupted else 'Time ran out'} while verifying the set. {check.extent()}"
-        answer = replace(check.claim(), value=None, stats={"note": note, "unchecked": len(check.unchecked())})
+        answer = replace(check.claim(), value=None, note=note, unverified=max(1, len(check.unchecked())))
     elif answer.status == "found":
         answer = check.with_impossible(answer)
     return replace(answer, interrupted=stop.interrupted)
@@ -138,9 +141,8 @@ class SetCheck:
         self.tile(question.required + question.forbidden, budget)
         claim = self.claim()
         outside = _outside_range(question, claim.pieces, budget)
-        if Score(len(claim.tilings), len(self._untiled.intersection(question.forbidden)), len(outside)).faults(
-            question
-        ):
+        refused = self._untiled.intersection(question.forbidden)
+        if Score(len(claim.tilings), len(refused), len(outside)).faults(question):
             note = f"The best set has too few or too many tilings on {listing(outside)}." if outside else None
             return replace(claim, rejected=self._among(self._untiled, question.forbidden), value=None, note=note)
         claim = self.kernel_claim()
@@ -181,8 +183,8 @@ class SetCheck:
 
     def with_impossible(self, answer: Answer) -> Answer:
         left = self.impossible_left_open()
-        note = left and f"Whether the set refuses {left} was not asked, and is not settled."
-        return replace(answer, rejected=self.claim().rejected, stats={"note": note} if note else {})
+        note = f"Whether the set refuses {left} was not asked, and is not settled." if left else None
+        return replace(answer, rejected=self.claim().rejected, note=note)
 
     def impossible_left_open(self) -> str:
         return listing(target for target in self._unasked if target not in self.verifier.solvable)
@@ -198,8 +200,10 @@ class SetCheck:
         question, claim = self._question, self.claim()
         refusals = len(set(claim.rejected).intersection(question.forbidden))
         verified = f"Verified: tilings of {len(claim.tilings):,} of {len(question.required):,} targets"
-        verified += f", and {refusals:,} of {len(question.forbidden):,} refusals" * bool(question.forbidden)
-        verified += f", and how many tilings {len(self.verifier.counts):,} have" * bool(question.tilings)
+        if question.forbidden:
+            verified += f", and {refusals:,} of {len(question.forbidden):,} refusals"
+        if question.tilings:
+            verified += f", and how many tilings {len(self.verifier.counts):,} have"
         return f"{verified}. Not checked: {listing(self.unchecked(), 3) or 'the verdict as a whole'}."
 
     def _among(self, chosen: set[Target], targets: Sequence[Target] | None = None) -> tuple[Target, ...]:

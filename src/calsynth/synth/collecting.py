@@ -4,9 +4,8 @@ import contextlib
 from dataclasses import replace
 from typing import Any
 
-from calsynth.jobs.processes import Ended
 from calsynth.model.answers import Answer, Evidence, Status
-from calsynth.model.budget import UNLIMITED, Budget, OutOfTime
+from calsynth.model.budget import UNLIMITED, Budget
 from calsynth.model.collections import Collection
 from calsynth.model.errors import InputError
 from calsynth.model.limits import check_positive
@@ -16,11 +15,13 @@ from calsynth.model.rules import rules_argument
 from calsynth.model.shapes import Pieces, canonical_set
 from calsynth.model.stopping import stoppable
 from calsynth.synth.certify import certify_in_time
+from calsynth.synth.credit import unused_note, unused_options
 from calsynth.synth.given_sets import verify_each
 from calsynth.synth.methods import Finding
 from calsynth.synth.options import Options
-from calsynth.synth.portfolio import findings
-from calsynth.verify import Verdict, set_problems
+from calsynth.synth.plugs import check_parts
+from calsynth.synth.scheduler import Report, run_methods
+from calsynth.verify import Verdict
 
 
 def collect(
@@ -32,25 +33,31 @@ def collect(
         raise InputError("--count cannot express --maximize: every set of a collection does all that is asked")
     options = options or Options()
     budget = Budget(options.time_limit)
+    check_parts(options)
     answers: dict[Pieces, Answer] = {}
+    methods: set[str] = set()
     stats: dict[str, Any] = {"repeats": 0}
     evidence = rules_argument(question)
-    with stoppable() as stop, contextlib.closing(findings(question, options, budget)) as reports:
+    with stoppable() as stop, contextlib.closing(run_methods(question, options, budget)) as reports:
         for report in () if evidence else reports:
-            if isinstance(report, Finding):
-                pieces = canonical_set(report.pieces, question.puzzle.grid, question.puzzle.flip)
-                stats["repeats"] += pieces in answers
-                if pieces and pieces not in answers and (answer := _verified(question, pieces, report, budget)):
+            if isinstance(report, Report):
+                finding = report.finding
+                pieces = canonical_set(finding.pieces, question.puzzle.grid, question.puzzle.flip)
+                if pieces in answers:
+                    stats["repeats"] += 1
+                elif pieces and (answer := _verified(question, pieces, finding, budget)):
                     answers[pieces] = answer
-                evidence = report.evidence
-            elif isinstance(report, Ended) and report.error:
-                if isinstance(report.error, InputError | OutOfTime):
-                    raise report.error
-                stats["error"] = str(report.error)
+                    methods.add(report.source.method)
+                if evidence := finding.evidence:
+                    methods.add(report.source.method)
+            elif report:
+                stats["error"] = str(report)
             progress({"sets": f"{len(answers)}/{count}"})
             if evidence or len(answers) == count:
                 break
-    stats |= {"note": stop.note} if stop.note else {}
+    unused = unused_options(options, methods) if answers or evidence else ()
+    note = " ".join(filter(None, [stop.note, unused_note(unused)]))
+    stats |= {"note": note} if note else {}
     status: Status = "found" if len(answers) == count else "none" if evidence else "unknown"
     return Collection(
         question,
@@ -84,7 +91,7 @@ def verify_collection(collection: Collection, *, budget: Budget = UNLIMITED) -> 
 
 def _verified(question: Question, pieces: Pieces, finding: Finding, budget: Budget) -> Answer | None:
     """The answer without its tilings, if the candidate is one."""
-    if any(set_problems(question, pieces)):
+    if finding.score and finding.score.faults(question):
         return None
     answer = certify_in_time(question, pieces, finding.found_by, finding.relabelled, budget)
     return replace(answer, tilings={}) if answer.status == "found" else None

@@ -182,7 +182,7 @@ def _with_bound(answer: Answer, export: Export, output: "SolverOutput", scored: 
         raise InputError(f"it calls {scored} targets the optimum, but its own set solves {answer.value}")
     if export.restriction:
         note = f"The solver calls this optimal among {export.restriction}; other sets may do better."
-        return replace(answer, stats={"palette_upper_bound": scored, "note": note})
+        return replace(answer, stats={"palette_upper_bound": scored}, note=note)
     scope = f"more than {scored} targets, for {export.question.describe()}"
     detail = f"an outside solver calls the {export.choices.encoding} model optimal over all shapes"
     evidence = Evidence("solver's word", scope, f"{detail}. {reliance(export.choices)}")

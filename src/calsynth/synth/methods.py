@@ -1,7 +1,7 @@
 """What a method is, and the methods by name."""
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from calsynth.model.answers import Evidence, RefutedFormula
@@ -13,7 +13,7 @@ from calsynth.model.puzzles import Puzzle
 from calsynth.model.questions import Question
 from calsynth.model.shapes import Pieces
 from calsynth.synth.certify import Score
-from calsynth.synth.options import Options
+from calsynth.synth.options import AUTO, Options
 
 
 @dataclass(frozen=True)
@@ -30,8 +30,9 @@ class Finding:
     """For `upper_bound` if there is one. Otherwise, that no set answers the question but those already reported."""
     stats: Mapping[str, Any] = field(default_factory=dict)
     """Figures to show and to store, as JSON values. They steer nothing."""
-    stalled: bool = False
-    """Offers the turn to another method. To keep runs repeatable it must depend on work done, not on the clock."""
+    ends_turn: bool = False
+    """Lets another method of the same process run. Set it after about half a second's work, counted in steps of the
+    search: reading the clock would keep a seed from repeating."""
     note: str = ""
     """A sentence on where the method stands. It is shown only if the question stays open."""
     refuted: RefutedFormula | None = None
@@ -41,6 +42,8 @@ class Finding:
     """Its name and version."""
     score: Score | None = None
     """Of the pieces, if the method knows it. It only ranks them: the best set is verified in any case."""
+    dates: int | None = None
+    """How many targets the method's formula holds, if it has a formula."""
 
 
 Search = Callable[..., Iterator[Finding]]
@@ -55,7 +58,7 @@ METHODS = Registry[Search](
     "method",
     "methods",
     {
-        "cegar": "calsynth.synth.cegar.search:search",
+        **dict.fromkeys(("cegar", "cuts"), "calsynth.synth.cegar.search:search"),
         "lns": "calsynth.synth.lns.search:search",
         "anneal": "calsynth.synth.local.anneal:search",
         "census": "calsynth.synth.census.method:search",
@@ -64,34 +67,21 @@ METHODS = Registry[Search](
         **dict.fromkeys(("grow", "shrink", "merge"), "calsynth.synth.generators.restarts:search"),
     },
 )
-_SYSTEMATIC = ("cegar", "complete", "census")
+SOLVER_METHODS = ("cuts", "cegar")
+SEEDLESS_METHODS = ("census", "complete")
 
 
 def register_method(name: str, search: Search) -> None:
     """Makes a method available under a name, in this process and those that it starts."""
+    if name == AUTO:
+        raise InputError(f"the name {AUTO!r} stands for the built-in choice of methods")
     METHODS.register(name, search)
 
 
-@dataclass(frozen=True)
-class Method:
-    name: str
-
-    @property
-    def local(self) -> bool:
-        """A local search gets every job, each with its own seed, and no fallback. Plug-ins count as such."""
-        return self.name not in _SYSTEMATIC
-
-    def load(self) -> Search:
-        return METHODS[self.name]
-
-    def run(self, question: Question, options: Options, budget: Budget) -> Iterator[Finding]:
-        search = self.load()
-        return search(question, options, budget, **own_settings(search, options.settings))
-
-
-def method_named(name: str) -> Method:
-    METHODS.check(name)
-    return Method(name)
+def run_method(name: str, question: Question, options: Options, budget: Budget) -> Iterator[Finding]:
+    """In this process, with nothing checked."""
+    search = METHODS[name]
+    return search(question, replace(options, method=name), budget, **own_settings(search, options.settings))
 
 
 def refuse_all_but_tiling(name: str, question: Question) -> None:

@@ -1,7 +1,7 @@
 """How to search."""
 
 import pkgutil
-from dataclasses import asdict, dataclass
+from dataclasses import MISSING, asdict, dataclass, fields
 from typing import Annotated, Any
 
 from calsynth.backends.registry import BACKENDS
@@ -10,22 +10,30 @@ from calsynth.model.errors import InputError
 from calsynth.model.limits import check_positive
 from calsynth.model.option_fields import Flag
 
+AUTO = "auto"
 PICKS = ("first", "random", "frequent")
+
+# These say what runs, where and for how long. Every other option is read by some part of a method.
+_ABOUT_THE_RUN = ("method", "fallback", "seed", "jobs", "time_limit")
 
 
 @dataclass(frozen=True, kw_only=True)
 class Options(EncodingOptions):
     """Each field is a flag of `calsynth synth`; `settings` is `--option`. None leaves the choice to the method."""
 
-    method: Annotated[str, Flag("cegar, lns, census, anneal, another of ours or a plug-in.", "NAME")] = "cegar"
+    method: Annotated[str, Flag("auto, or one method: cegar, cuts, census, anneal, another or a plug-in.", "NAME")] = (
+        AUTO
+    )
     backend: Annotated[str, Flag("cnf (SAT), cpsat or a plug-in.", "NAME")] = "cnf"
     solver: Annotated[str | None, Flag("A solver of PySAT's, or a program on PATH.", "NAME")] = None
     eager: Annotated[bool, Flag("Put every date in the formula from the start.")] = False
-    refine: Annotated[str, Flag("What a missed date adds: dates, cuts, both in turn, or a plug-in.", "NAME")] = "both"
+    refine: Annotated[
+        str, Flag("What a failure may add to a formula: dates (cegar), cuts (cuts), both, or a plug-in.", "NAME")
+    ] = "both"
     pick: Annotated[str, Flag("Which missed date joins the formula.", "|".join(PICKS))] = "frequent"
     batch: Annotated[int, Flag("How many missed dates join at once.", "N")] = 1
     guidance: Annotated[bool, Flag("Have the solver try the most promising designs first.")] = True
-    fallback: Annotated[bool, Flag("Let searches that use no solver help.")] = True
+    fallback: Annotated[bool | None, Flag("Let searches that use no solver help.  [default: only under auto]")] = None
     seed: Annotated[int, Flag("With one job, the same seed gives the same answer.", "N")] = 0
     jobs: Annotated[int | None, Flag("Processes to use.  [default: one per core]", "N")] = None
     time_limit: Annotated[float | None, Flag("Stop after this long.", "SECONDS")] = None
@@ -40,8 +48,28 @@ class Options(EncodingOptions):
         check_positive(self.batch, "--batch")
         if self.solver is not None and self.backend == "cpsat":
             raise InputError("--solver names a SAT solver, so it needs --backend cnf")
-        if self.eager and self.refine == "cuts":
-            raise InputError("--eager puts every date in the formula, which leaves nothing for --refine cuts")
+        if self.eager and "cuts" in (self.method, self.refine):
+            raise InputError("--eager puts every date in the formula, and cuts puts in none")
+
+
+def wants_fallback(options: Options) -> bool:
+    return options.method == AUTO if options.fallback is None else options.fallback
+
+
+def chosen_options(options: Options) -> list[str]:
+    """The names of the options for a method's parts that differ from their defaults."""
+    return [
+        field.name
+        for field in fields(options)
+        if field.name not in _ABOUT_THE_RUN
+        and field.default is not MISSING
+        and getattr(options, field.name) != field.default
+    ]
+
+
+def is_left_to_us(options: Options) -> bool:
+    """Whether the user cares only for the answer. Someone who names a part or tunes it wants to see that part work."""
+    return options.method == AUTO and wants_fallback(options) and not chosen_options(options) and not options.settings
 
 
 def options_record(options: Options) -> dict[str, Any]:

@@ -17,9 +17,9 @@ from calsynth.model.questions import Question
 from calsynth.model.shapes import Pieces, canonical_set
 from calsynth.synth.cegar.refinements import Cut
 from calsynth.synth.cegar.refiners import REFINERS, Refiner
-from calsynth.synth.methods import METHODS, Finding, Method, Search
+from calsynth.synth.methods import METHODS, Finding, Search, run_method
 from calsynth.synth.options import Options
-from calsynth.synth.plugs import check_parts
+from calsynth.synth.plugs import check_parts, solver_methods
 from calsynth.testing.brute_force import answering_sets, targets_by_set, values
 from calsynth.testing.questions import small_questions
 from calsynth.verify import set_problems
@@ -68,12 +68,17 @@ def check_method(method: Search | str, *, boards: int = 6, **options: Any) -> in
     def check(question: Question) -> None:
         findings: list[Finding] = []
         with contextlib.suppress(OutOfTime):
-            findings += itertools.islice(Method(name).run(question, how, Budget(_METHOD_SECONDS)), _METHOD_FINDINGS)
+            findings += itertools.islice(run_method(name, question, how, Budget(_METHOD_SECONDS)), _METHOD_FINDINGS)
         _check_findings(question, findings)
+        reports.extend(finding for finding in findings if finding.pieces or finding.evidence)
 
+    reports: list[Finding] = []
     with _named(METHODS, method) as name:
         check_parts(how := Options(method=name, jobs=1, **options))
-        return _check_all(check, boards)
+        checked = _check_all(check, boards)
+    if not reports:
+        raise Mismatch(small_questions(boards)[0], "it reports no set and no evidence, so nothing was checked")
+    return checked
 
 
 @contextlib.contextmanager
@@ -115,7 +120,8 @@ def _check_whole_formula(question: Question, options: Options) -> None:
 
 
 def _check_search(question: Question, options: Options) -> None:
-    _check_findings(question, Method("cegar").run(question, options, Budget()))
+    (method,) = solver_methods(options)
+    _check_findings(question, run_method(method, question, options, Budget()))
 
 
 def _check_findings(question: Question, findings: Iterable[Finding]) -> None:

@@ -17,7 +17,7 @@ from calsynth.model.rules import excess_tiny, shape_fault
 from calsynth.model.shapes import Cells, Pieces, canonical_set
 from calsynth.model.tilings import read_tiling
 from calsynth.synth.certify import Score
-from calsynth.synth.certify import score as count
+from calsynth.synth.certify import score as full_score
 from calsynth.verify import set_problems
 
 _PARTS_REMEMBERED = 1 << 16
@@ -44,7 +44,7 @@ class Candidate:
 
 
 class Judge:
-    """Shared by all loops of a search, so it knows their best set."""
+    """One serves all the loops of a method, so it knows their best set."""
 
     def __init__(self, question: Question, budget: Budget) -> None:
         self._question, self._budget = question, budget
@@ -60,39 +60,54 @@ class Judge:
         return self._best.value(self._question) if self._best and not self._best.faults(self._question) else None
 
     def hopeless(self, pieces: Pieces) -> bool:
+        """Whether these pieces, with monominoes for the rest, already miss more targets than a wanted set may."""
         question = self._question
-        allowed = len(question.required) - 1 - (-1 if self.value is None else self.value)
-        return not question.movable_labels and self._overshoots(pieces, allowed * (question.objective == "solved"))
+        if question.movable_labels:
+            return False
+        misses_allowed = 0
+        if question.objective == "solved":
+            to_beat = 0 if self.value is None else self.value + 1
+            misses_allowed = len(question.required) - to_beat
+        return self._overshoots(pieces, misses_allowed)
 
     def examine(self, formula: Formula, model: Model, tolerance: int | None) -> Candidate:
         """Stops counting once the set has missed more than `tolerance` targets, and more than the best set."""
         began = time.perf_counter()
         question, (pieces, relabelled) = self._question, formula.decode(model)
-        board, most = relabelled or question.puzzle, None
+        board = relabelled or question.puzzle
+        stop_at = None
         if self._best and tolerance is not None:
-            most = max(tolerance, len(question.required) - self._best.solved - 1)
+            stop_at = max(tolerance + 1, len(question.required) - self._best.solved)
         screen = self._screen if board == question.puzzle else Screen(board, question.required)
-        unsolved = screen.missed_by(pieces, None if most is None else most + 1, self._budget)
+        unsolved = screen.missed_by(pieces, stop_at, self._budget)
         score, tiled = None, {}
-        if most is None or len(unsolved) <= most:
+        if stop_at is None or len(unsolved) < stop_at:
             if question.forbidden:
                 tiled = find_tilings(board, pieces, question.forbidden, fit=question.fit, budget=self._budget)
-            score = Score(len(question.required) - len(unsolved), len(question.forbidden) - len(tiled))
-            if question.tilings:  # They are counted only for a set that misses nothing.
-                score = (
-                    score._replace(outside=score.solved) if unsolved else count(question, pieces, None, self._budget)
-                )
+            score = self._score(pieces, len(unsolved), len(tiled))
 
-        def counted(targets: Sequence[Target]) -> dict[Target, Target]:
-            return {t: formula.position(board, t) for t in targets if t not in formula.soft or formula.soft[t] in model}
+        def is_counted_on(target: Target) -> bool:
+            return target not in formula.soft or formula.soft[target] in model
 
-        missed = list(counted(unsolved).values())
-        unwanted = {position: read_tiling(board, tiled[target]) for target, position in counted(list(tiled)).items()}
+        missed = [formula.position(board, target) for target in unsolved if is_counted_on(target)]
+        unwanted = {
+            formula.position(board, target): read_tiling(board, tiling)
+            for target, tiling in tiled.items()
+            if is_counted_on(target)
+        }
         news = score is not None and self._is_news(formula, pieces, relabelled, score)
         if broken := formula.positions and set(missed).intersection(formula.positions):
             raise _wrong_model(formula, f"that does not solve {min(broken)}, though it must")
         self.seconds += time.perf_counter() - began
         return Candidate(question, pieces, missed, unwanted, self.hopeless, score, relabelled, news, model)
+
+    def _score(self, pieces: Pieces, unsolved: int, forbidden_tiled: int) -> Score:
+        question = self._question
+        solved, refused = len(question.required) - unsolved, len(question.forbidden) - forbidden_tiled
+        if not question.tilings:
+            return Score(solved, refused)
+        # Counting tilings is slow, so until a set misses nothing, all its counts are taken to be out of range.
+        return Score(solved, refused, outside=solved) if unsolved else full_score(question, pieces, None, self._budget)
 
     def _misses_more_than(self, pieces: Pieces, most: int) -> bool:
         return most < 0 or len(self._screen.missed_by(pieces, most + 1, self._budget)) > most

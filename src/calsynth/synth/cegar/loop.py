@@ -19,7 +19,9 @@ class Step(NamedTuple):
     added: Sequence[Refinement] = ()
 
 
-def cegar(formula: Formula, solver: Solver, guide: Guide, judge: Judge, refiners: Sequence[Refiner]) -> Iterator[Step]:
+def propose_and_refine(
+    formula: Formula, solver: Solver, guide: Guide, judge: Judge, refiners: Sequence[Refiner]
+) -> Iterator[Step]:
     """Ends when the formula is unsatisfiable: then every set that is wanted, of those that it describes, was met.
 
     No refinement removes a wanted set other than the candidate, and every round removes its candidate.
@@ -29,7 +31,8 @@ def cegar(formula: Formula, solver: Solver, guide: Guide, judge: Judge, refiners
         result = solver.solve(assumptions, guide.effort)
         step = Step(result)
         if result.status == "unsat" and not assumptions:
-            return (yield step)
+            yield step
+            return
         if result.status == "sat" and not formula.encoding.repair(result.model):
             candidate = judge.examine(formula, result.model, guide.tolerance)
             added = [refinement for refiner in refiners for refinement in refiner.refine(candidate)]

@@ -1,88 +1,128 @@
-"""The steps of a search's loops, counted and timed, as findings."""
+"""Counts and times the steps of a solver method, and reports them as findings."""
 
+import contextlib
 import time
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 from calsynth.backends.solver import Result, Solver
+from calsynth.encodings.cnf import ClauseShuffler, CnfBuilder
 from calsynth.encodings.formula import Formula
 from calsynth.model.budget import Budget
 from calsynth.model.progress import Round
-from calsynth.synth.cegar.candidates import Judge
+from calsynth.synth.cegar.candidates import Candidate, Judge
 from calsynth.synth.cegar.loop import Step
 from calsynth.synth.methods import Finding
 
-NAME = "cegar"
-
-# Work is counted in conflicts, so that a run does not depend on the clock. A round costs about this many besides.
-_ROUND, _FULL_ROUND, _TILING = 5, 45, 30
-_BETWEEN_REPORTS, _TURN = 1_000, 30_000
-# Writing a date over a wide palette takes seconds, so it counts towards the turn.
-_CLAUSES_PER_WORK = 16
+# Work is counted in conflicts, so that a run does not depend on the clock. Other steps are priced by their usual time.
+_WORK_OF_QUICK_ROUND = 5  # The kernel stops at the first few misses.
+_WORK_OF_FULL_ROUND = 45  # It tries every target.
+_WORK_OF_TILING = 30  # A tiling of a forbidden target is written as clauses.
+_CLAUSES_PER_WORK = 16  # Writing a date over a wide palette takes seconds.
+_WORK_OF_TURN = 8_000
+# Sending a report to the parent process takes longer than a quick round, so those are sent in batches.
+_WORK_BETWEEN_REPORTS = 1_000
 
 
 class Reporter:
-    def __init__(self, judge: Judge, budget: Budget) -> None:
-        self._judge, self._budget = judge, budget
-        self.work = self._reported = self._turn_began = self._clauses = 0
-        self.stats: dict[str, Any] = {"round": 0, "conflicts": 0, "solving_seconds": 0.0}
+    """One serves all the loops of a method."""
+
+    def __init__(self, method: str, judge: Judge, budget: Budget) -> None:
+        self._method, self._judge, self._budget = method, judge, budget
+        self.work = self.conflicts = self._rounds = 0
+        self.solving_seconds = self._seconds = 0.0
         self.solver: tuple[str, str] | None = None
         self.bound: int | None = None
-        self._rounds: list[Round] = []
-        self._seconds = 0.0
+        self.stats: dict[str, Any] = {}
+        """Further figures, from the loop."""
+        self._unreported: list[Round] = []
+        self._work_reported = self._work_in_turn = self._clauses = 0
 
-    def resume(self) -> None:
+    @contextlib.contextmanager
+    def timing(self) -> Iterator[None]:
+        """Only time inside this block counts, since other methods run between a method's findings."""
         self._budget.check()
-        self._seconds -= time.perf_counter()
-
-    def pause(self) -> None:
-        self._seconds += time.perf_counter()
+        began = time.perf_counter()
+        yield
+        self._seconds += time.perf_counter() - began
 
     def step(self, step: Step, formula: Formula, quick: bool) -> Iterator[Finding]:
-        """Quick rounds are reported in batches."""
-        self.work += step.result.work + (_ROUND if quick else _FULL_ROUND)
-        self._turn_began -= max(0, formula.builder.clauses - self._clauses) // _CLAUSES_PER_WORK
+        candidate = step.candidate
+        work = step.result.work + (_WORK_OF_QUICK_ROUND if quick else _WORK_OF_FULL_ROUND)
+        if candidate:
+            work += _WORK_OF_TILING * len(candidate.unwanted)
+            self._record_round(candidate, step, formula)
+        self.work += work
+        self._work_in_turn += work + max(0, formula.builder.clauses - self._clauses) // _CLAUSES_PER_WORK
         self._clauses = formula.builder.clauses
-        if candidate := step.candidate:
-            stats, builder = self.stats, formula.builder
-            stats["round"] += 1
-            self.work += _TILING * len(candidate.unwanted)
-            faults = candidate.score and candidate.score.faults(candidate.question)
-            sizes = builder.variables, builder.clauses, len(formula.positions), stats["conflicts"], self.bound
-            added = tuple(step.added)
-            self._rounds.append(
-                Round(NAME, stats["round"], self._budget.elapsed, candidate.pieces, added, faults, *sizes)
-            )
         if candidate and candidate.news:
             yield self.finding(formula, pieces=candidate.pieces, relabelled=candidate.relabelled, score=candidate.score)
-        elif not quick or self.work - self._reported >= _BETWEEN_REPORTS:
+        elif not quick or self.work - self._work_reported >= _WORK_BETWEEN_REPORTS:
             yield self.finding(formula)
 
+    def _record_round(self, candidate: Candidate, step: Step, formula: Formula) -> None:
+        self._rounds += 1
+        self._unreported.append(
+            Round(
+                self._method,
+                self._rounds,
+                self._budget.elapsed,
+                candidate.pieces,
+                added=tuple(step.added),
+                faults=candidate.score.faults(candidate.question) if candidate.score else None,
+                variables=formula.builder.variables,
+                clauses=formula.builder.clauses,
+                dates=len(formula.positions),
+                conflicts=self.conflicts,
+                bound=self.bound,
+            )
+        )
+
     def finding(self, formula: Formula, **fields: Any) -> Finding:
-        if stalled := self.work - self._turn_began >= _TURN:
-            self._turn_began = self.work
-        rounds, self._rounds, self._reported = tuple(self._rounds), [], self.work
-        stats = self.stats | {
+        ends_turn = self._work_in_turn >= _WORK_OF_TURN
+        if ends_turn:
+            self._work_in_turn = 0
+        rounds, self._unreported = tuple(self._unreported), []
+        self._work_reported = self.work
+        stats = {
+            "round": self._rounds,
+            "conflicts": self.conflicts,
             "dates": len(formula.positions),
             "variables": formula.builder.variables,
             "clauses": formula.builder.clauses,
-            "solving_seconds": round(self.stats["solving_seconds"], 6),
+            "solving_seconds": round(self.solving_seconds, 6),
             "judging_seconds": round(self._judge.seconds, 6),
-            "encoding_seconds": round(self._seconds - self.stats["solving_seconds"] - self._judge.seconds, 6),
+            "encoding_seconds": round(self._seconds - self.solving_seconds - self._judge.seconds, 6),
         }
-        return Finding(NAME, stats=stats, stalled=stalled, rounds=rounds, solver=self.solver, **fields)
+        return Finding(
+            self._method,
+            stats=stats | self.stats,
+            ends_turn=ends_turn,
+            rounds=rounds,
+            solver=self.solver,
+            dates=len(formula.positions),
+            **fields,
+        )
 
 
-class Meter(Solver):
-    """A solver whose time and conflicts go into a reporter's figures."""
+class SeededSolver(Solver):
+    """A solver whose search depends on the seed, and whose time and conflicts go into a reporter's figures.
 
-    def __init__(self, solver: Solver, reporter: Reporter) -> None:
-        self.name, self.builder, self._solver, self._stats = solver.name, solver.builder, solver, reporter.stats
+    Few SAT solvers take a seed, and those that do hardly use it. So any seed but 0 shuffles the clauses instead.
+    """
+
+    def __init__(self, solver: Solver, seed: int, reporter: Reporter) -> None:
+        self.name, self.builder, self._solver, self._reporter = solver.name, solver.builder, solver, reporter
         reporter.solver = solver.name, solver.version
+        self._shuffler = None
+        if seed and isinstance(self.builder, CnfBuilder):
+            self.builder.sink = self._shuffler = ClauseShuffler(self.builder.sink, seed)
 
     def solve(self, assumptions: Sequence[int] = (), effort: int | None = None) -> Result:
+        if self._shuffler:
+            self._shuffler.flush()
         began = time.perf_counter()
         result = self._solver.solve(assumptions, effort)
-        self._stats["solving_seconds"] += time.perf_counter() - began
-        self._stats["conflicts"] += result.conflicts
+        self._reporter.solving_seconds += time.perf_counter() - began
+        self._reporter.conflicts += result.conflicts
         return result

@@ -1,16 +1,19 @@
-"""The method `cegar`: loops over a palette that widens, and what their ends mean.
+"""The methods `cegar` and `cuts`. Both run the loop of loop.py, and differ in what the formula learns from a failure.
 
-Adding a missed date rules out a great many sets, and makes every later round slower. A cut rules out few, and costs
-next to nothing. The first is what refutes a question and the second is often what answers one, so by default each
-palette gets a loop of each kind.
+`cegar` adds a date that the candidate missed. That rules out a great many sets and slows every later round, so it
+suits refutations. `cuts` adds a clause against the pieces that the kernel blames. That rules out few sets and costs
+next to nothing, so it suits the search for a rare set. Its formula never holds a date.
+
+An encoding that lists shapes starts with a small palette of them. Each palette gets a loop and a limited amount of
+work, and the widest one gets all the time that is left.
 """
 
-from collections import deque
+import math
 from collections.abc import Iterator
 from dataclasses import replace
 
 from calsynth.backends.registry import open_solver
-from calsynth.backends.solver import MaxSatSolver
+from calsynth.backends.solver import MaxSatSolver, Solver
 from calsynth.encodings.choice_records import choices_record
 from calsynth.encodings.choices import Choices
 from calsynth.encodings.formula import Formula
@@ -23,125 +26,124 @@ from calsynth.model.questions import Question
 from calsynth.model.rules import shape_flags
 from calsynth.synth.cegar.candidates import Judge
 from calsynth.synth.cegar.guides import Guide, NearMisses
-from calsynth.synth.cegar.loop import cegar
+from calsynth.synth.cegar.loop import propose_and_refine
 from calsynth.synth.cegar.refinements import AddDate
 from calsynth.synth.cegar.refiners import REFINERS, Improving, Refiner, Rules, Scored, Tilings
-from calsynth.synth.cegar.reporting import Meter, Reporter
+from calsynth.synth.cegar.reporting import Reporter, SeededSolver
 from calsynth.synth.cegar.widening import stages
 from calsynth.synth.methods import Finding
 from calsynth.synth.options import Options
+from calsynth.synth.plugs import refiner_name
 
-# What a loop may spend on a palette, in conflicts or the like. It doubles with each palette.
-_WORK = {"dates": 8_000, "cuts": 30_000}
-_WORK_ALONE = 100_000
-# Without dates a wide palette costs little, so cuts skip the narrow ones, and dates only try them for luck.
-_NARROW_STEPS, _WORK_ON_NARROW = 2, 1_000
+# The work, in conflicts, that each method may spend on the first palette. It doubles with each wider one.
+_WORK_ON_FIRST_PALETTE = {"cegar": 100_000, "cuts": 30_000}
+# Without dates in the formula a wide palette costs little, so `cuts` skips the narrowest ones.
+_PALETTES_SKIPPED_BY_CUTS = 2
 
 
 def search(question: Question, options: Options, budget: Budget) -> Iterator[Finding]:
+    """`options.method` is `cegar` or `cuts`."""
     judge = Judge(question, budget)
-    reporter, shares = Reporter(judge, budget), _shares(question, options)
+    reporter = Reporter(options.method, judge, budget)
     for step, choices in enumerate(stages(question, options.choices())):
-        loops = deque(_Loop(question, options, choices, name, judge, reporter) for name in shares)
-        restricted = loops[0].formula.restriction
-        if restricted:  # Then a refutation is worth little.
-            loops.reverse()
-        for loop in loops:
-            work = shares[loop.refiner] << step
-            if restricted and step < _NARROW_STEPS and "cuts" in shares:
-                work = _WORK_ON_NARROW * (loop.refiner != "cuts")
-            yield from loop.run(work)
-            if loop.settled:
-                break
-        if not restricted:
+        loop = _Loop(question, options, choices, judge, reporter)
+        if not loop.formula.restriction:
             break
-    while not loop.settled:
-        loops.rotate(-1)
-        yield from (loop := loops[-1]).run(_WORK_ALONE)
-    if restricted and not options.palette:
+        if options.method == "cegar" or step >= _PALETTES_SKIPPED_BY_CUTS:
+            yield from loop.run(_WORK_ON_FIRST_PALETTE[options.method] * 2**step)
+    yield from loop.run(math.inf)
+    if loop.formula.restriction and not options.palette:
         limit = f"A wider palette would pass the limit of {MAX_WIDENED_SHAPES:,} shapes; --encoding motions has none."
         yield reporter.finding(loop.formula, note=f"{loop.note} {limit}".lstrip())
 
 
-def _shares(question: Question, options: Options) -> dict[str, int]:
-    """Each refiner that gets a loop, with its work."""
-    if options.refine == "both" and not (options.eager or question.fit or question.movable_labels):
-        return _WORK
-    name = "dates" if options.refine == "both" else options.refine
-    return {name: _WORK_ALONE if REFINERS[name].adds_dates else _WORK["cuts"]}
-
-
 class _Loop:
-    """The loop on one formula, which can be paused."""
+    """The loop on one formula, and what its end means for the question."""
 
     def __init__(
-        self, question: Question, options: Options, choices: Choices, name: str, judge: Judge, reporter: Reporter
+        self, question: Question, options: Options, choices: Choices, judge: Judge, reporter: Reporter
     ) -> None:
         self._question, self._options, self._judge, self._reporter = question, options, judge, reporter
-        self.refiner, self.settled = name, False
-        """Whether the formula has nothing more to give."""
-        self.note = ""
-        self._cuts = 0
+        self._finished, self._cuts = False, 0
         self._bound = len(question.forbidden or question.required) + 1
-        reporter.resume()
+        self.note = ""
+        """What a palette that lacks some shapes has ruled out."""
 
-        refiner = REFINERS[name](question, options, **own_settings(REFINERS[name], options.settings))
-        exact = refiner.adds_dates or bool(question.movable_labels)
-        self._quick, wanted = not exact, question.maximize and exact
-        solver = open_solver(options.backend, options.solver, choices, options.seed, options.jobs or 1, wanted)
-        self.formula = formula = Formula(solver.builder, question, choices, lazy=True)
-        maxsat = wanted and isinstance(solver, MaxSatSolver)
-        if wanted and isinstance(solver, MaxSatSolver):
-            solver.prefer(list(formula.soft.values()))
+        with reporter.timing():
+            kind = REFINERS[refiner_name(options.method, options)]
+            refiner = kind(question, options, **own_settings(kind, options.settings))
+            # Where labels move, any missed position may be the one that matters.
+            self._counts_all_misses = refiner.adds_dates or bool(question.movable_labels)
+            has_soft_targets = question.maximize and self._counts_all_misses
+            threads = options.jobs or 1
+            solver = open_solver(options.backend, options.solver, choices, options.seed, threads, has_soft_targets)
+            self._solver = SeededSolver(solver, options.seed, reporter)
+            self.formula = Formula(solver.builder, question, choices, lazy=True)
+            self._by_maxsat = has_soft_targets and isinstance(solver, MaxSatSolver)
+            if has_soft_targets and isinstance(solver, MaxSatSolver):
+                solver.prefer(list(self.formula.soft.values()))
+            guide = self._guide(solver)
+            for position in self.formula.all_positions() if options.eager else ():
+                self.formula.require(position)
+            refiners = [refiner, *self._standing_refiners()]
+            self._steps = propose_and_refine(self.formula, self._solver, guide, judge, refiners)
 
-        refiners: list[Refiner] = [refiner, Tilings(question, options)]
+    def _standing_refiners(self) -> Iterator[Refiner]:
+        """Those that the question itself calls for, whichever the user chose for missed dates."""
+        question, options = self._question, self._options
+        yield Tilings(question, options)
         if question.max_tiny is not None or any(shape_flags(question).values()):
-            refiners.append(Rules(question, options))
-        if wanted and not question.movable_labels:
-            refiners.append(Scored(question, options))
-        if question.maximize and (question.movable_labels or (not maxsat and (exact or question.forbidden))):
-            refiners.append(Improving(question, options, judge))
+            yield Rules(question, options)
+        if not question.maximize:
+            return
+        if question.movable_labels:
+            yield Improving(question, options, self._judge)
+            return
+        if self._counts_all_misses:
+            yield Scored(question, options)
+        if not self._by_maxsat and (self._counts_all_misses or question.forbidden):
+            yield Improving(question, options, self._judge)
 
-        ceilings = formula.ceilings(options.seed) if options.guidance and not (maxsat or question.fit) else []
-        # A solver that forgets everything at a pause gets none, unless something else waits for a turn.
-        others_wait = options.fallback or formula.restriction or question.maximize or not options.eager
-        guide = Guide(ceilings, exact, solver.incremental or bool(others_wait))
-        if options.guidance and not (exact or question.fit) and certain_targets(question):
-            guide = NearMisses(ceilings, formula.encoding)
+    def _guide(self, solver: Solver) -> Guide:
+        question, options, formula = self._question, self._options, self.formula
+        guided = options.guidance and not (self._by_maxsat or question.fit)
+        limits = formula.penalty_limits(options.seed) if guided else []
+        if guided and not self._counts_all_misses and certain_targets(question):
+            return NearMisses(limits, formula.encoding)
+        # A solver that starts afresh loses all at a pause. So it gets none if one call is the whole search.
+        is_one_call = options.eager and not (options.fallback or formula.restriction or question.maximize)
+        return Guide(limits, self._counts_all_misses, may_pause=solver.incremental or not is_one_call)
 
-        for position in formula.all_positions() if options.eager else ():
-            formula.require(position)
-        self._solver = Meter(solver, reporter)
-        self._steps = cegar(formula, self._solver, guide, judge, refiners)
-        reporter.pause()
-
-    def run(self, work: int) -> Iterator[Finding]:
+    def run(self, work: float) -> Iterator[Finding]:
+        """Goes on until the formula has nothing more to give, or so much more work is done."""
         reporter, formula = self._reporter, self.formula
         stop = reporter.work + work
         yield reporter.finding(formula)
-        while not self.settled and reporter.work < stop:
-            reporter.resume()
-            step = next(self._steps, None)
-            reporter.pause()
+        while not self._finished and reporter.work < stop:
+            with reporter.timing():
+                step = next(self._steps, None)
             if step:
                 self._cuts += sum(not isinstance(refinement, AddDate) for refinement in step.added)
-                yield from reporter.step(step, formula, self._quick)
-            if step is None and self._judge.value is None:
-                self.settled = True
+                yield from reporter.step(step, formula, quick=not self._counts_all_misses)
+                if step.result.bound is not None:
+                    yield from self._tighten(step.result.bound)
+            elif self._judge.value is not None:  # No set is left that could beat the best.
+                yield from self._tighten(0)
+            else:
+                self._finished = True
                 yield self._refutation()
-            elif step is None or step.result.bound is not None:
-                yield from self._tighten(step.result.bound if step else None)
 
-    def _tighten(self, solver_bound: int | None) -> Iterator[Finding]:
+    def _tighten(self, solver_bound: int) -> Iterator[Finding]:
         """The solver's bound leaves out the sets already seen, so the best of those counts too."""
-        bound = max(solver_bound or 0, self._judge.value or 0)
-        self.settled = bound == self._judge.value
+        bound = max(solver_bound, self._judge.value or 0)
+        self._finished = bound == self._judge.value
         if bound >= self._bound:
             return
         self._bound, claim = bound, f"no set scores more than {bound}"
         if restriction := self.formula.restriction:
             self._reporter.stats["palette_bound"] = bound
-            self.note = f"With {restriction}, {claim}. Other sets may." * (bound < len(self.formula.soft))
+            if bound < len(self.formula.soft):
+                self.note = f"With {restriction}, {claim}. Other sets may."
             yield self._reporter.finding(self.formula, note=self.note)
         else:
             self._reporter.bound = bound

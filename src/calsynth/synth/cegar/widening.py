@@ -11,7 +11,8 @@ from calsynth.kernel.shapes import TooManyShapes
 from calsynth.model.limits import MAX_WIDENED_SHAPES
 from calsynth.model.questions import Question
 
-_BEAM, _BEAM_STEPS = 200, 5
+# The first palettes grow shapes only from so many of the best of each size, since ranking all takes seconds.
+_BEAM, _STEPS_WITH_BEAM = 200, 5
 
 
 def stages(question: Question, asked: Choices) -> Iterator[Choices]:
@@ -34,16 +35,19 @@ def stages(question: Question, asked: Choices) -> Iterator[Choices]:
 
 
 def _stage(question: Question, asked: Choices, step: int) -> Choices:
-    """Sizes spread from the mean, and more quickly upwards. Pieces that need only fit do best when small."""
+    """Sizes spread from the mean, and more quickly upwards, since good sets have uneven sizes.
+
+    Pieces that need only fit do best when small. The rates were tuned on DragonFjord's board.
+    """
     sizes = free_sizes(question)
-    left = question.puzzle.area - sum(piece.size for piece in question.keep)
-    mean = sizes.start if question.fit else left / max(1, question.pieces - len(question.keep))
-    best = round(3 * 1.5**step)
+    area_left = question.puzzle.area - sum(piece.size for piece in question.keep)
+    mean = sizes.start if question.fit else area_left / max(1, question.pieces - len(question.keep))
+    shapes_per_size = round(3 * 1.5**step)
     return replace(
         asked,
-        palette=min(best, asked.palette or best),
+        palette=min(shapes_per_size, asked.palette or shapes_per_size),
         smallest=max(1, math.floor(mean) - 2 - 2 * step),
         largest=math.ceil(mean) + 3 + 3 * step,
         copies=step + 1 if step < 2 else None,
-        beam=_BEAM if step < _BEAM_STEPS else None,
+        beam=_BEAM if step < _STEPS_WITH_BEAM else None,
     )

@@ -31,4 +31,4 @@ def search(question: Question, options: Options, budget: Budget) -> Iterator[Fin
             for pieces in exhauster.sets([leader], budget, _PATIENCE)[0]:
                 if not any(set_problems(question, pieces)):
                     yield Finding(NAME, pieces)
-        yield Finding(NAME, stats={"leaders_per_size": rank}, stalled=True)
+        yield Finding(NAME, stats={"leaders_per_size": rank}, ends_turn=True)

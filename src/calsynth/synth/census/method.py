@@ -26,6 +26,8 @@ _QUICK_PIECES = 4
 _SMALL_AREA = 20
 _SMALL_AREA_PIECES = 6
 _QUICK_HALVED_AREA = 48
+# On DragonFjord's board, a branch takes a third of a millisecond, and so do 50 shapes that lead to none.
+_BRANCHES_PER_TURN, _SHAPES_PER_BRANCH = 2_000, 50
 
 
 def is_quick(question: Question) -> bool:
@@ -74,16 +76,19 @@ def _refuse_inexpressible(question: Question) -> None:
 def _by_leaders(question: Question, misses: int, budget: Budget) -> Generator[Finding, None, tuple[int, list[Pieces]]]:
     """Reports the sets that miss no more targets than that. Returns how many leaders it tried, and the sets."""
     plan = Plan(replace(question, maximize=False), misses)
-    leaders, found = 0, []
+    leaders, found, work = 0, [], 0.0
     for size in leader_sizes(question):
         for number in plan.numbers([size], budget):
             run = plan.leaders(number, budget)
-            for pieces in plan.sets(run, budget)[0]:
+            sets, branches = plan.sets(run, budget)
+            for pieces in sets:
                 found.append(pieces)
                 yield Finding(METHOD, pieces)
             leaders += len(run)
             stats = {"leaders": leaders} | ({"misses": misses} if question.maximize else {})
-            yield Finding(METHOD, stats=stats, stalled=True)
+            work += sum(branches) + len(run) / _SHAPES_PER_BRANCH
+            yield Finding(METHOD, stats=stats, ends_turn=work >= _BRANCHES_PER_TURN)
+            work %= _BRANCHES_PER_TURN
     return leaders, found
 
 
@@ -119,7 +124,7 @@ def _by_cutting(question: Question, budget: Budget) -> Iterator[Finding]:
         for pieces, solved in sets:
             if solved >= least and pieces not in found and is_answer(question, pieces, targets - solved, budget):
                 found.add(pieces)
-                least = solved + question.maximize
+                least = solved + 1 if question.maximize else solved
                 yield Finding(METHOD, pieces)
         done = done + 1 if halver else targets
         regions = "the first target's region was" if done == 1 else f"the regions of the first {done} targets were"
@@ -127,7 +132,7 @@ def _by_cutting(question: Question, budget: Budget) -> Iterator[Finding]:
         if question.maximize:
             bound = max(least - 1, targets - done)
             detail += f", and no set among them solves more than {least - 1}"
-            yield replace(_bounded(question, bound, detail), stalled=True)
+            yield replace(_bounded(question, bound, detail), ends_turn=True)
         else:
             yield Finding(METHOD, evidence=_evidence(question, f"{detail}, which gave {_outcome(len(found))}"))
 

@@ -29,8 +29,8 @@ def search(question: Question, options: Options, budget: Budget) -> Iterator[Fin
         ending = GENERATORS[name](bench)
         pieces, stats = question.keep + ending, {"runs": runs, "sets_tested": bench.tested}
         if bench.answers(ending):
-            yield Finding(name, pieces, stats=stats | {"note": ""})
+            yield Finding(name, pieces, stats=stats, ends_turn=True)
         else:
             sizes = sorted(piece.size for piece in pieces)
-            note = f"The last run stalled at {len(pieces)} pieces of {sum(sizes)} cells in all: {sizes}."
-            yield Finding(name, stats=stats | {"note": note})
+            note = f"The last run ended at {len(pieces)} pieces of {sum(sizes)} cells in all: {sizes}."
+            yield Finding(name, stats=stats, note=note, ends_turn=True)

@@ -23,7 +23,7 @@ NAME = "lns"
 _SOLVER = "minisat22"  # The formulas are tiny, so what counts is how quickly a solver starts.
 # Each visit makes a set seem worse by a share of its energy, and a new set may be worse than its parent by another.
 _AGEING, _SLACK, _FLOOR = 0.02, 0.03, 3
-_FIRST_TURN, _LONGEST_TURN = 100, 10_000
+_VISITS_PER_TURN = 100
 _ELITE_AGEING = 0.15
 _LEAST_DESCENTS = 100
 
@@ -64,7 +64,6 @@ class _Search:
         self._answers: set[Key] = set()
         self._elites: dict[Key, tuple[float, int]] = {}
         """Where descents ended: the energy, and how often one went on from there."""
-        self._turn_ends = _FIRST_TURN
         self._rounds = self._visits = self.descents = self.last_news = 0
 
     def resume(self, patience: int) -> Iterator[Finding]:
@@ -124,9 +123,7 @@ class _Search:
                     rounds = []
         self._visits += 1
         stats = {"neighbourhoods": self._visits, "sets_proposed": self._rounds}
-        if stalled := self._visits == self._turn_ends:
-            self._turn_ends += min(8 * self._visits, _LONGEST_TURN)
-        yield Finding(NAME, stats=stats, stalled=stalled, rounds=tuple(rounds))
+        yield Finding(NAME, stats=stats, ends_turn=self._visits % _VISITS_PER_TURN == 0, rounds=tuple(rounds))
         return kept
 
     def _is_news(self, key: Key, score: Score) -> bool:

@@ -64,7 +64,7 @@ def _anneal(question: Question, seed: int, budget: Budget) -> Iterator[Finding]:
                 if better != board:
                     board = better
                     walk.aim(aimed, board, costs, budget)
-            yield Finding(NAME, stats={"sets_scored": walk.scored}, stalled=next(steps) % steps_per_turn == 0)
+            yield Finding(NAME, stats={"sets_scored": walk.scored}, ends_turn=next(steps) % steps_per_turn == 0)
         if not cooling.warm_up:
             walk.restart()
 

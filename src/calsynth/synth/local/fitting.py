@@ -50,7 +50,7 @@ def search(question: Question, options: Options, budget: Budget) -> Iterator[Fin
                 return
             temperature = _HOTTEST * (_COLDEST / _HOTTEST) ** (move / _MOVES_PER_COOLING)
             layout, cost = walk.step(layout, cost, temperature)
-        yield Finding(NAME, stats={"coolings": cooling}, stalled=True)
+        yield Finding(NAME, stats={"coolings": cooling}, ends_turn=True)
 
 
 class _Walk:

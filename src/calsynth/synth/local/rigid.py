@@ -14,7 +14,7 @@ from calsynth.verify import set_problems
 
 NAME = "rigid"
 
-_DESCENTS_PER_TURN = 100
+_DESCENTS_PER_TURN = 5
 
 
 def search(question: Question, options: Options, budget: Budget, *, strategy: str = "archive") -> Iterator[Finding]:
@@ -28,7 +28,7 @@ def search(question: Question, options: Options, budget: Budget, *, strategy: st
         for pieces in map(walk.pieces, descent.news):
             if not any(set_problems(question, pieces)):
                 yield Finding(NAME, pieces, walk.board if question.relabel else None)
-        yield Finding(NAME, stats={"rigid_sets_scored": walk.scored}, stalled=number % _DESCENTS_PER_TURN == 0)
+        yield Finding(NAME, stats={"rigid_sets_scored": walk.scored}, ends_turn=number % _DESCENTS_PER_TURN == 0)
 
 
 def refuse_inexpressible(question: Question) -> None:
