@@ -8,6 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from calsynth.model.errors import InputError, quote
+from calsynth.model.files import FilePath, as_text, read_bytes
+from calsynth.model.limits import MAX_SOLVER_OUTPUT_BYTES
 
 Claim = Literal["sat", "optimum", "unsat", "unknown"]
 Assignment = NDArray[np.int8]
@@ -55,9 +57,16 @@ class SolverOutput:
     """The variables and clauses of the formula, if the solver says what it read."""
     cubes_refuted: int = 0
     """In the log of a formula with cubes."""
+    cost_bound: float | None = None
+    """The least cost that CP-SAT has not ruled out. With a gap limit it says `OPTIMAL` before the cost has met this."""
 
     def true_variables(self, highest: int) -> frozenset[int]:
         return frozenset(() if self.assignment is None else np.flatnonzero(self.assignment[: highest + 1] > 0).tolist())
+
+
+def read_solver_output(path: FilePath) -> str:
+    """Without a terminal's colour codes, with which a log would not pass for text."""
+    return as_text(re.sub(_COLOUR.pattern.encode(), b"", read_bytes(path, MAX_SOLVER_OUTPUT_BYTES)), path)
 
 
 def parse_solver_output(
@@ -76,12 +85,20 @@ def parse_solver_output(
     return reader.finish()
 
 
+def _bound(text: str) -> float:
+    try:
+        return float(text)
+    except ValueError:
+        raise InputError(f"the bound {quote(text)} is not a number") from None
+
+
 class _Reader:
     def __init__(self, variables: int, maxsat: bool, qbf: bool, cubes: int) -> None:
         self._variables, self._maxsat, self._qbf, self._cubes = variables, maxsat, qbf, cubes
         self._cubes_refuted, self._cubes_of_run = 0, 1
         self._claims: set[Claim] = set()
         self._cost: int | None = None
+        self._cost_bound: float | None = None
         self._counts: tuple[int, int] | None = None
         self._literals: list[NDArray[np.int64]] = []
         self._bits: list[str] = []
@@ -112,6 +129,9 @@ class _Reader:
             self._cost, self._superseded = int(rest), True
         elif letter == "solution:":
             self._bits += re.findall(r"[^\s\[\],]+", rest)
+            self._cost_bound = self._cost_bound or 0.0  # A response leaves out a bound of 0.
+        elif letter == "best_objective_bound:":
+            self._cost_bound = _bound(rest)
         elif letter in ("v", "V"):
             self._superseded &= letter == "v"  # QDIMACS gives each literal a line, and a 0, of its own.
             self._take_values(rest)
@@ -143,7 +163,7 @@ class _Reader:
             raise InputError("it says both that the formula has a model and that it has none")
         if assignment is not None:  # A solver that is stopped may have printed a model, and no verdict.
             claim: Claim = "optimum" if "optimum" in claims and not gave_up else "sat"
-            return SolverOutput(claim, assignment, self._cost, self._counts)
+            return SolverOutput(claim, assignment, self._cost, self._counts, cost_bound=self._cost_bound)
         if claims - {"unsat"}:
             raise NoModel(
                 "it says that there is a model, but holds none: it is truncated, or the solver was not asked for one "

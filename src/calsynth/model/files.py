@@ -3,7 +3,6 @@
 import contextlib
 import gzip
 import io
-import json
 import lzma
 import os
 import shutil
@@ -18,17 +17,41 @@ from calsynth.model.limits import MAX_TEXT_BYTES
 
 FilePath = str | os.PathLike[str]
 
+_ENCODINGS = (
+    "ascii",
+    "utf-8",
+    "utf-8-sig",
+    "utf-16",
+    "utf-16-le",
+    "utf-16-be",
+    "utf-32",
+    "utf-32-le",
+    "utf-32-be",
+    "cp1252",
+)
+
 
 def read_text(path: FilePath, limit: int = MAX_TEXT_BYTES) -> str:
-    """A file's text in UTF-8, -16, -32 or else Windows-1252, with plain line ends. It may be compressed."""
-    from bs4 import UnicodeDammit
+    """A file's text in UTF-8, -16, -32 or Windows-1252, with plain line ends. It may be compressed."""
+    return as_text(read_bytes(path, limit), path)
 
+
+def read_bytes(path: FilePath, limit: int) -> bytes:
     with located(f"cannot read {path}"), decompressing(path, once=True) as file:
         data = file.read(limit + 1)
     if len(data) > limit:
         raise InputError(f"{path} is larger than the limit of {limit >> 20} MB")
-    text = data and UnicodeDammit(data, [json.detect_encoding(data), "cp1252", "latin-1"]).unicode_markup
-    return unicodedata.normalize("NFC", text or "").replace("\r\n", "\n").replace("\r", "\n")
+    return data
+
+
+def as_text(data: bytes, path: FilePath) -> str:
+    import chardet
+
+    encoding = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=max(1, len(data)))["encoding"]
+    if encoding is None:
+        raise InputError(f"cannot read {path}: it is not text; save it as plain text or CSV, in UTF-8")
+    text = data.decode(encoding, errors="replace")
+    return unicodedata.normalize("NFC", text).replace("\r\n", "\n").replace("\r", "\n")
 
 
 @contextlib.contextmanager

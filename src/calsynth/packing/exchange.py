@@ -10,9 +10,8 @@ from calsynth.encodings.cnf import CnfBuilder
 from calsynth.encodings.dimacs import ClauseWriter
 from calsynth.model.budget import Budget
 from calsynth.model.errors import CalsynthError, InputError
-from calsynth.model.files import FilePath, compressing, located, read_text, replacing
+from calsynth.model.files import FilePath, compressing, located, replacing
 from calsynth.model.formats import PACKING_EXPORT_FORMAT
-from calsynth.model.limits import MAX_SOLVER_OUTPUT_BYTES
 from calsynth.model.puzzles import Puzzle
 from calsynth.model.shapes import Cells, Piece
 from calsynth.packing.formula import ExactCover
@@ -69,13 +68,13 @@ def decode_packing(
     time_limit: float | None = None,
 ) -> Packings:
     """Reads what a solver made of the formula that `export_packing` writes for the same problem."""
-    from calsynth.backends.solver_output import parse_solver_output  # It needs numpy.
+    from calsynth.backends.solver_output import parse_solver_output, read_solver_output  # It needs numpy.
 
     budget = Budget(time_limit)
     problem = _problem(region, pieces, placed, loose, spare)
     result = Packings(problem.region, problem.pieces, tuple(placed), loose=loose, spare=spare)
     formula, variables, clauses = _written(problem, io.BytesIO(), budget)
-    text = read_text(solver_output, MAX_SOLVER_OUTPUT_BYTES)
+    text = read_solver_output(solver_output)
     with located(solver_output):
         output = parse_solver_output(text, variables)
         if output.counts not in (None, (variables, clauses)):
