@@ -1,12 +1,16 @@
 """SAT solvers that write proofs: PySAT's CaDiCaL, or a program that takes a formula and a file for its proof."""
 
+import contextlib
 import os
-import subprocess
 import tempfile
-from functools import partial
+from collections.abc import Iterator
+from multiprocessing.connection import wait
 
 from calsynth.backends.proof_checkers import CheckedProof, checked
 from calsynth.encodings.dimacs import Dimacs
+from calsynth.encodings.interrupts import pysat_interruptible
+from calsynth.jobs.processes import HEARTBEAT_SECONDS
+from calsynth.jobs.programs import running, wait_for
 from calsynth.model.budget import Budget
 from calsynth.model.errors import CalsynthError, InputError, quote
 
@@ -21,7 +25,7 @@ def proof_or_model(formula: Dimacs) -> bytes | Model:
 
     from calsynth.backends.pysat_solver import DEFAULT_SOLVER
 
-    with Solver(name=DEFAULT_SOLVER, with_proof=True) as solver:
+    with pysat_interruptible(), Solver(name=DEFAULT_SOLVER, with_proof=True) as solver:
         for line in formula.lines.splitlines():
             solver.add_clause(list(map(int, line.split()[:-1])))
         if solver.solve():
@@ -49,28 +53,39 @@ def decide(formula: Dimacs, program: str | None, budget: Budget) -> CheckedProof
     return outcome
 
 
+def _arriving(pipe: int, budget: Budget) -> Iterator[bytes]:
+    """Heeds the budget while the prover is silent too. On a cluster's worker nothing else would stop it."""
+    while True:
+        budget.check()
+        if wait([pipe], HEARTBEAT_SECONDS):
+            if not (chunk := os.read(pipe, _CHUNK_BYTES)):
+                return
+            yield chunk
+
+
 def _by_program(formula: Dimacs, program: str, budget: Budget) -> CheckedProof | Model:
     """The proof goes through a pipe, and is checked while the solver runs."""
     from calsynth.backends.model_check import first_unsatisfied
     from calsynth.backends.solver_output import parse_solver_output
 
     reading, writing = os.pipe()
-    with tempfile.TemporaryFile() as cnf, tempfile.TemporaryFile() as log, open(reading, "rb") as proof:
+    with (
+        tempfile.TemporaryFile() as cnf,
+        tempfile.TemporaryFile() as log,
+        open(reading, "rb"),
+        contextlib.ExitStack() as stack,
+    ):
         with open(writing, "wb"):
             cnf.write(formula.text())
             cnf.seek(0)
             handles = cnf.fileno(), writing
             command = [*prover_command(program), *(f"/dev/fd/{handle}" for handle in handles)]
             try:
-                solver = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=log, stderr=log, pass_fds=handles)
+                solver = stack.enter_context(running(command, log, handles))
             except OSError as error:
                 raise InputError(f"cannot run {quote(program)}: {error.strerror}") from error
-        with solver:
-            try:
-                verdict = checked(formula, iter(partial(proof.read, _CHUNK_BYTES), b""), budget)
-            except BaseException:
-                solver.kill()
-                raise
+        verdict = checked(formula, _arriving(reading, budget), budget)
+        wait_for(solver, budget)
         if not verdict.flaw:
             return verdict
         log.seek(0)

@@ -21,7 +21,8 @@ from calsynth.synth.census.records import Census
 from calsynth.synth.options import Options
 
 Prover = Annotated[
-    str | None, Option(metavar="PROGRAM", help="Writes the cubes' proofs, as 'cadical --lrat' does. Default: PySAT.")
+    str | None,
+    Option(metavar="PROGRAM", help="Writes the cubes' proofs, as 'cadical --lrat' (1.9+) does. Default: PySAT."),
 ]
 
 

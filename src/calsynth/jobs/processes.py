@@ -26,9 +26,24 @@ R = TypeVar("R")
 HEARTBEAT_SECONDS = 0.2
 """The longest wait for a result, after which progress is shown and the clock is read."""
 
-_GUARD = ("/bin/sh", "-c", "read line; kill -s KILL 0")
-"""Kills its process group when its input ends, which is when this process does, even by SIGKILL."""
+KILL_GROUP = "kill -s KILL 0"
 _guards: set["subprocess.Popen[bytes]"] = set()
+
+
+def start_guard(last_act: str, *arguments: str) -> "subprocess.Popen[bytes]":
+    """A shell that leads a new process group, and runs `last_act` when it is released or this process ends.
+
+    It waits for the end of its input, so it notices even a SIGKILL.
+    """
+    command, quiet = ["/bin/sh", "-c", f"read line; {last_act}", "guard", *arguments], subprocess.DEVNULL
+    guard = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=quiet, stderr=quiet, process_group=0)
+    _guards.add(guard)
+    return guard
+
+
+def release_guard(guard: "subprocess.Popen[bytes]") -> None:
+    _guards.discard(guard)
+    guard.communicate()
 
 
 @dataclass(frozen=True)
@@ -47,9 +62,7 @@ class Child(Generic[T]):
         parent, self._reaped = os.getpid(), False
         blocked = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
         try:
-            quiet = subprocess.DEVNULL
-            self._guard = subprocess.Popen(_GUARD, stdin=subprocess.PIPE, stdout=quiet, stderr=quiet, process_group=0)
-            _guards.add(self._guard)
+            self._guard = start_guard(KILL_GROUP)
             self.connection, writer = Pipe(duplex=False)
             with writer:
                 self.pid = os.fork()
@@ -82,8 +95,7 @@ class Child(Generic[T]):
         self._reaped = True
         with contextlib.suppress(ProcessLookupError, PermissionError):
             os.killpg(self._guard.pid, signal.SIGKILL)
-        _guards.discard(self._guard)
-        self._guard.communicate()
+        release_guard(self._guard)
         self.connection.close()
         return os.waitstatus_to_exitcode(os.waitpid(self.pid, 0)[1])
 

@@ -25,6 +25,7 @@ class Steps:
     """What the checker made of a proof."""
 
     format: str
+    binary: bool
     count: int
     flaw: str | None
     """None if they refute the formula."""
@@ -42,9 +43,8 @@ def check_steps(clauses: bytes, chunks: Iterable[bytes], budget: Budget = UNLIMI
     binary = b"\0" in start
     lrat = not _BINARY_DRAT.fullmatch(start) if binary else bool(_TEXT_LRAT.match(start))
     whole = itertools.chain([head], chunks)
-    return Steps(
-        "LRAT" if lrat else "DRAT", *_native.check_proof(clauses, lambda: next(whole, b""), binary, lrat, budget.check)
-    )
+    count, flaw = _native.check_proof(clauses, lambda: next(whole, b""), binary, lrat, budget.check)
+    return Steps("LRAT" if lrat else "DRAT", binary, count, flaw)
 
 
 def live_profiles(
