@@ -40,6 +40,13 @@ def test_programs_agree_with_brute_force(solver):
     assert (none.status, none.evidence.kind) == ("none", "solver's word") and solver in none.evidence.detail
 
 
+def test_conflicts_that_nobody_counted_are_not_zero():
+    question, rounds = Question(PUZZLE, 4), []
+    outside = synthesize(question, Options(solver=require("cadical"), method="cegar", jobs=1), trace=rounds.append)
+    assert outside.stats["conflicts"] is None and {each.conflicts for each in rounds} == {None}
+    assert synthesize(question, Options(method="cegar", jobs=1)).stats["conflicts"] >= 0
+
+
 def test_a_result_file_of_literals_alone(tmp_path):
     """As Glucose 4.2.1 writes it."""
     program = tmp_path / "glucose"

@@ -1,6 +1,7 @@
 """export → an outside solver → decode → verify, against brute force."""
 
 import gzip
+import re
 import subprocess
 from dataclasses import replace
 
@@ -204,3 +205,32 @@ def test_qdimacs(tmp_path):
         assert answer.pieces in sets if sets else answer.status == "none"
         statuses.add(answer.status)
     assert statuses == {"found", "none"}
+
+
+def test_a_gap_limit_gives_no_optimum(tmp_path):
+    from ortools.sat.python import cp_model
+
+    question = replace(UNSOLVABLE, maximize=True)
+    export(question, tmp_path / "m.pb.txt")
+    model, solver = cp_model.CpModel(), cp_model.CpSolver()
+    model.proto.parse_text_format((tmp_path / "m.pb.txt").read_text())
+    solver.parameters.num_workers, solver.parameters.catch_sigint_signal = 1, False
+    solver.parameters.absolute_gap_limit = len(question.required)
+    assert solver.solve(model) == cp_model.OPTIMAL and solver.best_objective_bound < solver.objective_value
+    response = re.sub("best_objective_bound: .*", "", str(solver.response_proto))
+    for bound in ("", f"best_objective_bound: {solver.objective_value - 1}"):
+        (tmp_path / "out").write_text(f"{response}\n{bound}")
+        answer = decode(tmp_path / "m.pb.txt", tmp_path / "out")
+        assert (answer.optimal, answer.upper_bound, answer.evidence) == (False, len(question.required), None)
+        assert "gap limit" in answer.note
+
+
+def test_ctrl_c_while_cubes_are_made(in_process, tmp_path, monkeypatch):
+    import pysolvers
+
+    def interrupted(*arguments):
+        raise pysolvers.error("Caught keyboard interrupt")
+
+    monkeypatch.setattr("pysat.solvers.Minisat22.propagate", interrupted)
+    result = in_process("export", "--pieces", 2, "--dates", "Jan 1", "--encoding", "motions", "-o", "f.icnf")
+    assert result.returncode == 130 and not list(tmp_path.iterdir())

@@ -16,7 +16,8 @@ class Result(NamedTuple):
     """In conflicts, or about as much. Methods take turns by it."""
     bound: int | None = None
     """From a MaxSAT solver: no model makes more of the soft literals true."""
-    conflicts: int = 0
+    conflicts: int | None = None
+    """None if the solver does not tell."""
 
 
 @dataclass(frozen=True)

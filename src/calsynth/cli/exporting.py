@@ -56,10 +56,13 @@ def decode_command(
         Path | None, Argument(metavar="[SOLVER_OUTPUT]", help="What the solver printed, or - for stdin.")
     ] = None,
     proof: Annotated[Path | None, Option(metavar="FILE", help="Check this DRAT or LRAT proof; - is stdin.")] = None,
+    time_limit: Annotated[
+        float | None, Option(metavar="SECONDS", help="Stop checking the proof after this long.")
+    ] = None,
 ) -> Exit:
     """Turn an outside solver's output into a verified answer, or its proof into a checked one."""
     solver_output, proof = (Path("/dev/stdin") if str(path) == "-" else path for path in (solver_output, proof))
-    answer = decode(formula, solver_output, proof=proof)
+    answer = decode(formula, solver_output, proof=proof, time_limit=time_limit)
     failed, lines = other_unsolved(answer), list(answer_lines(answer))
     if answer.pieces and set(answer.puzzle.targets).difference(answer.question.required, answer.question.forbidden):
         verdict = f"fails {len(failed)}: {listing(failed, most=12)}" if failed else "solves all"

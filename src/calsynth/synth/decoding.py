@@ -17,8 +17,7 @@ from calsynth.kernel.tiling import solved_targets
 from calsynth.model.answers import Answer, Evidence, EvidenceKind
 from calsynth.model.budget import Budget
 from calsynth.model.errors import CalsynthError, InputError, quote
-from calsynth.model.files import FilePath, decompressing, located, read_text
-from calsynth.model.limits import MAX_SOLVER_OUTPUT_BYTES
+from calsynth.model.files import FilePath, decompressing, located
 from calsynth.model.puzzles import Target
 from calsynth.model.shapes import canonical_set
 from calsynth.synth.any_set import any_set
@@ -30,18 +29,27 @@ if TYPE_CHECKING:
 _FOREIGN = "the model is incomplete, or belongs to another formula"
 _CUBE = re.compile(rb"^[ \t]*a\s", re.MULTILINE)
 _CHUNK_BYTES = 1 << 20
+_ROUNDING = 1e-6
+"""CP-SAT gives its bound on a whole number as a float."""
 
 
-def decode(formula: FilePath, solver_output: FilePath | None = None, *, proof: FilePath | None = None) -> Answer:
+def decode(
+    formula: FilePath,
+    solver_output: FilePath | None = None,
+    *,
+    proof: FilePath | None = None,
+    time_limit: float | None = None,
+) -> Answer:
     """A model gives `found`. UNSAT gives `none` only if the formula was over all shapes.
 
     That is the solver's word, unless there is a `proof`, in DRAT or LRAT. One that is refused raises `InputError`.
+    `time_limit` is for checking the proof, and raises `OutOfTime`.
     """
-    clock = Budget()
+    clock = Budget(time_limit)
     if solver_output is None:
         if proof is None:
             raise InputError("give the solver's output, or a --proof")
-        return replace(_proved(formula, proof), seconds=clock.elapsed)
+        return replace(_proved(formula, proof, clock), seconds=clock.elapsed)
     export, output, cubes = _read(formula, solver_output)
     if output.claim == "unknown":
         refuted = f": its output refutes {output.cubes_refuted:,} of the {cubes:,} cubes" * (cubes > 0)
@@ -52,7 +60,7 @@ def decode(formula: FilePath, solver_output: FilePath | None = None, *, proof: F
             f"an outside solver calls the {export.choices.encoding} formula, over all shapes, unsatisfiable. "
             f"{reliance(export.choices)}"
         )
-        answer = _refuted(export, "solver's word", detail) if proof is None else _proved(formula, proof)
+        answer = _refuted(export, "solver's word", detail) if proof is None else _proved(formula, proof, clock)
         return replace(answer, seconds=clock.elapsed)
     with located(formula):
         design = _design(export)
@@ -77,9 +85,9 @@ def _read(formula: FilePath, solver_output: FilePath) -> tuple[Export, "SolverOu
     """Also counts the cubes. Refuses an output that does not belong to the formula, as far as that can be told."""
     # Imported here because they need numpy.
     from calsynth.backends.model_check import first_unsatisfied
-    from calsynth.backends.solver_output import parse_solver_output
+    from calsynth.backends.solver_output import parse_solver_output, read_solver_output
 
-    text = read_text(solver_output, MAX_SOLVER_OUTPUT_BYTES)
+    text = read_solver_output(solver_output)
     with located(formula), decompressing(formula) as file:
         export = read_header(file)
         start = file.tell()
@@ -102,7 +110,7 @@ def _read(formula: FilePath, solver_output: FilePath) -> tuple[Export, "SolverOu
     return export, output, cubes
 
 
-def _proved(formula: FilePath, proof: FilePath) -> Answer:
+def _proved(formula: FilePath, proof: FilePath, budget: Budget) -> Answer:
     """The proof is checked against a formula built afresh, so nothing that the file says of itself is believed."""
     with located(formula), decompressing(formula) as file:
         export = read_header(file)
@@ -112,7 +120,7 @@ def _proved(formula: FilePath, proof: FilePath) -> Answer:
         if words_digest(line_chunks(file)) != words_digest(line_chunks(io.BytesIO(whole.dimacs.text()))):
             raise InputError("its clauses are not those that its question and its encoding give")
     with located(proof), decompressing(proof, once=True) as file:
-        verdict = checked(whole.dimacs, iter(partial(file.read, _CHUNK_BYTES), b""))
+        verdict = checked(whole.dimacs, iter(partial(file.read, _CHUNK_BYTES), b""), budget)
         if verdict.flaw:
             raise InputError(f"read as {verdict.format}, it does not refute {formula}: {verdict.flaw}")
     return _refuted(
@@ -176,6 +184,9 @@ def _with_bound(answer: Answer, export: Export, output: "SolverOutput", scored: 
     answer = replace(answer, upper_bound=targets)
     if output.claim != "optimum" or scored == targets:
         return answer
+    if output.cost_bound is not None and not output.cost_bound + _ROUNDING >= targets - scored:
+        note = "The solver says OPTIMAL, but its bound has not met its objective, as happens with a gap limit."
+        return replace(answer, note=note)
     if output.cost not in (None, targets - scored):
         raise InputError(f"its last cost is {output.cost}, but its last model costs {targets - scored}")
     if answer.value != scored:

@@ -8,6 +8,7 @@ from pysat.solvers import Minisat22
 from calsynth.encodings.choices import Choices
 from calsynth.encodings.cnf import CnfBuilder
 from calsynth.encodings.formula import Formula
+from calsynth.encodings.interrupts import pysat_interruptible
 from calsynth.model.questions import Question
 
 Cube = tuple[int, ...]
@@ -21,7 +22,7 @@ def split(question: Question, choices: Choices, count: int) -> list[Cube]:
     The leaf that fixes the fewest design variables is split next, on the variable whose two values fix the most.
     There are fewer than `count` only if no leaf is left to split.
     """
-    with Minisat22() as solver:
+    with pysat_interruptible(), Minisat22() as solver:
         builder = CnfBuilder(solver.add_clause, choices.at_most_one)
         design = Formula(builder, question, choices).design
         everything = len(design) + 1

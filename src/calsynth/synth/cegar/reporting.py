@@ -29,7 +29,9 @@ class Reporter:
 
     def __init__(self, method: str, judge: Judge, budget: Budget) -> None:
         self._method, self._judge, self._budget = method, judge, budget
-        self.work = self.conflicts = self._rounds = 0
+        self.work = self._rounds = 0
+        self.conflicts: int | None = None
+        """None until a solver has told of its own, which an outside program never does."""
         self.solving_seconds = self._seconds = 0.0
         self.solver: tuple[str, str] | None = None
         self.bound: int | None = None
@@ -124,5 +126,6 @@ class SeededSolver(Solver):
         began = time.perf_counter()
         result = self._solver.solve(assumptions, effort)
         self._reporter.solving_seconds += time.perf_counter() - began
-        self._reporter.conflicts += result.conflicts
+        if result.conflicts is not None:
+            self._reporter.conflicts = (self._reporter.conflicts or 0) + result.conflicts
         return result
