@@ -171,7 +171,19 @@ def verify_answer(answer: Answer, budget: Budget = UNLIMITED, verifier: Verifier
             problems.append(f"the value is given as {answer.value}, but is {value}")
         if answer.upper_bound is not None and answer.upper_bound < value:
             problems.append(f"the upper bound {answer.upper_bound} is below the value {value}")
+        most = len(question.required if soft else question.forbidden)
+        if answer.upper_bound is not None and answer.upper_bound > most:
+            problems.append(f"the upper bound {answer.upper_bound} is above the number of targets, {most}")
     return Verdict(tuple(problems), unsolved, tuple(rejected))
+
+
+def wrongly_unsolved(answer: Answer, budget: Budget = UNLIMITED) -> list[str]:
+    """A problem for each target that the answer lists as unsolved, though its set solves it.
+
+    This takes an exhaustive search for each, so it is for stored answers, and not for every set that a search meets.
+    """
+    verifier = Verifier(answer.puzzle, answer.pieces, answer.question.fit)
+    return [f"{t}: listed as unsolved, but has a tiling" for t in answer.unsolved if verifier.can_tile(t, budget)]
 
 
 def rule_problems(answer: Answer) -> list[str]:

@@ -62,3 +62,10 @@ def test_the_manual_lists_every_limit():
     rows = re.findall(r"(?m)\| ([\d,]+)( MB)? \| `(MAX_\w+)` \|$", page)
     listed = {name: int(number.replace(",", "")) << (20 if megabytes else 0) for number, megabytes, name in rows}
     assert listed == {name: value for name, value in vars(limits).items() if name.startswith("MAX_")}
+
+
+@pytest.mark.parametrize(("width", "fits"), [(127, True), (128, False)])
+def test_a_census_counts_the_blank_between_rows(in_process, tmp_path, width, fits):
+    (tmp_path / "wide.txt").write_text("* " * width + "\n" + "- " * (width - 1) + "*")
+    result = in_process("census", "--puzzle", "wide.txt", "--pieces", 1, "--jobs", 1)
+    assert (result.returncode, "at most 256 positions" in result.stderr) == ((0, False) if fits else (2, True))

@@ -22,7 +22,7 @@ from calsynth.synth.census.records import census_from_record
 from calsynth.synth.collecting import verify_collection
 from calsynth.synth.given_sets import verify_each, verify_set
 from calsynth.synth.headlines import answer_problems, claims_bound, collection_problems, collection_unchecked
-from calsynth.verify import Verdict
+from calsynth.verify import Verdict, wrongly_unsolved
 
 _HISTORY = "which method ran, and the times and figures of its search"
 
@@ -89,7 +89,10 @@ def _answer(record: Record, budget: Budget) -> FileVerdict:
         return _no_set(answer, answer_problems(answer))
     implied = {"unsolved": list(answer.unsolved), "optimal": answer.optimal}
     verdict = one_set(answer.question, verify_set(answer, budget=budget))
-    return _with(replace(verdict, in_part=claims_bound(answer)), disagreements(record, implied))
+    problems = list(disagreements(record, implied))
+    if verdict.valid:
+        problems += wrongly_unsolved(answer, budget)
+    return _with(replace(verdict, in_part=claims_bound(answer)), problems)
 
 
 def _collection(record: Record, budget: Budget) -> FileVerdict:
