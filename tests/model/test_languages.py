@@ -4,8 +4,10 @@ import datetime
 
 import pytest
 from babel.dates import format_date
+from babel.localedata import locale_identifiers
 
 from calsynth import InputError, load_puzzle, parse_target, parse_targets
+from calsynth.model.calendar_words import calendar_names, calendar_number, language_tag, standard_groups
 from calsynth.model.puzzle_files import parse_puzzle, puzzle_from_record, puzzle_record
 
 ENGLISH = load_puzzle("weekday")
@@ -32,6 +34,30 @@ def test_a_translated_board_keeps_its_calendar(language):
         cells = ENGLISH.open_cells(parse_target(ENGLISH, day.isoformat()))
         for text in (day.isoformat(), format_date(day, "EEEE d MMMM", language.replace("-", "_"))):
             assert puzzle.open_cells(parse_target(puzzle, text)) == cells
+
+
+def test_every_locale_tells_its_months_and_weekdays_apart():
+    seen = set()
+    for language in filter(None, map(language_tag, sorted(locale_identifiers()))):
+        labels = standard_groups(language)
+        for group in ("month", "weekday"):
+            for number, (label, name) in enumerate(zip(labels[group], calendar_names(group, language), strict=True), 1):
+                assert calendar_number(group, label, language) == number, (language, label)
+                assert calendar_number(group, name, language) in (number, None), (language, name)
+        if (words := (labels["month"], labels["weekday"])) not in seen:  # Most regions share their language's.
+            seen.add(words)
+            puzzle = ENGLISH.translated(language)
+            assert puzzle_from_record(puzzle_record(puzzle)) == puzzle, language
+            assert puzzle.translated(None) == ENGLISH, language
+    assert len(seen) > 200
+
+
+def test_names_that_differ_only_by_an_accent():
+    board = "Dec 30 * *\nNe Po Ut St\nŠt Pi So *"
+    weekdays = ["Ne", "Po", "Ut", "St", "Št", "Pi", "So"]
+    puzzle = puzzle_from_record({"language": "sk", "board": board, "groups": {"weekday": weekdays}})
+    assert parse_target(puzzle, "2026-12-30") == parse_target(puzzle, "dec 30 streda") == "Dec 30 St"
+    assert parse_target(puzzle, "2027-12-30") == parse_target(puzzle, "dec 30 stvrtok") == "Dec 30 Št"
 
 
 def test_a_word_for_both_a_month_and_a_weekday():

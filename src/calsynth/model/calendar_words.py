@@ -60,23 +60,34 @@ def calendar_names(
 
 @cache
 def standard_groups(language: str | None) -> dict[str, tuple[str, ...]]:
-    """The labels that need no declaring. Names are abbreviated, unless that makes them numbers or alike."""
+    """The labels that need no declaring. Names are abbreviated, unless that makes them numbers or alike.
+
+    They stay English if the language has none that will do, as when its script is newer than Python's Unicode tables.
+    """
     groups = dict(STANDARD_GROUPS)
     for group in _ENGLISH if language else ():
         for width in ("wide", "abbreviated"):
-            names = (
-                "".join(filter(str.isprintable, n)).replace(" ", "") for n in calendar_names(group, language, width)
-            )
-            labels = tuple(n[0].title() + (n[1:].rstrip(".") if n.count(".") < 2 else n[1:]) for n in names)
-            if len(set(map(label_key, labels))) == len(labels) and not any(map(str.isdecimal, labels)):
+            labels = tuple(map(_as_label, calendar_names(group, language, width)))
+            distinct = all(len(set(map(key, labels))) == len(labels) for key in (label_key, _folded))
+            if distinct and all(label.isprintable() and not label.isdecimal() for label in labels):
                 groups[group] = labels
     return groups
 
 
+def _as_label(name: str) -> str:
+    """One capitalised word. A closing dot is dropped, unless there are dots within."""
+    word = "".join(_visible(name).split())
+    return word[0].title() + (word[1:].rstrip(".") if word.count(".") < 2 else word[1:])
+
+
 def calendar_number(group: str, word: str, language: str | None = None) -> int | None:
-    """Which month, day or weekday the word is, from 1."""
+    """Which month, day or weekday the word is, from 1. None if it is none, or could be several."""
     if language and group in _ENGLISH:
-        return _spellings(language).get((group, _folded(word)))
+        exact, bare, begun = _spellings(language)
+        folded = _folded(word)
+        plain = _without_accents(folded)
+        numbers = exact.get((group, folded)) or bare.get((group, plain)) or begun.get((group, plain), set())
+        return min(numbers) if len(numbers) == 1 else None
     labels, spelled = STANDARD_GROUPS.get(group, ()), standard_spelling(word)
     return labels.index(spelled) + 1 if spelled in labels else None
 
@@ -91,16 +102,23 @@ def label_numbers(group: str, labels: Sequence[str], language: str | None) -> di
 
 
 @cache
-def _spellings(language: str) -> dict[tuple[str, str], int]:
-    """Every official name, and every beginning that only one name has."""
-    official, begun = dict(_UNOFFICIAL.get(language.partition("_")[0], {})), defaultdict(set)
+def _spellings(language: str) -> list[dict[tuple[str, str], set[int]]]:
+    """The numbers that each spelling stands for: as written, without accents, and as the beginning of a name."""
+    exact, bare, begun = (defaultdict[tuple[str, str], set[int]](set) for _ in range(3))
     for group in _ENGLISH:
         for number, name in _official_names(group, language):
+            plain = _without_accents(name)
             if not name.isdecimal():
-                official[group, name] = number
-            for length in range(_SHORTEST_PREFIX, len(name)):
-                begun[group, name[:length]].add(number)
-    return {key: min(numbers) for key, numbers in begun.items() if len(numbers) == 1} | official
+                exact[group, name].add(number)
+                bare[group, plain].add(number)
+            for length in range(_SHORTEST_PREFIX, len(plain)):
+                begun[group, plain[:length]].add(number)
+        # Where Babel's lists disagree about a word, it means what it does on a board in this language.
+        for number, label in enumerate(standard_groups(language)[group], 1):
+            exact[group, _folded(label)] = {number}
+    for key, number in _UNOFFICIAL.get(language.partition("_")[0], {}).items():
+        exact[key].add(number)
+    return [exact, bare, begun]
 
 
 def _official_names(group: str, language: str) -> Iterator[tuple[int, str]]:
@@ -111,8 +129,18 @@ def _official_names(group: str, language: str) -> Iterator[tuple[int, str]]:
 
 
 def _folded(word: str) -> str:
-    """Without case, dots, spaces and the accents of European scripts."""
-    return re.sub(r"[.\s\u0300-\u036f]", "", unicodedata.normalize("NFD", word.upper().casefold()))
+    """Without case, dots and spaces."""
+    return re.sub(r"[.\s]", "", unicodedata.normalize("NFD", _visible(word).upper().casefold()))
+
+
+def _without_accents(folded: str) -> str:
+    """Those of European scripts, which people leave out. In other scripts the marks are vowels."""
+    return re.sub(r"[\u0300-\u036f]", "", folded)
+
+
+def _visible(word: str) -> str:
+    """Without the marks that only steer the direction or the joining of letters."""
+    return "".join(character for character in word if unicodedata.category(character) != "Cf")
 
 
 def standard_spelling(word: str) -> str:
