@@ -59,7 +59,10 @@ def read_rows(text: str, lexicon: Lexicon, first_line: int) -> Rows:
     rows = [Row(number, "" if separator else line, _split(line, separator)) for number, line in lines.items()]
     title = _take_title(rows, lexicon)
     _drop_empty_columns(rows)
-    _refuse_spaces_as_cells(rows)
+    if separator:
+        _refuse_indented_fields(rows, lines, separator)
+    else:
+        _refuse_spaces_as_cells(rows)
     _refuse_mixed_symbols(rows, lexicon)
     return Rows(rows, title, comments)
 
@@ -133,17 +136,48 @@ def _drop_empty_columns(rows: list[Row]) -> None:
 def _refuse_spaces_as_cells(rows: list[Row]) -> None:
     """Spaces place no cell, so a short row with an indent or a wide gap would be read at the wrong columns."""
     widest = max(rows, key=lambda row: len(row.tokens), default=None)
-    if widest is None or not (first := re.match(r"\s*\S+(?=\s+\S)", widest.text)):
+    if widest is None or not (first := re.match(r"\s*\S+(?=\s+\S)", _as_shown(widest.text))):
         return
     usual_gap = max(_widest_gap(row) for row in rows if len(row.tokens) == len(widest.tokens))
     for row in rows:
-        indented = len(row.text) - len(row.text.lstrip()) > first.end() and row.tokens != [LAYER_BREAK]
-        if len(row.tokens) < len(widest.tokens) and (indented or _widest_gap(row) >= max(usual_gap, 3) + 2):
-            raise InputError(f"line {row.number} is short and padded with spaces; write - for each cell off the board")
+        # How wide a tab is depends on the editor, so one more of them is an indent however long the labels are.
+        more_tabs = _indent(row.text).count("\t") > _indent(widest.text).count("\t")
+        indented = more_tabs or len(_indent(_as_shown(row.text))) > first.end()
+        if _is_short(row, widest) and (indented or _widest_gap(row) >= max(usual_gap, 3) + 2):
+            raise _padded(row)
+
+
+def _refuse_indented_fields(rows: list[Row], lines: dict[int, str], separator: str) -> None:
+    """The same between separators, where the white space before a field is dropped."""
+
+    def first_field(row: Row) -> str:
+        return _as_shown(lines[row.number].partition(separator)[0])
+
+    widest = max(rows, key=lambda row: len(row.tokens))
+    for row in rows:
+        if _is_short(row, widest) and len(_indent(first_field(row))) > len(first_field(widest)) > 0:
+            raise _padded(row)
+
+
+def _is_short(row: Row, widest: Row) -> bool:
+    return len(row.tokens) < len(widest.tokens) and row.tokens != [LAYER_BREAK]
+
+
+def _padded(row: Row) -> InputError:
+    return InputError(f"line {row.number} is short and padded with spaces; write - for each cell off the board")
+
+
+def _as_shown(text: str) -> str:
+    """With as many spaces as an editor shows for a tab or a wide space."""
+    return text.replace("\N{IDEOGRAPHIC SPACE}", "  ").expandtabs()
+
+
+def _indent(text: str) -> str:
+    return text.removesuffix(text.lstrip())
 
 
 def _widest_gap(row: Row) -> int:
-    return max(map(len, re.findall(r"\s+", row.text.strip())), default=0)
+    return max(map(len, re.findall(r"\s+", _as_shown(row.text).strip())), default=0)
 
 
 def _refuse_mixed_symbols(rows: list[Row], lexicon: Lexicon) -> None:

@@ -228,8 +228,19 @@ def _refuse_lost_rows(read: Rows, lexicon: Lexicon, absent: GroupLabels) -> None
         in_columns = not title.text and 2 * len(fields) > width > 1
         like_names = len(words) == width > _LONGEST_LIKELY_LABEL and len(set(map(str.istitle, words))) == 1
         for_months = len(words) > _LONGEST_LIKELY_LABEL and DAY in in_use and MONTH not in in_use
-        if terse or in_columns or like_names or for_months or resembles_missing_cells(words[:width]):
+        like_labels = terse or in_columns or like_names or for_months or _could_be_row(words, read.rows, lexicon)
+        if like_labels or resembles_missing_cells(words[:width]):
             refuse(title, words, "if the line is a title, put // before it")
+
+
+def _could_be_row(words: list[str], rows: list[Row], lexicon: Lexicon) -> bool:
+    """Whether a first line could be labels that nobody declared: prose mixes its kinds of words, and labels do not."""
+    strangers = [word for word in words if not is_token(word, lexicon)]
+    numerals = all(re.search(r"\d", word) for word in strangers)
+    one_kind = numerals or any(all(map(is_kind, strangers)) for is_kind in (str.istitle, str.isupper, str.islower))
+    width = max(len(row.tokens) for row in rows)
+    lines_up = len(words) in (width, len(rows[0].tokens))
+    return len(words) > 1 and ((lines_up and one_kind) or (numerals and len(words) <= width))
 
 
 def _doubled(surplus: _Token, tokens: list[_Token]) -> str:
