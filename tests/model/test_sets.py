@@ -89,7 +89,9 @@ def test_each_form_gives_the_clean_set(form, area):
         ("LLL\nK\n\nII", "line 1: 'K' in 'K' is neither"),
         ("3\n\n" + BLOCKS, "line 1: '3' in '3' is neither"),
         ("2 L 3 P", "'2' names no pentomino"),
-        ("I O T S L", "'O' names no pentomino"),
+        ("I O T Q L", "names no pentomino or tetromino"),
+        ("F4 L", "'F4' names no pentomino or tetromino"),
+        ("F O\nL", "line 2: L could have 4 cells or 5, which gives the set 13 or 14; write L4"),
         ("##//##", "need the cube grid"),
     ],
 )
@@ -109,7 +111,66 @@ def sizes(pieces):
 
 def test_the_area_decides_whether_letters_are_cells_or_pentominoes():
     assert sizes(parse_set("LLL\nL", area=4)) == sizes(parse_set("IIII", area=4)) == [4]
-    assert sizes(parse_set("LLL\nL", area=20)) == sizes(parse_set("IIII")) == [5] * 4
+    assert sizes(parse_set("LLL\nL", area=20)) == sizes(parse_set("IIII", area=20)) == [5] * 4
+
+
+@pytest.mark.parametrize(
+    ("text", "area", "expected"),
+    [
+        ("LLZZ", 16, [4] * 4),
+        ("LLZZ", 20, [5] * 4),
+        ("T T T T", 16, [4] * 4),
+        ("l, t\nz", 12, [4] * 3),
+        ("IOTSZLJ", None, [4] * 7),
+        ("iotszlj", 28, [4] * 7),
+        ("IOT\nSZLJ", None, [4] * 7),
+        ("My pieces\nI\nO\nT", None, [4] * 3),
+        ("IOOT", None, [4] * 4),
+        ("O", None, [4]),
+        ("L O", 9, [5, 4]),
+        ("L P", 9, [5, 5]),
+        ("F O L", 13, [5, 4, 4]),
+        ("L4 L5 ##", None, [4, 5, 2]),
+        ("I4L5", None, [4, 5]),
+        ("L ##/#.", 7, [4, 3]),
+        ("OOOO", 16, [4] * 4),
+        ("OOOO", 4, [4]),
+        ("OO\nO.", None, [3]),
+        ("oo/o o", None, [3, 1]),
+        ("####/#...  # L5", None, [5]),
+    ],
+)
+@pytest.mark.filterwarnings("error")
+def test_tetrominoes_beside_pentominoes(text, area, expected):
+    assert sizes(parse_set(text, area=area)) == expected
+
+
+def test_the_letters_name_the_seven_one_sided_tetrominoes():
+    drawn = parse_set("#### ##/## .#./### .##/##. ##./.## ..#/### #../###")
+    for named, piece in zip(parse_set("IOTSZLJ"), drawn, strict=True):
+        assert canonical(named, SQUARE, False) == canonical(piece, SQUARE, False)
+
+
+def test_letters_of_both_families_are_asked_about_if_neither_has_the_area():
+    with pytest.raises(InputError, match=r"line 2: L, Z could have 4 cells or 5.* 18 or 22, but 20 are to be covered"):
+        parse_set("##\nL L Z Z", area=20)
+
+
+def test_without_an_area_they_are_pentominoes_and_that_is_said(in_process):
+    with pytest.warns(UserWarning, match="write L4 for the tetromino"):
+        assert sizes(load_set("L T")) == [5, 5]
+    result = in_process("pack", "4x5", "--set", "LT", "--loose")
+    assert result.returncode == 0 and result.stderr.startswith("calsynth: line 1: read L, T as having 5 cells")
+
+
+def test_the_area_decides_in_a_puzzles_list_too(tmp_path):
+    (tmp_path / "p.toml").write_text('board = "****/****"\npieces = ["L", "###/#.."]')
+    assert sizes(load_puzzle(tmp_path / "p.toml").pieces) == [4, 4]
+
+
+def test_four_tetrominoes_pack_a_square(in_process):
+    record = in_process("pack", "4x4", "--set", "LLZZ", "--count", "--json").json
+    assert (record["total"], record["up_to_symmetry"]) == (4, 1)
 
 
 def test_a_hash_before_a_letter_is_a_monomino_unless_it_can_be_a_caption():

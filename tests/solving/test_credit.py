@@ -29,7 +29,7 @@ from calsynth.testing.brute_force import random_puzzle
 
 CALENDAR = load_puzzle("dragonfjord")
 BOARD = random_puzzle(3, cells=12, groups=(3, 3))
-MINI = 'Jan Feb Mar Apr\n* * * *\n* * * *\n28 29 30 31\n'
+MINI = "Jan Feb Mar Apr\n* * * *\n* * * *\n28 29 30 31\n"
 KINDS = {
     "tile": Question(BOARD, 4),
     "fit": Question(BOARD, 2, fit=True),

@@ -4,10 +4,26 @@ import io
 import os
 import signal
 import sys
+import warnings
+from functools import cache
+from typing import Any
 
 from calsynth.cli.app import build_app
 from calsynth.cli.output import Exit, abandon_stdout, complain
-from calsynth.model.errors import CalsynthError, InputError, PlugInError
+from calsynth.model.errors import CalsynthError, InputError, InputWarning, PlugInError
+
+
+def _show_input_warnings_plainly() -> None:
+    """Once each, and without the line of source that Python would add."""
+    show_usually, say_once = warnings.showwarning, cache(complain)
+
+    def show(message: Warning | str, *details: Any, **named: Any) -> None:
+        if isinstance(message, InputWarning):
+            say_once(str(message))
+        else:
+            show_usually(message, *details, **named)
+
+    warnings.showwarning = show
 
 
 def main() -> None:
@@ -16,6 +32,7 @@ def main() -> None:
     sys.stdout = sys.stdout or open(os.devnull, "w")  # noqa: SIM115 (it is None if the caller closed it)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # Labels may lie outside the locale's alphabet.
+    _show_input_warnings_plainly()
     try:
         build_app(sys.argv[1:])(prog_name="calsynth")
     except CalsynthError as error:

@@ -6,26 +6,11 @@ import unicodedata
 from collections.abc import Iterable
 
 from calsynth.model.limits import MAX_DRAWING_BOX, check_limit
+from calsynth.model.piece_names import ANY_NAMES, PENTOMINO_NAMES
 from calsynth.model.shapes import LAYER_BREAK
 
-PENTOMINOES = {
-    "F": ".##/##./.#.",
-    "I": "#####",
-    "L": "####/#...",
-    "N": "##../.###",
-    "P": "###/##.",
-    "T": "###/.#./.#.",
-    "U": "#.#/###",
-    "V": "###/#../#..",
-    "W": "#../##./.##",
-    "X": ".#./###/.#.",
-    "Y": "####/.#..",
-    "Z": "##./.#./.##",
-}
 FILLED, EMPTY = "#Xx1█■", ".0 ·-_"
 _BACKGROUNDS = ("⬜□◻▫░", "⬛◼▪")
-_LETTERS = "".join(PENTOMINOES)
-NAMES = re.compile(f"(?!~?[Xx]{{2,}}$)((~?[{_LETTERS}])++|(~?[{_LETTERS.lower()}])++)")
 _LIST_PUNCTUATION = re.compile(r"""["',;\[\]]""")
 _TWO_LETTERS = re.compile(r"[^\W\dxX]{2}")
 _SHEET_SEPARATOR = re.compile(r"[,;\t|]")
@@ -87,11 +72,18 @@ def _is_spreadsheet(rows: list[list[str]]) -> bool:
     if any(len(field) > 1 for field in fields) or sum(map(any, rows)) < 2 or all(len(row) < 2 for row in rows):
         return False
     blocks = itertools.groupby(rows, any)
-    return all(is_drawing("".join(map("".join, block))) for _, block in blocks) or not NAMES.fullmatch("".join(fields))
+    return all(is_drawing("".join(map("".join, block))) for _, block in blocks) or not _is_names("".join(fields))
 
 
 def _is_prose(word: str) -> bool:
-    return not all(is_drawing(part) or NAMES.fullmatch(part) for part in _LIST_PUNCTUATION.sub(" ", word).split())
+    return not all(is_drawing(part) or _is_names(part) for part in _LIST_PUNCTUATION.sub(" ", word).split())
+
+
+def _is_names(word: str) -> bool:
+    """With the tetrominoes' letters, too many words in lower case would be names: `list`, `top`, `solution`."""
+    return bool(
+        PENTOMINO_NAMES.fullmatch(word) or (ANY_NAMES.fullmatch(word) and not (word.isalpha() and word.islower()))
+    )
 
 
 def _without_comment(line: str, captions: bool) -> str:
@@ -101,7 +93,8 @@ def _without_comment(line: str, captions: bool) -> str:
     opening, previous = None, ""
     for match in re.finditer(r"\S+", line):
         word = match[0]
-        is_caption = captions and previous == "#" and word.lstrip("~").isalpha() and not re.fullmatch("[xX]{2,}", word)
+        is_word = (word.lstrip("~").isalpha() or _is_names(word)) and not re.fullmatch("[xX]{2,}", word)
+        is_caption = captions and previous == "#" and is_word
         is_prose = _is_prose(word) and ("/" not in word or _TWO_LETTERS.search(word))
         if word in ("#", LAYER_BREAK):
             opening = match.start()

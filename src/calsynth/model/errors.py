@@ -16,6 +16,10 @@ class InputError(CalsynthError, ValueError):
     """A file, name, date or question is malformed, or beyond a stated limit."""
 
 
+class InputWarning(UserWarning):
+    """A text has a usual meaning, which was taken, and another that its writer may have had in mind."""
+
+
 def nearest_name(name: str, choices: Iterable[str]) -> str | None:
     known, name = {choice.casefold(): choice for choice in choices}, name.casefold()[:100]
     # Comparing is slow, and a board may have a hundred thousand targets.

@@ -14,7 +14,7 @@ from calsynth.model.files import FilePath, located, read_text
 from calsynth.model.formats import REFUSALS_FORMAT
 from calsynth.model.grids import SQUARE, Grid
 from calsynth.model.limits import MAX_ANSWER_BYTES, MAX_TEXT_BYTES, check_limit
-from calsynth.model.piece_text import parse_pieces, parse_set
+from calsynth.model.piece_text import parse_piece_list, parse_set
 from calsynth.model.puzzle_files import is_toml, parse_puzzle
 from calsynth.model.puzzles import Puzzle
 from calsynth.model.records import Record, check_format, needed, optional, parse_json, texts
@@ -94,7 +94,7 @@ def read_sets(
                 return collection_from_record(record)
             if "question" in record or "tilings" in record:
                 return answer_from_record(record)
-            return parse_pieces(texts(record, "pieces"), grid)
+            return parse_piece_list(texts(record, "pieces"), grid, area)
         if is_toml(text := _typed(text)) or path.suffix.lower() == ".toml":
             return parse_puzzle(text, path.stem)
         return parse_set(text, grid, area)

@@ -8,8 +8,6 @@ from functools import lru_cache, partial
 from calsynth.model.drawing_lines import (
     EMPTY,
     FILLED,
-    NAMES,
-    PENTOMINOES,
     Line,
     blocks_of,
     can_fill,
@@ -23,6 +21,16 @@ from calsynth.model.errors import InputError, quote
 from calsynth.model.files import located
 from calsynth.model.grids import SQUARE, Cell, Grid
 from calsynth.model.limits import MAX_CELLS, MAX_DRAWING_BOX, check_limit
+from calsynth.model.piece_names import (
+    ANY_NAMES,
+    FAMILIES,
+    PENTOMINO_NAMES,
+    chosen_family,
+    drawing_named,
+    names_in,
+    sizes_of,
+    with_size,
+)
 from calsynth.model.shapes import LAYER_BREAK, Cells, Piece, Pieces, box_volume, components, normalise
 
 _Reading = Callable[[], Pieces]
@@ -30,13 +38,15 @@ _DOUBLED_LETTER = re.compile(r"([^\W\d_])\1")
 
 
 def parse_piece(text: str, grid: Grid = SQUARE, connected: bool = True) -> Piece:
-    """One piece: rows joined by `/`, or a pentomino's letter. `connected=False` leaves that check to the verifier."""
+    """One piece: rows joined by `/`, or a name such as `L4`. `connected=False` leaves that check to the verifier."""
     check_limit(len(text), 2 * MAX_DRAWING_BOX, "characters in a drawing")
     drawing = text.strip("\n\t").removeprefix("~")
-    if drawing.upper() in PENTOMINOES and grid.name != "hex":
-        drawing = PENTOMINOES[drawing.upper()]
-    elif drawing.strip(FILLED + "0") and (re.fullmatch(r"\w|\d+", drawing) or NAMES.fullmatch(drawing)):
-        raise InputError(f"{quote(drawing)} names no pentomino on the {grid.name} grid; draw the piece with #")
+    if grid.name != "hex" and (named := drawing_named(drawing.upper())):
+        drawing = named
+    elif drawing.strip(FILLED + "0") and (re.fullmatch(r"\w|\w?\d+", drawing) or PENTOMINO_NAMES.fullmatch(drawing)):
+        raise InputError(
+            f"{quote(drawing)} names no pentomino or tetromino on the {grid.name} grid; draw the piece with #"
+        )
     layers, two_sided = _rows_of(drawing.replace("\n", "/"), grid), text.lstrip().startswith("~")
     return _piece(layers, grid, two_sided) if connected else Piece(_cells(layers, grid), two_sided)
 
@@ -48,6 +58,15 @@ _remembered_piece = lru_cache(1024)(parse_piece)
 def parse_pieces(texts: Sequence[str], grid: Grid = SQUARE, connected: bool = True) -> Pieces:
     check_limit(len(texts), MAX_CELLS, "pieces")
     return tuple(_remembered_piece(text, grid, connected) for text in texts)
+
+
+def parse_piece_list(texts: Sequence[str], grid: Grid, area: int | None) -> Pieces:
+    """As `parse_pieces`, for a list that a person wrote: `area` decides what a letter such as `L` names."""
+    pieces = parse_pieces(texts, grid)
+    words = [text if sizes_of(text.upper()) else str(piece) for text, piece in zip(texts, pieces, strict=True)]
+    items = list(enumerate(words, 1))
+    by_size = _readings_as_names(items, grid)
+    return _family(by_size, items, area, "item") if by_size else pieces
 
 
 def parse_region(text: str, grid: Grid = SQUARE) -> Cells:
@@ -68,6 +87,57 @@ def parse_set(text: str, grid: Grid = SQUARE, area: int | None = None, captions:
     lines, uncut = drawing_lines(text, captions), drawing_lines(text, captions=False)
     if not blocks_of(lines):
         lines = uncut
+    usual = partial(_cells_or_pentominoes, lines, uncut, grid, area)
+    if not (by_size := _readings_as_names(lines, grid)):
+        return usual()
+    # Some letter may name a tetromino. It may still be a cell: `OO` is a domino or two squares.
+    read = _successful([usual], required=False)
+    names_fit = any(_area(pieces) == area for pieces in by_size.values())
+    if read and read[0] != by_size[5] and _area(read[0]) == area:
+        if names_fit and read[0] != by_size[4]:
+            raise InputError(f"line {lines[0][0]}: these letters are either cells or names; draw the cells with #")
+        return read[0]
+    only_tetromino = any(sizes_of(name) == {4} or name[-1].isdigit() for _, name in _names(lines))
+    if names_fit or read == [by_size[5]] or (only_tetromino and not _looks_drawn_in_letters(lines)):
+        return _family(by_size, lines, area, "line")
+    return usual()
+
+
+def _area(pieces: Pieces) -> int:
+    return sum(piece.size for piece in pieces)
+
+
+def _names(lines: list[Line]) -> list[tuple[int, str]]:
+    """Each name of a tetromino or a pentomino, with the number of its line."""
+    words = [(number, word) for number, line in lines for word in words_of(line) if ANY_NAMES.fullmatch(word)]
+    return [(number, name) for number, word in words for name in names_in(word)]
+
+
+def _readings_as_names(lines: list[Line], grid: Grid) -> dict[int, Pieces]:
+    """The lines as a list, with `I`, `L`, `T` and `Z` of either size. Empty if they are none, or need no choice."""
+    if grid.name == "hex" or not any(4 in sizes_of(name) or name[-1].isdigit() for _, name in _names(lines)):
+        return {}
+    try:
+        return {size: _listed(lines, grid, "", size) for size in FAMILIES}
+    except InputError:
+        return {}
+
+
+def _family(by_size: dict[int, Pieces], lines: list[Line], area: int | None, unit: str) -> Pieces:
+    names = _names(lines)
+    first = next((number for number, name in names if len(sizes_of(name)) > 1), None)
+    return chosen_family(by_size, [name for _, name in names], area, f"{unit} {first}")
+
+
+def _looks_drawn_in_letters(lines: list[Line]) -> bool:
+    words = [word for _, line in lines for word in words_of(line)]
+    doubled = [word for word in words if _DOUBLED_LETTER.search(word)]
+    joins_rows = any("/" in word and re.search(r"[^\W\dxX]", word) for word in words)
+    return joins_rows or any(map(is_drawing, doubled)) or (bool(doubled) and len(lines) > 1)
+
+
+def _cells_or_pentominoes(lines: list[Line], uncut: list[Line], grid: Grid, area: int | None) -> Pieces:
+    """`uncut` are the lines with their captions."""
     likely, possible = _readings(lines, grid)
     doubt = "either one piece drawn as a block or {} pieces; join the rows of a piece with /, and part pieces by spaces"
     line = lines[0][0]
@@ -79,7 +149,7 @@ def parse_set(text: str, grid: Grid = SQUARE, area: int | None = None, captions:
             likely, line = likely[:1] + as_pieces, unclear[0]
             doubt = "either a comment or part of {} pieces; start a comment with //, or put the # last"
         possible += as_pieces
-    if fitting := [x for x in _successful(likely + possible, required=False) if sum(p.size for p in x) == area]:
+    if fitting := [x for x in _successful(likely + possible, required=False) if _area(x) == area]:
         agreed = [pieces for pieces in _successful(likely, required=False) if pieces in fitting] or fitting[:1]
     else:
         agreed = _successful(likely)
@@ -100,7 +170,7 @@ def _readings(lines: list[Line], grid: Grid) -> tuple[list[_Reading], list[_Read
         raise InputError("there are no pieces")
     check_limit(len(blocks), MAX_CELLS, "pieces")
     words = [word for _, line in lines for word in words_of(line)]
-    names = [word for word in words if NAMES.fullmatch(word) and word.upper() != "X"]
+    names = [word for word in words if PENTOMINO_NAMES.fullmatch(word) and word.upper() != "X"]
     named, with_x, lettered = (partial(_listed, lines, grid, cells) for cells in ("", "Xx", None))
 
     def drawn() -> Pieces:
@@ -122,7 +192,9 @@ def _readings(lines: list[Line], grid: Grid) -> tuple[list[_Reading], list[_Read
     # Now a row such as LLL is three cells or three pentominoes.
     tall = [block for block in blocks if len(block) > 1]
     has_rows = any(
-        _DOUBLED_LETTER.search(line) or not all(map(NAMES.fullmatch, words_of(line))) for b in tall for _, line in b
+        _DOUBLED_LETTER.search(line) or not all(map(PENTOMINO_NAMES.fullmatch, words_of(line)))
+        for b in tall
+        for _, line in b
     )
     if len(blocks) > 1 and has_rows:
         return [drawn], [named, with_x]
@@ -152,15 +224,20 @@ def _successful(readings: Sequence[_Reading], required: bool = True) -> list[Pie
     return sets
 
 
-def _listed(lines: list[Line], grid: Grid, cell_letters: str | None) -> Pieces:
-    """`cell_letters`, or all letters if it is None, stand for cells and not for pentominoes."""
+def _listed(lines: list[Line], grid: Grid, cell_letters: str | None, shared_size: int | None = None) -> Pieces:
+    """`cell_letters`, or all letters if it is None, stand for cells and not for pentominoes.
+
+    With a `shared_size`, tetrominoes have names too, and that is the size of a letter which both families have.
+    """
     pieces: list[Piece] = []
     for number, line in lines:
         with located(f"line {number}"):
             for word in (words := words_of(line)):
                 if word.isalpha() and is_drawing(word) and word[0] in (word if cell_letters is None else cell_letters):
                     pieces.append(parse_piece("#" * len(word), grid))
-                elif NAMES.fullmatch(word):
+                elif shared_size and ANY_NAMES.fullmatch(word):
+                    pieces += parse_pieces([with_size(name, shared_size) for name in names_in(word)], grid)
+                elif PENTOMINO_NAMES.fullmatch(word):
                     pieces += parse_pieces(re.findall("~?.", word), grid)
                 elif word != word.strip("/") and len(words) > 1:
                     raise InputError(f"{quote(word)} is part of a piece; write . for its empty cells")

@@ -11,7 +11,7 @@ from calsynth.model.errors import InputError, quote
 from calsynth.model.files import located
 from calsynth.model.grids import SQUARE, grid_named
 from calsynth.model.limits import MAX_TEXT_BYTES, check_limit
-from calsynth.model.piece_text import parse_pieces, parse_set
+from calsynth.model.piece_text import parse_piece_list, parse_set
 from calsynth.model.puzzles import Group, Puzzle
 from calsynth.model.records import Record, needed, optional, refuse_unknown_keys, texts
 
@@ -54,11 +54,12 @@ def puzzle_from_record(
         cells, group = parse_open_board(board, grid, declared, board_line, tags[0])
         groups = (_opening(group, count),)
     groups = tuple(group.translated(tags[-1]) for group in groups)
+    area = len(cells) - sum(group.open for group in groups)
     with located("pieces"):
         if isinstance(record.get("pieces"), str):
-            pieces = parse_set(record["pieces"], grid, len(cells) - sum(group.open for group in groups))
+            pieces = parse_set(record["pieces"], grid, area)
         else:
-            pieces = parse_pieces(texts(record, "pieces"), grid)
+            pieces = parse_piece_list(texts(record, "pieces"), grid, area)
     flip = grid.dimension == 2 if flip is None else flip
     return Puzzle(optional(record, "name", str) or name, grid, flip, cells, groups, pieces)
 
