@@ -13,8 +13,8 @@ from calsynth.encodings.formula import build_formula
 from calsynth.model.grids import SQUARE
 from calsynth.model.puzzles import Group
 from calsynth.model.shapes import canonical_set
-from calsynth.synth.cegar.search import search
 from calsynth.synth.certify import certify_in_time, score
+from calsynth.synth.methods import run_method
 from calsynth.testing import check_encoding, check_refiner
 from calsynth.testing.brute_force import answering_sets, random_puzzle, targets_by_set, values
 from calsynth.testing.questions import BOARD, NINE, ONE_SIDED, TINY, small_questions, some
@@ -26,8 +26,8 @@ every_backend = pytest.mark.parametrize("backend", ["cnf", "cpsat"])
 TWO_SIDED = some(ONE_SIDED, 2, [0, 1], keep=(parse_piece("~###/#..", SQUARE),), distinct=True)
 
 
-def findings(question, encoding, **options):
-    return list(search(question, Options(encoding=encoding, jobs=1, **options), Budget()))
+def findings(question, encoding, method="cegar", **options):
+    return list(run_method(method, question, Options(encoding=encoding, jobs=1, **options), Budget()))
 
 
 def assert_finds_exactly_the_sets(question, encoding, **options):
@@ -92,9 +92,9 @@ def test_refiners_lose_nothing(refiner):
 @pytest.mark.parametrize("encoding", ["motions", "grid"])
 def test_cores_lose_nothing(encoding):
     question = Question(random_puzzle(0, cells=10, groups=(2, 3)), 3)
-    rounds = [round for report in findings(question, encoding, refine="cuts") for round in report.rounds]
+    rounds = [round for report in findings(question, encoding, "cuts") for round in report.rounds]
     assert any(len(cut.pieces) < question.pieces for round in rounds for cut in round.added)
-    assert_finds_exactly_the_sets(question, encoding, refine="cuts")
+    assert_finds_exactly_the_sets(question, encoding, method="cuts")
 
 
 @every_encoding
@@ -147,7 +147,7 @@ def test_random_boards(encoding, backend, symmetry_breaking, seed):
         {"eager": True},
         {"refine": "dates", "pick": "first"},
         {"refine": "dates", "pick": "random", "batch": 3},
-        {"refine": "cuts"},
+        {"method": "cuts"},
         {"guidance": False},
         {"connectivity": "layers", "at_most_one": "sequential"},
         {"connectivity": "distance", "at_most_one": "pairwise"},
@@ -168,7 +168,7 @@ def test_holes(encoding, connectivity):
 
 
 @every_encoding
-@pytest.mark.parametrize("how", [{"backend": "cnf"}, {"backend": "cpsat"}, {"solver": "lingeling"}], ids=str)
+@pytest.mark.parametrize("how", [{}, {"backend": "cpsat"}, {"solver": "lingeling"}, {"method": "cuts"}], ids=str)
 @pytest.mark.parametrize(
     "question",
     [

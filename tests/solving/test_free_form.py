@@ -61,9 +61,9 @@ def test_a_cut_removes_exactly_the_sets_with_its_core(encoding, keep):
 
 @free_form
 def test_seven_pieces_for_every_date(encoding):
-    options = Options(encoding=encoding, refine="cuts", fallback=False, jobs=1)
+    options = Options(encoding=encoding, method="cuts", jobs=1)
     answer = synthesize(Question(load_puzzle(), 7), options)
-    assert (answer.status, answer.found_by) == ("found", "cegar")
+    assert (answer.status, answer.found_by) == ("found", "cuts")
 
 
 def test_cp_sat_counts_its_conflicts():

@@ -118,7 +118,7 @@ class Forgetful(Catalogue):
 @pytest.mark.parametrize(("wrong", "message"), [(Careless, "does not solve"), (Forgetful, "1 pieces, not 2")])
 def test_a_wrong_model_stops_the_search(wrong, message):
     register_encoding("wrong", wrong)
-    answer = synthesize(Question(PUZZLE, 2), Options(encoding="wrong", fallback=False))
+    answer = synthesize(Question(PUZZLE, 2), Options(encoding="wrong", method="cegar"))
     assert answer.status == "unknown" and "encoding wrong" in answer.error and message in answer.error
 
 
