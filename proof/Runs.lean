@@ -1,0 +1,9 @@
+import Runs.Controls
+import Runs.Size10
+import Runs.Size11
+import Runs.Size12
+import Runs.Size13
+import Runs.Size14
+import Runs.Sizes15To23
+import Runs.Sizes1To9
+import Runs.Witnesses

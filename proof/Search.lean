@@ -1,0 +1,2 @@
+import Search.Refute
+import Search.Witness

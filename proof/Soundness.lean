@@ -1,0 +1,2 @@
+import Soundness.Refute
+import Soundness.Witness
