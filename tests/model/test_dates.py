@@ -12,6 +12,7 @@ PLAIN, WEEKDAY = load_puzzle(), load_puzzle("weekday")
 @pytest.mark.parametrize(
     "text",
     "mar 14|MAR 14|14 March|March 14th|the 14th of March|March 14, 2026|2026-03-14|2026/3/14|14/3|3/14|03-14|"  # noqa: SIM905
+    "3 14|14 3|2026 3 14|14 3 2026|3 14, 2026|14. 3. 2026|Sat 3 14|"
     "14.3.|14.03.2026|Mar14|14-Mar|14-Mar-2026|Mar-14|Mar. 14| Mar  14 |Sat Mar 14".split("|"),
 )
 def test_spellings_of_one_date(text):
@@ -19,7 +20,9 @@ def test_spellings_of_one_date(text):
     assert parse_targets(PLAIN, text) == ("Mar 14",)
 
 
-@pytest.mark.parametrize(("text", "target"), [("25/12", "Dec 25"), ("12-25", "Dec 25"), ("04/04", "Apr 4")])
+@pytest.mark.parametrize(
+    ("text", "target"), [("25/12", "Dec 25"), ("12-25", "Dec 25"), ("04/04", "Apr 4"), ("4 4", "Apr 4")]
+)
 def test_numbers_that_have_one_reading(text, target):
     assert parse_target(PLAIN, text) == target
 
@@ -46,6 +49,10 @@ def test_an_impossible_date_can_be_named():
     ("puzzle", "text", "message"),
     [
         (PLAIN, "03/04", "ambiguous: Mar 4 or Apr 3"),
+        (PLAIN, "3 4", "ambiguous: Mar 4 or Apr 3"),
+        (PLAIN, "Mar 3 14", "more than one day"),
+        (load_puzzle(language="de"), "3 4", "ambiguous: Mar 4 or Apr 3"),
+        (load_puzzle(language="mt"), "04/03/2026", "two readings in mt"),
         (PLAIN, "03/04/2026", "ambiguous: Mar 4 or Apr 3"),
         (PLAIN, "14/3/26", "write the year in full"),
         (PLAIN, "Feb 32", "from 1 to 31, not 32"),

@@ -52,6 +52,49 @@ def test_every_locale_tells_its_months_and_weekdays_apart():
     assert len(seen) > 200
 
 
+@pytest.mark.parametrize(
+    "language",
+    [
+        "zh",
+        "ja",
+        "ko",
+        "vi",
+        "th",
+        "ar",
+        "fa",
+        "he",
+        "hi",
+        "ru",
+        "pl",
+        "cs",
+        "hu",
+        "fi",
+        "lt",
+        "eu",
+        "tr",
+        "de",
+        "fr",
+        "es",
+        "pt",
+        "en_US",
+        "en_GB",
+    ],
+)
+def test_dates_as_the_language_writes_them(language):
+    puzzle = ENGLISH.translated(language)
+    for day in (datetime.date(2026, 3, 4), datetime.date(2027, 11, 25)):
+        targets = {
+            parse_target(puzzle, format_date(day, form, language)) for form in ("full", "long", "medium", "short")
+        }
+        assert targets == {parse_target(puzzle, day.isoformat())}
+
+
+def test_a_local_date_beside_other_labels_and_in_a_list():
+    assert parse_target(load_puzzle("ampm", "zh"), "3月14日 pm") == "3月 14 PM"
+    assert parse_targets(load_puzzle(language="zh"), "3月14日..3月15日, 2027年1月1日") == ("1月 1", "3月 14", "3月 15")
+    assert len(parse_targets(load_puzzle(language="ja"), "2027年2月")) == 28
+
+
 def test_names_that_differ_only_by_an_accent():
     board = "Dec 30 * *\nNe Po Ut St\nŠt Pi So *"
     weekdays = ["Ne", "Po", "Ut", "St", "Št", "Pi", "So"]

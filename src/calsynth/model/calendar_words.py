@@ -76,7 +76,7 @@ def standard_groups(language: str | None) -> dict[str, tuple[str, ...]]:
 
 def _as_label(name: str) -> str:
     """One capitalised word. A closing dot is dropped, unless there are dots within."""
-    word = "".join(_visible(name).split())
+    word = "".join(visible(name).split())
     return word[0].title() + (word[1:].rstrip(".") if word.count(".") < 2 else word[1:])
 
 
@@ -130,7 +130,7 @@ def _official_names(group: str, language: str) -> Iterator[tuple[int, str]]:
 
 def _folded(word: str) -> str:
     """Without case, dots and spaces."""
-    return re.sub(r"[.\s]", "", unicodedata.normalize("NFD", _visible(word).upper().casefold()))
+    return re.sub(r"[.\s]", "", unicodedata.normalize("NFD", visible(word).upper().casefold()))
 
 
 def _without_accents(folded: str) -> str:
@@ -138,7 +138,7 @@ def _without_accents(folded: str) -> str:
     return re.sub(r"[\u0300-\u036f]", "", folded)
 
 
-def _visible(word: str) -> str:
+def visible(word: str) -> str:
     """Without the marks that only steer the direction or the joining of letters."""
     return "".join(character for character in word if unicodedata.category(character) != "Cf")
 

@@ -14,11 +14,13 @@ from calsynth.model.calendar_words import (
     group_suffix,
     standard_spelling,
 )
+from calsynth.model.date_patterns import Written, as_written_in
 from calsynth.model.errors import InputError, listing, quote, unknown_name
 from calsynth.model.limits import MAX_DATE_LENGTH, check_limit
 from calsynth.model.puzzles import Group, Puzzle
 
 _NUMERIC = re.compile(r"(?<!\S)(\d{1,4})[-/.](\d{1,2})(?:[-/.](\d{1,4}))?\.?(?!\S)")
+_SPACED = re.compile(r"(?<!\S)(\d{1,2}|\d{4}(?=\.? +\d+\.? +\d))\.? +(\d{1,2})(?:[.,]? +(\d{1,4}))?\.?(?![^\s,])")
 _WORD_BREAK = re.compile(r"[,/-]|(?<=[^\W\d]{3})\.?(?=\d)|(?<=\d)\.?(?=[^\W\d]{3})")
 _RELATIVE_DAYS = {"yesterday": -1, "today": 0, "tomorrow": 1}
 _FILLERS = ("of", "the", "year", "de")
@@ -40,13 +42,42 @@ class Date:
 
 
 def read_date(puzzle: Puzzle, text: str) -> Date:
+    """As labels and numbers, which mean the same in every language. Failing that, as the language writes dates."""
     check_limit(len(text), MAX_DATE_LENGTH, "characters in a date")
+    try:
+        return _labelled(puzzle, text, _in_numbers(puzzle, text))
+    except InputError:
+        if not puzzle.language or not (written := as_written_in(puzzle.language, text)):
+            raise
+    return _labelled(puzzle, text, written)
+
+
+def _in_numbers(puzzle: Puzzle, text: str) -> Written:
+    """The month and day of `25/12` or `12 25`, if the text has them."""
     meanings = puzzle.lexicon.meanings
-    numbers: dict[str, int] = {}
-    year, rest, own = None, text, []
-    if not all(map(meanings, text.split())) and (numeric := _NUMERIC.search(text)):
-        year, numbers[MONTH], numbers[DAY] = _numeric_date(numeric)
-        rest = text.replace(numeric[0], " ", 1)
+    numeric = None if all(map(meanings, text.split())) else _NUMERIC.search(text)
+    if not (numeric := numeric or _spaced_numbers(puzzle, text)):
+        return Written({}, None, text)
+    year, month, day = _numeric_date(numeric)
+    return Written({MONTH: month, DAY: day}, year, text.replace(numeric[0], " ", 1))
+
+
+def _spaced_numbers(puzzle: Puzzle, text: str) -> re.Match[str] | None:
+    """Numbers between spaces are labels, unless they could only be days and the month is wanting."""
+    if not (match := _SPACED.search(text)):
+        return None
+    meanings, opened = puzzle.lexicon.meanings, {group.name: group.open for group in puzzle.groups}
+    only_days = all(set(meanings(number)) <= {DAY} for number in match.groups("") if len(number) < 4)
+    others = _WORD_BREAK.sub(" ", text.replace(match[0], " ", 1)).split()
+    has_month = any(MONTH in meanings(word) or MONTH in _standard(word, puzzle.language) for word in others)
+    wants_month = MONTH in opened or match[3]
+    return match if only_days and wants_month and not has_month and opened.get(DAY, 1) == 1 else None
+
+
+def _labelled(puzzle: Puzzle, text: str, written: Written) -> Date:
+    """The numbers that have been found in the text, and the rest of it word by word."""
+    meanings = puzzle.lexicon.meanings
+    numbers, year, rest, own = dict(written.numbers), written.year, written.rest, []
     for word in " ".join(word if meanings(word) else _WORD_BREAK.sub(" ", word) for word in rest.split()).split():
         if meanings(word):
             own.append(word)
