@@ -75,7 +75,8 @@ def test_puzzles():
 
 
 SETS = [(STORED / "set.txt").read_text(), "Set one\n###/#.. ~##./.## # L\nF, I\n", "X X\nXXX\n\nX", "1,1\n1,0\n,\n1"]
-SETS += ["LLL\nL\n\n**\n\n🟥⬛\n🟥🟥", "AAB\nCBB"]
+SETS += ["LLL\nL\n\n**\n\n🟥⬛\n🟥🟥", "AAB\nCBB", "##  #\n#   #", "2*L T x2"]
+SETS += ["p = [[[1, 1], [1, 0]], [[1]]]", "(0,0) (0,1)\n(0,0)", '{"XX", "X "},\n{"X"}', '{a: ["##/#."], b: [[true]]}']
 
 
 def test_sets():
@@ -111,7 +112,7 @@ def test_dates():
         assert targets and set(targets) <= set(puzzle.all_targets)
 
     samples = ["March 14th, 2026", "2026-03-14", "25/12 pm", "Jan 1..Feb 30 ön", "Dec, 1-5 Jan", "today", "12"]
-    fuzz([*samples, "Jan..Feb 2026", "mar 1 mar", "A3 B1", "Feb 2 2 6"], read, check)
+    fuzz([*samples, "Jan..Feb 2026", "mar 1 mar", "A3 B1", "12 25", "3 de feb de 2026", "Feb 2 2 6"], read, check)
 
 
 def with_a_changed_value(text, generator):

@@ -45,6 +45,8 @@ FORMS = {
     "blocks of their own letters": "U U\nUUU\n\nNN\n NNN\n\n X\nXXX\n X\n",
     "blocks of any letters": "A.A\nAAA\n\nbb\n.bbb\n\n.3.\n333\n.3.\n",
     "side by side": "A A  BB     C\nAAA   BBB  CCC\n            C\n",
+    "side by side in one mark": "# #  ##     #\n###   ###  ###\n            #\n",
+    "side by side and spaced out": "#   #    # #           #\n# # #      # # #     # # #\n                       #\n",
     "list of *": LISTED.replace("#", "*"),
     "list of their own letters": "U.U/UUU NN../.NNN .X./XXX/.X.",
     "sheet of letters": "U,,U\nU,U,U\n,,\nN,N\n,N,N,N\n,,\n,X,\nX,X,X\n,X,\n",
@@ -57,6 +59,7 @@ FORMS = {
     "title": "My pieces\n" + BLOCKS,
     "title of pentomino letters": "Tiny\n----\n\n" + LISTED,
     "sheet with commas": separated(",", BLOCKS.replace("#", "X")).replace(".", "").replace("\n\n", "\n,,,\n"),
+    "sheet of floats": separated(",", BLOCKS).replace(".", "0.0").replace("#", "1.0"),
     "sheet with tabs": separated("\t", BLOCKS.replace("#", "1").replace(".", "0")),
 }
 
@@ -72,26 +75,34 @@ def test_each_form_gives_the_clean_set(form, area):
     [
         ("", "no pieces"),
         ("# only a comment", "no pieces"),
-        ("###\n##", "line 1: this is either one piece drawn as a block or 2 pieces"),
+        ("###\n##", "line 1: this is either 1 piece of area 5 .* or 2 pieces of area 5"),
         ("###\n#..\n\n##.\n..#", "line 4: .* not connected"),
         ("###\n#\n\n##\n  ##", "line 4: .* not connected"),
-        ("###  ##\n#    ##", "line 1: .* not connected"),
+        ("##\n   ##", "line 1: .* not connected"),
+        ("##.##\n#..##", "line 1: .* not connected"),
+        ("## ###\n## #", "line 1: this is either 2 pieces of area 8 .* or 4 pieces of area 8"),
+        ("IOT\nSZLJ", "line 1: this is either 4 pieces .* or 7 pieces .* a title with //"),
+        ("4*LT", "line 1: '4\\*LT' asks for copies of several names"),
+        ("NaN,1,1\n1,0,0\n,,\n1,1,0", "line 1: 'N'"),
+        ("#REF!,1,1\n1,0,0\n,,\n1,1,0", "line 1: 'R'"),
+        ("5x1", "'5' in '5x1' is neither"),
+        ("999999999*P", "too many pieces"),
         ("###/#..\n\n##.\n.##", "line 3: '##.' is a row of a block"),
         ("##/##\n#o/##", "line 2: 'o' in '#o' is neither"),
         ("XXO\nXXX\n\nXX", "line 1: 'O' in 'XXO' is neither"),
         ("##/## ../..", "no filled cell"),
         ("###/ # ##", "line 1: '###/' is part of a piece"),
-        ("LLL\nL", "line 1: this is either one piece drawn as a block or 4 pieces"),
+        ("LLL\nL", "line 1: this is either 1 piece .* or 4 pieces .*; draw cells with #"),
         ("IIII\n\nIIII", "line 1: this is either .* or 8 pieces"),
         ("LLL\nL\n\nPP\n  PP", "line 4: .* not connected"),
         ("L\n####\n#\n\nI\n#####", "line 1: 'L' in 'L' is neither"),
-        ("###/#..\n## # P", "line 2: this is either a comment or part of 4 pieces"),
+        ("###/#..\n## # P", "line 2: this is either 2 pieces .* or 4 pieces .*; start a comment"),
         ("LLL\nK\n\nII", "line 1: 'K' in 'K' is neither"),
         ("3\n\n" + BLOCKS, "line 1: '3' in '3' is neither"),
         ("2 L 3 P", "'2' names no pentomino"),
         ("I O T Q L", "names no pentomino or tetromino"),
         ("F4 L", "'F4' names no pentomino or tetromino"),
-        ("F O\nL", "line 2: L could have 4 cells or 5, which gives the set 13 or 14; write L4"),
+        ("F O\nL", "line 2: this is either 3 pieces of area 14 .* or 3 pieces of area 13 .*; write L4"),
         ("##//##", "need the cube grid"),
     ],
 )
@@ -123,12 +134,19 @@ def test_the_area_decides_whether_letters_are_cells_or_pentominoes():
         ("l, t\nz", 12, [4] * 3),
         ("IOTSZLJ", None, [4] * 7),
         ("iotszlj", 28, [4] * 7),
-        ("IOT\nSZLJ", None, [4] * 7),
+        ("IOT\nSZLJ", 28, [4] * 7),
         ("My pieces\nI\nO\nT", None, [4] * 3),
         ("IOOT", None, [4] * 4),
         ("O", None, [4]),
         ("L O", 9, [5, 4]),
-        ("L P", 9, [5, 5]),
+        ("4*L", 16, [4] * 4),
+        ("2 x P, U x2 2×##/#.", None, [5, 5, 5, 5, 3, 3]),
+        ("2*##\n3*###", None, [2, 2, 3, 3, 3]),
+        ("L4*2", None, [4, 4]),
+        ("X", None, [5]),
+        ("OO\nOO", None, [4]),
+        ("LLOO\nLJOO\nLJJJ", None, [4, 4, 4]),
+        ("LIST\n###/#..", 4, [4]),
         ("F O L", 13, [5, 4, 4]),
         ("L4 L5 ##", None, [4, 5, 2]),
         ("I4L5", None, [4, 5]),
@@ -152,8 +170,26 @@ def test_the_letters_name_the_seven_one_sided_tetrominoes():
 
 
 def test_letters_of_both_families_are_asked_about_if_neither_has_the_area():
-    with pytest.raises(InputError, match=r"line 2: L, Z could have 4 cells or 5.* 18 or 22, but 20 are to be covered"):
+    with pytest.raises(InputError, match=r"line 2: .* area 22 .* area 18 .*, and neither covers 20; write L4"):
         parse_set("##\nL L Z Z", area=20)
+
+
+def test_among_pentominoes_a_letter_stays_one_and_that_is_said():
+    with pytest.warns(UserWarning) as said:
+        assert sizes(parse_set("L P", area=9)) == [5, 5]
+    assert "write L4" in str(said[-1].message)
+
+
+@pytest.mark.parametrize("command", ["pack 3x3", "count"])
+def test_a_wrong_area_shows_how_each_piece_was_read(in_process, command):
+    result = in_process(*command.split(), "--set", "P xx/x.")
+    assert result.returncode and "have 8. They were read as ###/##. (5), ##/#. (3)" in result.stderr
+
+
+@pytest.mark.parametrize("name", ["list", "x", "./x", "sets/xx.txt"])
+def test_a_missing_file_is_not_read_as_pieces(name):
+    with pytest.raises(InputError, match=r"unknown set|no such file"):
+        load_set(name)
 
 
 def test_without_an_area_they_are_pentominoes_and_that_is_said(in_process):

@@ -14,7 +14,15 @@ def test_a_box_by_name_or_drawing(name):
 
 
 @pytest.mark.parametrize(
-    "text", [".##\n###\n", "\ufeff.##\r\n###", "# my region\n\n   ##\n  ###\n\n", ". # #\n# # #\n"]
+    "text",
+    [
+        ".##\n###\n",
+        "\ufeff.##\r\n###",
+        "# my region\n\n   ##\n  ###\n\n",
+        ". # #\n# # #\n",
+        "```\n0,1,1\n1,1,1\n```",
+        "[[0. 1. 1.]\n [1. 1. 1.]]",
+    ],
 )
 def test_a_drawing_in_a_file(tmp_path, text):
     (path := tmp_path / "notched.txt").write_bytes(text.encode())

@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Iterable
 
 from calsynth.model.limits import MAX_DRAWING_BOX, check_limit
-from calsynth.model.piece_names import ANY_NAMES, PENTOMINO_NAMES
+from calsynth.model.piece_names import ANY_NAMES, PENTOMINO_NAMES, copies_in, with_plain_copies
 from calsynth.model.shapes import LAYER_BREAK
 
 FILLED, EMPTY = "#Xx1█■", ".0 ·-_"
@@ -35,35 +35,50 @@ def can_fill(mark: str) -> bool:
     return mark.isalnum() or mark in "#*@+" or unicodedata.category(mark) == "So"
 
 
-def drawing_lines(text: str, captions: bool = True) -> list[Line]:
+def drawing_lines(text: str, literal: bool = False) -> list[Line]:
     """The numbered lines without comments and title. A blank line is kept as an empty one.
 
-    A caption is a comment that could also be a monomino and more pieces, such as `# P`.
+    A `literal` reading keeps what could also be pieces: a caption such as `# P`, and a title such as `LIST`.
     """
     check_limit(len(text), 2 * MAX_DRAWING_BOX, "characters in a drawing")
     lines = []
     for number, line in enumerate(re.sub("[\ufe0e\ufe0f]", "", text).split("\n"), 1):
-        kept = _without_comment(re.sub(r"[^\S\t]", " ", line), captions)
+        kept = _without_comment(with_plain_copies(re.sub(r"[^\S\t]", " ", line)), captions=not literal)
         kept = kept if "/" in kept else kept.rstrip()  # In `###/ # ` the last space is a cell.
         if kept or not line.strip():
             lines.append((number, kept))
     lines = list(itertools.dropwhile(lambda line: not line[1].strip(",;"), lines))
-    if len(lines) > 1 and _is_title(lines[0][1], lines[1][1]):
+    if len(lines) > 1 and _is_title(lines[0][1], lines[1][1], literal):
         lines = list(itertools.dropwhile(lambda line: not line[1].strip("-=,;"), lines[1:]))
-    fields = [[field.strip(' "') for field in _SHEET_SEPARATOR.split(line)] for _, line in lines]
+    fields = [[plain_field(field) for field in _SHEET_SEPARATOR.split(line)] for _, line in lines]
     if _is_spreadsheet(fields):
         rows = ("".join(field or " " for field in row).rstrip() for row in fields)
         return [(number, row) for (number, _), row in zip(lines, rows, strict=True)]
     return [(number, line.expandtabs()) for number, line in lines]
 
 
-def _is_title(line: str, below: str) -> bool:
+def plain_field(field: str) -> str:
+    """A spreadsheet's field without its quotes, and with `1` for `1.0` and `1E+00`."""
+    field = field.strip(' "')
+    return str(int(float(field))) if re.fullmatch(r"\d(\.0+)?([eE]\+00)?", field) else field
+
+
+def _is_sheet_row(line: str) -> bool:
+    """Whether most fields are cells. Then a word such as `NaN` or `#REF!` is a slip, and starts no title or comment."""
+    fields = list(filter(None, map(plain_field, _SHEET_SEPARATOR.split(line))))
+    return len(fields) > 1 and 2 * sum(field in (*FILLED, "0") for field in fields) >= len(fields)
+
+
+def _is_title(line: str, below: str, literal: bool) -> bool:
     words = line.split()
     has_drawing = "#" in line or any(re.search("[/.]", word) and not _is_prose(word) for word in words)
     # In `AABB` above `ACCB` the pieces go on downwards.
     goes_on = not line.istitle() and any(a == b and a.isalpha() for a, b in zip(line, below, strict=False))
-    prose = any(_is_prose(word) and _TWO_LETTERS.search(word) for word in words)
-    return prose and not has_drawing and not (goes_on and (line.isupper() or len(words) == 1))
+    # With the tetrominoes' letters, names spell many words: `top`, `SOLUTION`.
+    spelled = [word for word in words if word.isalpha() and ANY_NAMES.fullmatch(word) and not is_drawing(word)]
+    spells_a_word = not literal and not all(map(PENTOMINO_NAMES.fullmatch, spelled))
+    prose = spells_a_word or has_prose(" ".join(word for word in words if word not in spelled))
+    return prose and not (has_drawing or _is_sheet_row(line)) and not (goes_on and (line.isupper() or len(words) == 1))
 
 
 def _is_spreadsheet(rows: list[list[str]]) -> bool:
@@ -75,8 +90,13 @@ def _is_spreadsheet(rows: list[list[str]]) -> bool:
     return all(is_drawing("".join(map("".join, block))) for _, block in blocks) or not _is_names("".join(fields))
 
 
+def has_prose(line: str) -> bool:
+    return any(_is_prose(word) and _TWO_LETTERS.search(word) for word in line.split())
+
+
 def _is_prose(word: str) -> bool:
-    return not all(is_drawing(part) or _is_names(part) for part in _LIST_PUNCTUATION.sub(" ", word).split())
+    parts = (copies_in(part)[1] for part in _LIST_PUNCTUATION.sub(" ", word).split())
+    return not all(is_drawing(part) or _is_names(part) for part in parts)
 
 
 def _is_names(word: str) -> bool:
@@ -93,12 +113,12 @@ def _without_comment(line: str, captions: bool) -> str:
     opening, previous = None, ""
     for match in re.finditer(r"\S+", line):
         word = match[0]
-        is_word = (word.lstrip("~").isalpha() or _is_names(word)) and not re.fullmatch("[xX]{2,}", word)
+        is_word = (word.lstrip("~").isalpha() or _is_names(copies_in(word)[1])) and not re.fullmatch("[xX]{2,}", word)
         is_caption = captions and previous == "#" and is_word
         is_prose = _is_prose(word) and ("/" not in word or _TWO_LETTERS.search(word))
         if word in ("#", LAYER_BREAK):
             opening = match.start()
-        elif re.match(r"#[^\W\dxX]\w", word):
+        elif re.match(r"#[^\W\dxX]\w", word) and not _is_sheet_row(word):
             return line[: match.start()]
         elif opening is not None and (is_caption or is_prose):
             return line[:opening]

@@ -9,11 +9,14 @@ from calsynth.model.answer_files import answer_from_record
 from calsynth.model.answers import Answer
 from calsynth.model.calendar_words import language_tag
 from calsynth.model.collections import Collection, collection_from_record
+from calsynth.model.data_text import is_data
+from calsynth.model.drawing_lines import is_drawing, words_of
 from calsynth.model.errors import InputError, unknown_name
 from calsynth.model.files import FilePath, located, read_text
 from calsynth.model.formats import REFUSALS_FORMAT
 from calsynth.model.grids import SQUARE, Grid
-from calsynth.model.limits import MAX_ANSWER_BYTES, MAX_TEXT_BYTES, check_limit
+from calsynth.model.limits import MAX_ANSWER_BYTES, MAX_DRAWING_BOX, MAX_TEXT_BYTES, check_limit
+from calsynth.model.piece_names import ANY_NAMES, copies_in, with_plain_copies
 from calsynth.model.piece_text import parse_piece_list, parse_set
 from calsynth.model.puzzle_files import is_toml, parse_puzzle
 from calsynth.model.puzzles import Puzzle
@@ -22,6 +25,8 @@ from calsynth.model.shapes import Pieces, PieceSet
 
 DEFAULT_PUZZLE = "dragonfjord"
 
+_PUZZLE_KEY = re.compile(r"""(?im)^[ \t]*["']?(board|grid|flip|language|open)["']?[ \t]*=""")
+_RECORD_KEY = re.compile(r'"(format|question|sets|tilings|witness|refusers)"\s*:|"pieces"\s*:\s*\[\s*["\]]')
 _PACKAGE = Path(__file__).parent.parent
 # A wheel carries instances/ inside the package; a checkout has it at the top.
 INSTANCES = _PACKAGE / "instances" if (_PACKAGE / "instances").is_dir() else _PACKAGE.parent.parent / "instances"
@@ -43,8 +48,8 @@ def load_puzzle(source: FilePath = DEFAULT_PUZZLE, language: str | None = None) 
     """
     path, text = _read("puzzle", source, builtin_puzzles())
     with located(source):
-        if not _is_json(text):
-            return parse_puzzle(_typed(text), path.stem, language)
+        if not text.lstrip().startswith("{"):
+            return parse_puzzle(as_typed(text), path.stem, language)
         if "sets" in (record := _record(text)):
             puzzle = collection_from_record(record).question.puzzle
         else:
@@ -88,14 +93,15 @@ def read_sets(
         return parse_set(source, grid, area, captions=False)
     path, text = _read("set", source, builtin_sets()) if text is None else (Path(source), text)
     with located(source):
-        if _is_json(text):
+        if is_record(text):
             record = _record(text)
             if "sets" in record:
                 return collection_from_record(record)
             if "question" in record or "tilings" in record:
                 return answer_from_record(record)
             return parse_piece_list(texts(record, "pieces"), grid, area)
-        if is_toml(text := _typed(text)) or path.suffix.lower() == ".toml":
+        like_toml = is_toml(text := as_typed(text)) or path.suffix.lower() == ".toml"
+        if like_toml and (_PUZZLE_KEY.search(text) or not is_data(text)):
             return parse_puzzle(text, path.stem)
         return parse_set(text, grid, area)
 
@@ -103,8 +109,15 @@ def read_sets(
 def _is_written_out(source: str) -> bool:
     if os.path.exists(source) or source.lower() in builtin_sets():
         return False
-    has_extension = re.search(r"\.(?!(\w)\1*$)\w+$", source)
-    return "#" in source or (source.replace("*", "X").isupper() and not has_extension)
+    if "#" in source or is_data(source):
+        return True
+    if re.search(r"\.(?!(\w)\1*$)\w+$", source):  # A file's extension, unlike the `.xx` of a drawing.
+        return False
+    # A word such as `list` spells names too, but is more likely a file that is not there.
+    like_a_file = re.match(r"\.{0,2}/", source) or re.fullmatch(r"(?!(.)\1+$)[a-z]+", source)
+    words = [copies_in(word)[1] for word in words_of(with_plain_copies(source))]
+    notation = bool(words) and all(is_drawing(word) or ANY_NAMES.fullmatch(word) for word in words)
+    return source.replace("*", "X").isupper() or (notation and not like_a_file)
 
 
 def _read(kind: str, source: FilePath, builtins: dict[str, Path]) -> tuple[Path, str]:
@@ -118,8 +131,11 @@ def _read(kind: str, source: FilePath, builtins: dict[str, Path]) -> tuple[Path,
     raise unknown_name(kind, name, builtins)
 
 
-def _is_json(text: str) -> bool:
-    return text.lstrip().startswith("{")
+def is_record(text: str) -> bool:
+    """Whether a text is meant as JSON with calsynth's keys. Pieces from source code may start with a brace too."""
+    if not text.lstrip().startswith("{"):
+        return False
+    return len(text) > 2 * MAX_DRAWING_BOX or bool(_RECORD_KEY.search(text)) or not is_data(text)
 
 
 def _record(text: str) -> Record:
@@ -135,7 +151,7 @@ def _record(text: str) -> Record:
     return optional(record, "witness", dict) or record
 
 
-def _typed(text: str) -> str:
+def as_typed(text: str) -> str:
+    """Without what comes along when text is copied from a web page."""
     check_limit(len(text), MAX_TEXT_BYTES, "characters in the file")
-    # What comes along when text is copied from a web page.
     return re.sub(r"(?m)^```\w*$", "", text).replace("\N{NO-BREAK SPACE}", " ")

@@ -1,11 +1,6 @@
 """The letters that name pentominoes and tetrominoes. `I`, `L`, `T` and `Z` name one of each, unlike `L4` or `L5`."""
 
 import re
-import warnings
-from collections.abc import Mapping, Sequence
-
-from calsynth.model.errors import InputError, InputWarning, listing
-from calsynth.model.shapes import Pieces
 
 PENTOMINOES = {
     "F": ".##/##./.#.",
@@ -41,6 +36,21 @@ def _words_of(name: str) -> re.Pattern[str]:
 _FIVES, _FOURS = "".join(PENTOMINOES), "".join(TETROMINOES)
 PENTOMINO_NAMES = _words_of(f"[{_FIVES}]")
 ANY_NAMES = _words_of(f"[{_FOURS}]4|[{_FIVES}]5|[{_FOURS}{_FIVES}]")
+_COPIES = re.compile(r"(?P<before>\d{1,9})\*(?P<piece>.+)|(?P<same>.+)\*(?P<after>\d{1,9})")
+_TIMES_BEFORE = re.compile(r"(?<![^\s,;])(\d{1,9}) ?[*×x] ?(?=~?(?:[A-WYZ#.]|X\b))")
+_TIMES_AFTER = re.compile(r"([A-Z#.][45]?) ?[*×x] ?(?=\d{1,9}(?![^\s,;]))")
+
+
+def with_plain_copies(line: str) -> str:
+    """`4*L` for `4 x L` and `4×L`, and `L*4` for `L x4`."""
+    return _TIMES_AFTER.sub(r"\1*", _TIMES_BEFORE.sub(r"\1*", line))
+
+
+def copies_in(word: str) -> tuple[int, str]:
+    """4 and `L` for `4*L` or `L*4`. `5*1` stays whole, since it could as well be a rectangle."""
+    if (match := _COPIES.fullmatch(word)) and not (piece := match["piece"] or match["same"]).isdecimal():
+        return int(match["before"] or match["after"]), piece
+    return 1, word
 
 
 def names_in(word: str) -> list[str]:
@@ -64,27 +74,3 @@ def drawing_named(name: str) -> str | None:
     """By itself, a letter that both families have is the pentomino."""
     sizes = sizes_of(name)
     return FAMILIES[max(sizes)][name.removeprefix("~")[0]] if sizes else None
-
-
-def chosen_family(readings: Mapping[int, Pieces], names: Sequence[str], area: int | None, place: str) -> Pieces:
-    """`readings` has a set for each size that its shared letters may have. `place` is where the first of them stands.
-
-    The area decides, and else the company that the letters keep. With neither to go by they are pentominoes.
-    """
-    areas = {size: sum(piece.size for piece in pieces) for size, pieces in readings.items()}
-    company = {min(sizes) for name in names if len(sizes := sizes_of(name)) == 1 and name[-1].isalpha()}
-    shared = list(dict.fromkeys(name.removeprefix("~") for name in names if len(sizes_of(name)) > 1))
-    if not shared or company == {5}:
-        return readings[5]
-    if fitting := [size for size in readings if areas[size] == area]:
-        return readings[fitting[0]]
-    if company == {4}:
-        return readings[4]
-    letters, advice = listing(shared), f"write {shared[0]}4 for the tetromino and {shared[0]}5 for the pentomino"
-    if area is None and not company:
-        warnings.warn(InputWarning(f"{place}: read {letters} as having 5 cells; {advice}"), stacklevel=1)
-        return readings[5]
-    needed = "" if area is None else f", but {area} are to be covered"
-    raise InputError(
-        f"{place}: {letters} could have 4 cells or 5, which gives the set {areas[4]} or {areas[5]}{needed}; {advice}"
-    )

@@ -5,6 +5,7 @@ import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import Any
 
 from calsynth.model.display import drawn_by
 from calsynth.model.grids import SQUARE, Cell, Grid, transform
@@ -17,14 +18,25 @@ LAYER_BREAK = "//"
 
 @dataclass(frozen=True, order=True)
 class Piece:
-    """A piece as drawn. `str(piece)` is its notation, such as `###/#..`."""
+    """A piece as drawn. `str(piece)` is its notation, such as `###/#..`.
+
+    Tuples are its cells. It may also be given as rows, or as nested lists or an array of either cells or 0 and 1.
+    """
 
     cells: Cells
     two_sided: bool = False
     """May be flipped even where the puzzle forbids flips: `~` in the notation."""
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "cells", normalise(self.cells))
+        given: Iterable[Any] = self.cells
+        cells = list(given)
+        if cells and not (isinstance(cells[0], tuple) and cells[0] and type(cells[0][0]) is not bool):
+            from calsynth.model.piece_data import piece_of_value  # That module needs this one.
+
+            piece = piece_of_value(given if isinstance(given, str) else cells)
+            cells = list(piece.cells)
+            object.__setattr__(self, "two_sided", self.two_sided or piece.two_sided)
+        object.__setattr__(self, "cells", normalise(cells))
 
     @property
     def size(self) -> int:

@@ -9,18 +9,19 @@ from itertools import product
 from pathlib import Path
 
 from calsynth.model.answers import Answer
+from calsynth.model.data_text import is_data
 from calsynth.model.drawing_lines import drawing_lines
 from calsynth.model.errors import InputError, quote
 from calsynth.model.files import FilePath, located, read_text
 from calsynth.model.grids import CUBE, SQUARE, Grid, grid_named
-from calsynth.model.library import read_set
+from calsynth.model.library import as_typed, read_set
 from calsynth.model.limits import MAX_CELLS, check_limit
 from calsynth.model.piece_text import parse_region
 from calsynth.model.puzzles import Puzzle
 from calsynth.model.shapes import LAYER_BREAK, Cells, Pieces, normalise
 
 _BOX = re.compile(r"\s*(\d{1,9})(?:\s*[xX×*]\s*(\d{1,9}))(?:\s*[xX×*]\s*(\d{1,9}))?\s*")
-_INLINE_REGION = re.compile(r"[#*xX.\-/ \n]*[#*/\n][#*xX.\-/ \n]*")
+_INLINE_REGION = re.compile(r"(?=[^#*/\n]*[#*/\n])[#*xX01.\-/ \n]*")
 
 
 def load_region(source: FilePath, grid: Grid | str | None = None, flip: bool | None = None) -> Puzzle:
@@ -32,8 +33,8 @@ def load_region(source: FilePath, grid: Grid | str | None = None, flip: bool | N
     if os.path.exists(text):
         name, drawing = Path(text).stem, read_text(text)
         with located(text):
-            grid, cells = _read(drawing, grid)
-    elif _BOX.fullmatch(text) or _INLINE_REGION.fullmatch(text):
+            grid, cells = _read(as_typed(drawing), grid)
+    elif _BOX.fullmatch(text) or _INLINE_REGION.fullmatch(text) or is_data(text):
         name = text.strip() if _BOX.fullmatch(text) else "the region"
         grid, cells = _read(text, grid)
     else:
@@ -72,7 +73,8 @@ def _box(*sides: int) -> Cells:
 
 def _read(text: str, grid: Grid | None) -> tuple[Grid, Cells]:
     if not (named := _BOX.fullmatch(text)):
-        grid = grid or (CUBE if any(LAYER_BREAK in line for _, line in drawing_lines(text)) else SQUARE)
+        layered = not is_data(text) and any(LAYER_BREAK in line for _, line in drawing_lines(text))
+        grid = grid or (CUBE if layered else SQUARE)
         return grid, normalise(parse_region(text, grid))
     sides = [int(side) for side in named.groups() if side]
     grid = grid or (CUBE if len(sides) == 3 else SQUARE)
