@@ -40,13 +40,36 @@ def test_a_number_of_dates_is_said_to_be_drawn_at_random(calsynth):
     ("flags", "target"),
     [
         (["--set", CASES / "stars.txt"], "Oct 6"),
+        *(
+            (["--set", CASES / f"{name}.txt"], "Oct 6")
+            for name in ("arrays", "coordinates", "quoted-rows", "side-by-side")
+        ),
         (["--puzzle", CASES / "emoji.txt", "--set", "dragonfjord"], "Oct 6"),
         (["--puzzle", CASES / "german.txt", "--language", "de", "--set", "dragonfjord"], "Okt 6"),
     ],
 )
-def test_the_shops_puzzle_in_other_notations(calsynth, flags, target):
-    record = calsynth("count", *flags, "--json").json
+def test_the_shops_puzzle_in_other_notations(in_process, flags, target):
+    record = in_process("count", *flags, "--json").json
     assert (record["total"], record["counts"][target]) == (24_405, 7)
+
+
+@pytest.mark.parametrize(
+    ("region", "pieces", "total"),
+    [("4x4", "T T T T", 2), ("4x4", "4*L", 10), *(("2x3", f"{x} {x}", 2) for x in ("xx/x.", "11/10", "oo/o"))],
+)
+def test_pieces_written_on_the_command_line(in_process, region, pieces, total):
+    assert in_process("pack", region, "--set", pieces, "--count", "--json").json["total"] == total
+
+
+def test_a_position_in_digits(in_process):
+    record = in_process("solve", "Dec", 25, "--placed", CASES / "digits.txt", "--json").json
+    assert record["status"] == "found" and [len(cells) for cells in record["placed"]] == [6, 5, 5, 5]
+    assert all(len({record["tiling"][row][column] for row, column in cells}) == 1 for cells in record["placed"])
+
+
+@pytest.mark.parametrize(("words", "target"), [("12 25", "Dec 25"), ("3月14日 --language zh", "3月 14")])
+def test_a_date_on_the_command_line(in_process, words, target):
+    assert in_process("solve", *words.split(), "--json").json["target"] == target
 
 
 def test_the_genius_square_has_its_published_counts(calsynth):

@@ -1,7 +1,7 @@
 """`pack`."""
 
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -46,7 +46,7 @@ def pack_command(
     flip: Annotated[
         bool | None, Option("--flip/--no-flip", help="Allow mirror images.  [default: except for cubes]")
     ] = None,
-    placed: Annotated[str | None, Option(metavar="DRAWING|FILE", help="Pieces put in first, drawn in letters.")] = None,
+    placed: Annotated[str | None, Option(metavar="DRAWING|FILE", help="Pieces put in first, as a drawing.")] = None,
     loose: Annotated[bool, Option("--loose", help="Cells may stay empty.")] = False,
     spare: Annotated[
         bool, Option("--spare", help="Pieces may stay unused. With --loose, cover the most cells.")
@@ -59,7 +59,7 @@ def pack_command(
     """Find, list or count the packings of a region with a set of pieces."""
     board, pieces = load_region_and_set(region, piece_set, grid, flip, exact=not (loose or spare))
     rules: dict[str, Any] = {
-        "placed": () if placed is None else load_placed(placed, board),
+        "placed": () if placed is None else load_placed(placed, replace(board, pieces=tuple(pieces))),
         "loose": loose,
         "spare": spare,
         "time_limit": time_limit,

@@ -39,7 +39,7 @@ def solve_command(
     every: Annotated[bool, Option("--all", help="Show every tiling.")] = False,
     shown: Hint = None,
     placed: Annotated[
-        str | None, Option(metavar="DRAWING|FILE", help="Finish this position, with each piece drawn in a letter.")
+        str | None, Option(metavar="DRAWING|FILE", help="Finish this position, with each piece in a letter or number.")
     ] = None,
     time_limit: TimeLimit = None,
 ) -> Exit:
@@ -50,7 +50,7 @@ def solve_command(
     title = f"{target} (an impossible date)" if impossible else target
     record = {"target": target, "impossible": impossible, "pieces": list(map(str, puzzle.pieces)), "flip": puzzle.flip}
     limit, budget = MAX_SHOWN_TILINGS + 1 if every else 1, Budget(time_limit)
-    if fixed := () if placed is None else load_placed(placed, puzzle):
+    if fixed := () if placed is None else load_placed(placed, puzzle, target):
         tilings = finish(puzzle, target, fixed, limit, budget)
         title += f", with {counted(len(fixed), 'piece')} placed"
         record["placed"] = fixed
