@@ -9,7 +9,6 @@ import sys
 from pathlib import Path
 
 import pytest
-from typer.main import get_command
 
 import calsynth
 from calsynth.cli.app import COMMANDS, build_app
@@ -89,7 +88,7 @@ def shown_commands(page):
 
 
 def unknown_words(words):
-    command = get_command(build_app(words))
+    command = build_app(words)
     while hasattr(command, "commands") and words and not words[0].startswith("-"):
         if words[0] not in command.commands:
             return words[:1]

@@ -26,8 +26,8 @@ from calsynth import (
 )
 from calsynth.kernel.tiling import solved_targets
 from calsynth.model.piece_text import parse_pieces
+from calsynth.model.result_files import from_record
 from calsynth.model.shapes import canonical_set, components
-from calsynth.studies.refusing import refusals_record
 from calsynth.synth.census.checking import headline_problems
 from calsynth.synth.census.shards import NUMBERS_PER_SIZE
 from calsynth.verify import verify_answer
@@ -63,9 +63,9 @@ def test_a_census_is_whole(name, pieces, sets):
     assert (question.puzzle, question.required, question.pieces) == (SHOP, SHOP.targets, pieces)
     assert (question.min_size, question.max_size, census.largest, len(census.sets)) == (1, None, None, sets)
     quick = sorted(number for number, shard in census.shards.items() if 20 <= shard.milliseconds <= 200)
-    verdict = check_census(census, sample=0, also=quick[:: len(quick) // 8], jobs=1)
-    assert verdict.valid and len(verdict.rerun) >= 8
-    assert set(verdict.rerun) >= {number for number, shard in census.shards.items() if shard.sets}
+    again = {*quick[:: len(quick) // 8], *(number for number, shard in census.shards.items() if shard.sets)}
+    verdict = check_census(census, sample=0, also=again, jobs=1)
+    assert verdict.valid and f"{len(again)} of {len(census.shards):,} shards" in verdict.checked[-1]
 
 
 def seven_piece_census(largest, sets):
@@ -169,7 +169,7 @@ def test_a_hunt_is_what_its_ledger_holds(name, flip, counts, settings, most, tmp
     runs = sum(effort["runs"] for effort in stored["effort"].values())
     options = JobOptions(ledger=shutil.copy(RESULTS / f"refusing/{name}.db", tmp_path), jobs=1)
     hunt = hunt_refusals(replace(SHOP, flip=flip), counts, SHOP.impossible, runs, options, **settings)
-    assert json.loads(json.dumps(refusals_record(hunt))) == stored
+    assert replace(hunt, provenance=None) == from_record(stored)
     assert most in [(len(each.pieces), len(each.rejected)) for each in hunt.refusers]
 
 

@@ -18,11 +18,12 @@ from calsynth import Piece
 from calsynth.jobs.ledger import Ledger, read_ledger
 from calsynth.jobs.shards import Finished
 from calsynth.kernel.boards import board_of
-from calsynth.model.answer_files import question_from_record, question_record
 from calsynth.model.piece_text import parse_pieces
+from calsynth.model.question_files import question_from_record, question_record
 from calsynth.model.records import save_json
+from calsynth.model.result_files import to_record
 from calsynth.model.shapes import canonical_set, components
-from calsynth.studies.refusing import Effort, Refusals, Refuser, best_refusers, refusals_record
+from calsynth.studies.refusing import Effort, Refusals, Refuser, best_refusers
 from calsynth.synth.certify import certify_in_time
 
 NAME = "climb"
@@ -144,7 +145,7 @@ def main():
     question = question_from_record(hunts[0][0]["question"])
     starts = [each["pieces"] for _, runs in hunts for run in runs.values() for each in run.result["met"]]
     found = climb(replace(question, pieces=question.puzzle.area), starts, flags.steps, flags.ledger)
-    save_json(refusals_record(found), flags.output)
+    save_json(to_record(found), flags.output)
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ The names that api.py lists are the public interface, and are imported from here
 import importlib
 from typing import TYPE_CHECKING
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 if TYPE_CHECKING:
     from calsynth.api import *  # noqa: F403

@@ -7,8 +7,8 @@ from calsynth.bounds.checking import check_proof
 from calsynth.bounds.cube_proofs import prove_by_cubes
 from calsynth.bounds.fewest import Fewest, fewest_pieces
 from calsynth.bounds.largest import LargestPiece, largest_piece
-from calsynth.bounds.proof_files import ProofVerdict
 from calsynth.bounds.proving import prove
+from calsynth.checking.files import verify_file
 from calsynth.encodings.builder import Builder
 from calsynth.encodings.choices import Choices
 from calsynth.encodings.cnf import CnfBuilder
@@ -19,8 +19,7 @@ from calsynth.encodings.freeform.base import FreeForm
 from calsynth.jobs.runs import JobOptions
 from calsynth.kernel.shapes import count_shapes
 from calsynth.kernel.tiling import count_tilings
-from calsynth.model.answer_files import load_answer, save_answer
-from calsynth.model.answers import Answer, Evidence
+from calsynth.model.answers import Answer, Evidence, load_answer, save_answer
 from calsynth.model.budget import Budget, OutOfTime
 from calsynth.model.collections import Collection, load_collection, save_collection
 from calsynth.model.dates import parse_target, parse_targets
@@ -31,6 +30,7 @@ from calsynth.model.progress import Round
 from calsynth.model.puzzles import Puzzle
 from calsynth.model.questions import Question
 from calsynth.model.shapes import Piece
+from calsynth.model.verdicts import Verdict
 from calsynth.packing.exchange import decode_packing, export_packing
 from calsynth.packing.packer import pack
 from calsynth.packing.positions import load_placed
@@ -52,12 +52,11 @@ from calsynth.studies.generating import Runs, generate
 from calsynth.studies.ranking import Ranking, rank_sets
 from calsynth.studies.refusing import Refusals, hunt_refusals
 from calsynth.studies.suite import Instance, suite_instances, write_suite
-from calsynth.studies.verifying import verify_file
 from calsynth.synth.cegar.candidates import Candidate
 from calsynth.synth.cegar.refinements import AddDate, Cut, ForbidTiling
 from calsynth.synth.cegar.refiners import Refiner, register_refiner
 from calsynth.synth.census.by_sizes import survey
-from calsynth.synth.census.checking import CensusVerdict, check_census
+from calsynth.synth.census.checking import check_census
 from calsynth.synth.census.records import Census, load_census, save_census
 from calsynth.synth.census.running import take_census
 from calsynth.synth.collecting import collect, verify_collection
@@ -67,7 +66,6 @@ from calsynth.synth.given_sets import solve, verify_set
 from calsynth.synth.hints import hint
 from calsynth.synth.methods import Finding, register_method
 from calsynth.synth.options import Options
-from calsynth.verify import Verdict
 
 __all__ = [
     "AddDate",
@@ -78,7 +76,6 @@ __all__ = [
     "CalsynthError",
     "Candidate",
     "Census",
-    "CensusVerdict",
     "Choices",
     "CnfBuilder",
     "Collection",
@@ -101,7 +98,6 @@ __all__ = [
     "OutOfTime",
     "Packings",
     "Piece",
-    "ProofVerdict",
     "Puzzle",
     "Question",
     "Ranking",

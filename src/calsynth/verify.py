@@ -8,7 +8,6 @@ A maker's rules for shapes are part of the question, and are taken from where th
 import itertools
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
 
 from calsynth.model.answers import Answer
@@ -18,27 +17,13 @@ from calsynth.model.questions import Question, range_phrase
 from calsynth.model.rules import excess_tiny, shape_fault
 from calsynth.model.shapes import Piece
 from calsynth.model.tilings import LETTERS
+from calsynth.model.verdicts import Verdict
 
 Point = tuple[int, ...]
 Points = frozenset[Point]
 
 _MOST_STATES_REMEMBERED = 100_000
 _WITHOUT_LETTERS = str.maketrans(dict.fromkeys(LETTERS, "."))
-
-
-@dataclass(frozen=True)
-class Verdict:
-    problems: tuple[str, ...]
-    unsolved: tuple[Target, ...]
-    """The required targets without a correct tiling."""
-    rejected: tuple[Target, ...]
-    """The impossible and forbidden targets that the verifier's own search could not tile."""
-    unchecked: tuple[str, ...] = ()
-    """In sentences, what is claimed or left open that this verdict does not cover."""
-
-    @property
-    def valid(self) -> bool:
-        return not self.problems
 
 
 class Verifier:

@@ -6,10 +6,9 @@ from pathlib import Path
 import pytest
 
 from calsynth import Question, check_proof, load_answer, load_puzzle, parse_piece
-from calsynth.bounds.cube_proofs import cubes_from_record
+from calsynth.bounds.cube_proofs import CubeRecord
 from calsynth.bounds.cubes import Cubes
 from calsynth.model.budget import UNLIMITED
-from calsynth.model.records import load_json
 from calsynth.model.shapes import canonical
 from calsynth.synth.certify import certify_in_time
 from calsynth.verify import verify_answer
@@ -55,7 +54,7 @@ def test_cp_sat_agrees():
 
 def test_the_proof_against_two_pieces():
     (verdict,) = check_proof(RECORDS / "two-pieces.zip")
-    assert verdict.question == Question(SHOP, 2)
+    assert verdict.evidence.scope == Question(SHOP, 2).describe()
     assert verdict.evidence.detail.startswith(load_answer(RECORDS / "two-pieces.json").evidence.detail)
 
 
@@ -65,7 +64,7 @@ def test_the_record_against_three_pieces_is_for_any_sizes():
 
 
 def test_a_shard_of_the_cubes_against_four_pieces_repeats():
-    stored = load_json(RECORDS / "four-pieces.json", cubes_from_record)
+    stored = CubeRecord.load(RECORDS / "four-pieces.json")
     _, number = min((shard.steps, n) for n, shard in stored.shards.items() if shard.cubes and n // 1000 == 14)
     fresh, verdicts = Cubes(stored.question).conquer(number, None, UNLIMITED)
     assert (stored.question, stored.largest) == (Question(SHOP, 4), None) and verdicts

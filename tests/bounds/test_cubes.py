@@ -64,7 +64,7 @@ def test_a_record_is_checked_by_refuting_its_cubes_again(saved):
     path, evidence = saved
     (whole,), (part,) = check_proof(path, options=ONE_JOB), check_proof(path, sample=1, options=ONE_JOB)
     assert (evidence.kind, whole.evidence, len(whole.unchecked)) == ("checked proof", evidence, 1)
-    assert (part.evidence, part.problem) == (None, None) and part.unchecked[0].startswith("the proofs of")
+    assert part.valid and part.in_part and not part.evidence and part.unchecked[0].startswith("the proofs of")
 
 
 @pytest.mark.parametrize(("prover", "format"), [("cadical", "DRAT"), ("cadical --lrat -q", "LRAT")])
@@ -109,19 +109,19 @@ def busiest(record):
         (lambda record: busiest(record).__setitem__(2, 1), "steps"),
         (lambda record: busiest(record).__setitem__(3, "0"), "hashes"),
         (lambda record: record.update(detail="cake_lpr accepted it"), "detail"),
-        (lambda record: record.update(prover="false"), "prover"),
-        (lambda record: record.update(cpu_seconds=1e9), "CPU time"),
+        (lambda record: record["provenance"].update(solver="false"), "prover"),
+        (lambda record: record.update(cpu_seconds=10**9), "CPU time"),
     ],
 )
 def test_each_claim_edited_is_refused_or_said_to_be_unchecked(saved, tmp_path, edit, outcome):
     edit(record := json.loads(saved[0].read_text()))
     (tmp_path / "p").write_text(json.dumps(record))
     (verdict,) = check_proof(tmp_path / "p", options=ONE_JOB)
-    assert verdict.problem if outcome == "problem" else outcome in " ".join(verdict.unchecked)
+    assert verdict.problems if outcome == "problem" else outcome in " ".join(verdict.unchecked)
     assert verdict.evidence in (None, saved[1])
 
 
-@pytest.mark.parametrize(("text", "complaint"), [('{"format": 1}', "not a proof"), ("1 2 0", "not a whole proof")])
+@pytest.mark.parametrize(("text", "complaint"), [('{"format": 1}', "not a result"), ("PK 2 0", "not a whole proof")])
 def test_other_files_are_bad_input(tmp_path, text, complaint):
     (tmp_path / "p").write_text(text)
     with pytest.raises(InputError, match=complaint):
@@ -163,6 +163,6 @@ def test_commands(calsynth, tmp_path):
     )
     proved = calsynth("census", "--puzzle", "board.txt", "--pieces", 3, "--jobs", 1, "--proof", "p.json")
     assert proved.returncode == 1 and "Saved in p.json: checked proof" in proved.stdout
-    assert calsynth("check", "p.json", "--jobs", 1, "--json").json["valid"]
-    sampled = calsynth("check", "p.json", "--jobs", 1, "--sample", 0)
-    assert sampled.returncode == 3 and "CHECKED IN PART" in sampled.stdout
+    assert calsynth("verify", "p.json", "--jobs", 1, "--json").json["valid"]
+    sampled = calsynth("verify", "p.json", "--jobs", 1, "--sample", 0)
+    assert sampled.returncode == 0 and sampled.stdout.startswith("valid in part")

@@ -26,7 +26,7 @@ from calsynth.encodings.choices import Choices
 from calsynth.encodings.encoding import ENCODINGS
 from calsynth.testing.brute_force import answering_sets, random_puzzle
 
-ALONE = Options(encoding="motions", fallback=False, jobs=1)
+ALONE = Options(encoding="motions", method="cegar", jobs=1)
 BOARD = "Jan Feb Mar *\n* * * *\n1 2 3 4\n"
 
 
@@ -38,7 +38,7 @@ def impossible_question(cells=12):
 @pytest.fixture(scope="module")
 def saved(tmp_path_factory):
     path = tmp_path_factory.mktemp("proof") / "none.zip"
-    prove(synthesize(impossible_question(), ALONE), path)
+    prove(synthesize(impossible_question(), replace(ALONE, guidance=False)), path)
     return path
 
 
@@ -46,7 +46,7 @@ def saved(tmp_path_factory):
     "how",
     [
         {"encoding": "catalogue"},
-        {"encoding": "catalogue", "refine": "cuts"},
+        {"encoding": "catalogue", "method": "cuts"},
         {"encoding": "grid"},
         {"connectivity": "cuts"},
         {"backend": "cpsat"},
@@ -58,7 +58,7 @@ def test_any_none_becomes_a_checked_proof(tmp_path, how):
     answer = prove(synthesize(question, options), tmp_path / "p", options)
     (verdict,) = check_proof(tmp_path / "p")
     assert answer.evidence.kind == "checked proof"
-    assert (verdict.question, verdict.evidence) == (question, answer.evidence)
+    assert verdict.valid and verdict.evidence == answer.evidence and verdict.evidence.scope == question.describe()
 
 
 @pytest.mark.parametrize("sizes", [{"min_size": 6}, {"max_size": 4}])
@@ -70,16 +70,16 @@ def test_a_none_by_area_can_be_proved_too(tmp_path, sizes):
 def test_the_evidence_counts_the_reference(tmp_path):
     """Any one target has a set, so a refutation rests on two at least, though only one was added."""
     answer = synthesize(Question(load_puzzle(), 2, required=("Jun 13", "Oct 11")), replace(ALONE, guidance=False))
-    assert len(answer.stats["positions"]) == 1
+    assert len(answer.refuted.positions) == 1
     assert "2 of the targets" in answer.evidence.detail
     assert "2 of the targets" in prove(answer, tmp_path / "p").evidence.detail
 
 
 def test_a_corrupted_proof_is_refused(saved):
     (refutation,) = load_refutations(saved)
-    assert check_refutation(replace(refutation, proof=b"0\n")).problem == "step 1: its clause does not follow"
+    assert check_refutation(replace(refutation, proof=b"0\n")).problems[0] == "step 1: its clause does not follow"
     start = b"".join(refutation.proof.splitlines(keepends=True)[:3])
-    assert "without a contradiction" in check_refutation(replace(refutation, proof=start)).problem
+    assert "without a contradiction" in check_refutation(replace(refutation, proof=start)).problems[0]
 
 
 def test_a_proof_of_another_formula_is_refused(saved):
@@ -87,7 +87,7 @@ def test_a_proof_of_another_formula_is_refused(saved):
     for other in {"question": replace(refutation.question, pieces=9)}, {"targets": ()}:
         verdict = check_refutation(replace(refutation, **other))
         assert not verdict.evidence
-        assert "made for another formula" in verdict.problem
+        assert "made for another formula" in verdict.problems[0]
 
 
 @pytest.mark.parametrize(
@@ -121,7 +121,7 @@ def test_each_claim_edited_is_refused_or_said_to_be_unchecked(saved, tmp_path, p
     except InputError:
         assert "formula_sha256" not in edits
     else:
-        assert "formula_sha256" in verdict.unchecked[0] if "formula_sha256" in edits else verdict.problem
+        assert "formula_sha256" in verdict.unchecked[0] if "formula_sha256" in edits else verdict.problems
 
 
 def test_the_evidence_warns_of_a_plug_in_encoding(tmp_path, saved):
@@ -182,7 +182,10 @@ def test_damaged_files_are_bad_input(saved, tmp_path):
             assert load_refutations(path) == load_refutations(saved)
         except InputError:
             continue
-    for claims, complaint in ({"format": 2}, "version 2"), ({"format": 1, "claims": []}, "one or more"):
+    for claims, complaint in (
+        ({"format": 99, "kind": "proofs"}, "version 99"),
+        ({"format": 1, "claims": []}, "one or more"),
+    ):
         with zipfile.ZipFile(path, "w") as archive:
             archive.writestr("claims.json", json.dumps(claims))
         with pytest.raises(InputError, match=complaint):
@@ -210,7 +213,7 @@ def test_outside_checkers_must_agree(saved, tmp_path, monkeypatch, trim_says, ca
         (tmp_path / name).chmod(0o755)
     monkeypatch.setenv("PATH", str(tmp_path))
     (verdict,) = check_proof(saved)
-    assert outcome in str(verdict.evidence or verdict.problem)
+    assert outcome in str(verdict.evidence or verdict.problems[0])
 
 
 def test_commands(calsynth, tmp_path):
@@ -218,13 +221,15 @@ def test_commands(calsynth, tmp_path):
     synth = ("synth", "--puzzle", "board.txt", "--jobs", 1, "--json", "--proof", "p.zip")
     result = calsynth(*synth, "--pieces", 2)
     assert (result.returncode, result.json["evidence"]["kind"]) == (1, "checked proof")
-    assert calsynth("check", "p.zip").returncode == 0
+    assert calsynth("verify", "p.zip").returncode == 0
     (refutation,) = load_refutations(tmp_path / "p.zip")
     save_refutations([refutation, replace(refutation, proof=b"")], tmp_path / "p.zip")
-    result = calsynth("check", "p.zip", "--json")
+    result = calsynth("verify", "p.zip", "--json")
     assert (result.returncode, result.json["valid"]) == (1, False)
 
     result = calsynth(*synth, "--pieces", 2, "--dates", "Jan 1", "--forbid", "Feb 2, Mar 3")
     verdicts = check_proof(tmp_path / "p.zip")
-    assert [verdict.question.required for verdict in verdicts if verdict.evidence] == [("Feb 2",), ("Mar 3",)]
-    assert list(map(str, verdicts[0].question.keep)) == result.json["pieces"]
+    questions = [refutation.question for refutation in load_refutations(tmp_path / "p.zip")]
+    assert [verdict.evidence.scope for verdict in verdicts] == [question.describe() for question in questions]
+    assert [question.required for question in questions] == [("Feb 2",), ("Mar 3",)]
+    assert list(map(str, questions[0].keep)) == result.json["pieces"]

@@ -87,7 +87,7 @@ def test_the_check_sees_each_kind_of_damage(census):
     }
     for complaint, damaged in damages.items():
         verdict = check_census(replace(census, shards={**census.shards, number: damaged}), 1000, jobs=1)
-        assert complaint in verdict.problems[0]
+        assert complaint in " ".join(verdict.problems)
     assert "status is none" in check_census(replace(census, status="none"), 0).problems[0]
 
 
@@ -124,10 +124,10 @@ def test_the_commands(calsynth, tmp_path, census):
     save_census(census, tmp_path / "small.json")
     result = calsynth("census", "--puzzle", "small.json", "--pieces", 4, "--json", "-o", "census.json")
     assert (result.returncode, len(result.json["sets"])) == (0, len(census.sets))
-    assert calsynth("check-census", "census.json").returncode == 0
+    assert calsynth("verify", "census.json").returncode == 0
     del result.json["shards"][next(name for name, row in result.json["shards"].items() if not row[2])]
     (tmp_path / "census.json").write_text(json.dumps(result.json))
-    assert calsynth("check-census", "census.json", "--sample", 0).returncode == 1
+    assert calsynth("verify", "census.json", "--sample", 0).returncode == 1
     assert calsynth("census", "--puzzle", "small.json", "--pieces", 1, "--largest", "1-9").returncode == 1
     assert calsynth("census", "--pieces", 5, "--largest", "many").returncode == 2
     fewest = calsynth("bound", "fewest-pieces", "--puzzle", "small.json", "--json", "-o", "fewest.json").json

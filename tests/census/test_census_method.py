@@ -66,7 +66,7 @@ def test_when_it_is_quick():
 def test_the_record_is_quoted(question):
     evidence = quoted_none(question)
     assert evidence.scope == question.describe()
-    assert "quoted" in evidence.detail and "calsynth check-census" in evidence.detail
+    assert "quoted" in evidence.detail and "calsynth verify" in evidence.detail
 
 
 @pytest.mark.parametrize(

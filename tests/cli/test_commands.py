@@ -6,7 +6,6 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from typer.main import get_command
 
 from calsynth import Answer, Question, __version__, load_puzzle, save_answer
 from calsynth.cli.app import COMMANDS, build_app
@@ -56,7 +55,7 @@ def test_count_ranks_several_sets(calsynth):
     rows = calsynth("count", *sets, "--rank-by", "spread").stdout.splitlines()
     assert [row.split()[1] for row in rows[1:4]] == ["therammer-tetromino", "jarringwords", "dragonfjord"]
     stopped = calsynth("count", *sets, "--time-limit", 0, "--json")
-    assert (stopped.returncode, stopped.json["uncounted"]) == (3, sets)
+    assert (stopped.returncode, stopped.json["unmeasured"]) == (3, sets)
 
 
 def test_shapes(calsynth):
@@ -86,9 +85,9 @@ def test_verify_a_set_that_should_refuse_impossible_dates(calsynth):
 
 def test_verify_says_when_an_answer_holds_no_set(calsynth, tmp_path):
     save_answer(Answer(Question(PUZZLE, 5), "unknown"), tmp_path / "unknown.json")
-    for path, message in [("unknown.json", "its status is unknown"), (STORED / "none.json", "none, by argument")]:
-        result = calsynth("verify", path)
-        assert result.returncode == 2 and "holds no set" in result.stderr and message in result.stderr
+    result = calsynth("verify", "unknown.json")
+    assert result.returncode == 2 and "holds no set" in result.stderr and "its status is unknown" in result.stderr
+    assert calsynth("verify", STORED / "none.json").stdout.startswith("valid: no ")
 
 
 @pytest.mark.parametrize("flag", ["--puzzle", "--set"])
@@ -145,7 +144,7 @@ def test_the_help_has_every_command_under_one_job(calsynth):
 def test_commands_take_a_set_the_same_way():
     """With --set, and also as the argument where no date or region has that place."""
     for name in COMMANDS:
-        command = get_command(build_app(name.split()))
+        command = build_app(name.split())
         for word in name.split():
             command = command.commands[word]
         arguments = [each.metavar for each in command.params if each.param_type_name == "argument"]

@@ -5,7 +5,6 @@ import shlex
 from pathlib import Path
 
 import pytest
-from typer.main import get_command
 
 from calsynth.cli.app import COMMANDS, build_app
 from calsynth.cli.keeping import Reach, place_for, reach_of
@@ -29,9 +28,7 @@ def contents(folder):
         "verify x -o hard",
         "count dragonfjord x:2 -o x",
         "solve Jan 1 --placed x -o x",
-        "check x -o x",
-        "check x --ledger x",
-        "check-census x -o x",
+        "verify x --ledger x",
         "pack x -o x",
         "pack 4x4 --set x --export x",
         "pack 4x4 --decode x -o x",
@@ -125,8 +122,8 @@ def test_only_a_run_that_got_as_far_takes_the_place_of_another(tmp_path):
     rising = [
         {"status": "unknown", "pieces": []},
         {"status": "unknown", "pieces": ["##"]},
-        {"status": "found", "optimal": False},
-        {"status": "found", "optimal": True},
+        {"status": "found", "value": 3, "optimal": False},
+        {"status": "found", "value": 4, "optimal": True},
     ]
     assert list(map(reach_of, rising)) == list(Reach)
     path, beside = tmp_path / "a.json.xz", tmp_path / "a.unsettled.json.xz"
@@ -144,7 +141,7 @@ def test_a_table_is_kept_but_an_empty_file_is_not(tmp_path):
 
 @pytest.mark.parametrize("name", COMMANDS)
 def test_an_option_that_takes_one_value_refuses_two(in_process, name):
-    command = get_command(build_app(name.split()))
+    command = build_app(name.split())
     for word in name.split():
         command = command.commands[word]
     options = [each for each in command.params if each.param_type_name == "option"]

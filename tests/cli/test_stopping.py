@@ -78,7 +78,7 @@ def test_ctrl_c_while_verifying_keeps_the_set(capsys):
     assert extent in answer.note
     collection = collect(Question(SMALL, 14), 1, Options(method="anneal", jobs=1))
     assert collection.interrupted and not collection.sets
-    assert "The set # # #" in collection.stats["note"] and extent in collection.stats["note"]
+    assert "The set # # #" in collection.note and extent in collection.note
     assert build_app(["verify"])(["verify"], standalone_mode=False) == 130
     assert "Verified: tilings of 4 of 366 targets" in capsys.readouterr().err
 

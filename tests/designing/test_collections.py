@@ -16,7 +16,7 @@ from calsynth import (
     save_collection,
     verify_collection,
 )
-from calsynth.model.collections import collection_from_record, collection_record
+from calsynth.model.result_files import from_record, to_record
 from calsynth.testing.brute_force import answering_sets, random_puzzle
 
 SMALL = Question(random_puzzle(3, 11, (2, 2)), 4)
@@ -69,9 +69,9 @@ def test_verification_catches_repeats_and_wrong_sets(three):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"format": 2}, "version 2"),
+        ({"format": 9}, "version 9"),
         ({"sets": 3}, "must be a list"),
-        ({"sets": [["#"], "##"]}, "set 2"),
+        ({"sets": [["#"], "##"]}, r"sets\[1\]"),
         ({"status": []}, "status"),
         ({"question": None}, "question"),
         ({"boards": ["* *"]}, "boards"),
@@ -79,7 +79,7 @@ def test_verification_catches_repeats_and_wrong_sets(three):
 )
 def test_damaged_files_are_refused(three, change, cause):
     with pytest.raises(InputError, match=cause):
-        collection_from_record(json.loads(json.dumps(collection_record(three) | change)))
+        from_record(json.loads(json.dumps(to_record(three) | change)))
 
 
 def test_commands_read_a_collection(calsynth, tmp_path, three):

@@ -19,9 +19,9 @@ from calsynth import (
     verify_set,
 )
 from calsynth.kernel.screening import Screen
-from calsynth.model.answer_files import question_from_record
 from calsynth.model.collections import size_profiles
 from calsynth.model.piece_text import parse_pieces
+from calsynth.model.question_files import question_from_record
 from calsynth.model.shapes import canonical, canonical_set
 
 RECORDS = Path(__file__).parents[2] / "results/designing"

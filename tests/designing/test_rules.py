@@ -24,8 +24,8 @@ from calsynth import (
     verify_set,
 )
 from calsynth.cli.flags import parse_range
-from calsynth.model.answer_files import question_from_record, question_record
 from calsynth.model.grids import CUBE, HEX, SQUARE
+from calsynth.model.question_files import question_from_record, question_record
 from calsynth.model.rules import box_sides, excess_tiny, has_neck, longest_arm, rules_argument, shape_fault
 from calsynth.model.shapes import Piece, orientations
 from calsynth.testing.brute_force import answering_sets, random_puzzle, tilings_by_set

@@ -66,10 +66,10 @@ def test_sorted_keys_keep_the_calendar_order(tmp_path):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"format": 2}, "format version 2 is not one that this calsynth reads"),
-        ({"status": "fund"}, "did you mean 'found'"),
+        ({"format": 99}, "format version 99 is not one that this calsynth reads"),
+        ({"status": "fund"}, "'status' must be one of found, none, unknown"),
         ({"pieces": "##"}, "'pieces' must be a list"),
-        ({"tilings": {"Jan 1 ön": [1]}}, "'Jan 1 ön' must be a list of texts"),
+        ({"tilings": {"Jan 1 ön": [1]}}, "Jan 1 ön.* must be text"),
         ({"question": None}, "'question' is missing"),
         ({"value": 1.5}, "'value' must be a whole number"),
     ],

@@ -11,13 +11,12 @@ import re
 from pathlib import Path
 
 from calsynth import InputError, JobOptions, Question, load_puzzle, parse_target, parse_targets, take_census, verify_set
-from calsynth.model.answer_files import answer_from_record, answer_record
 from calsynth.model.grids import GRIDS
 from calsynth.model.library import builtin_puzzles
 from calsynth.model.piece_text import parse_piece, parse_region, parse_set
 from calsynth.model.puzzle_files import parse_puzzle, puzzle_from_record, puzzle_record
 from calsynth.model.records import format_json, parse_json
-from calsynth.synth.census.records import census_from_record, census_record
+from calsynth.model.result_files import from_record, to_record
 from calsynth.testing.brute_force import tilings_by_set
 
 ROUNDS, SEED = int(os.environ.get("FUZZ_ROUNDS", 600)), int(os.environ.get("FUZZ_SEED", 0))
@@ -131,7 +130,7 @@ def with_a_changed_value(text, generator):
 def test_answers():
     def check(answer):
         puzzle = answer.puzzle
-        again = answer_from_record(parse_json(format_json(answer_record(answer))))
+        again = from_record(parse_json(format_json(to_record(answer))))
         assert (again.question, again.pieces, again.tilings) == (answer.question, answer.pieces, answer.tilings)
         if verify_set(answer).valid:
             sizes = sorted(piece.size for piece in answer.pieces)
@@ -140,15 +139,15 @@ def test_answers():
                 assert any(sorted(piece.size for piece in pieces) == sizes for pieces in sets)
 
     samples = [(STORED / name).read_text("utf-8") for name in ("answer.json", "answer.json", "none.json")]
-    fuzz(samples, lambda text, _: answer_from_record(parse_json(text)), check, with_a_changed_value)
+    fuzz(samples, lambda text, _: from_record(parse_json(text)), check, with_a_changed_value)
 
 
 def test_censuses():
     """A census is a collection too."""
 
     def check(census):
-        assert census_from_record(parse_json(format_json(census_record(census)))).shards == census.shards
+        assert from_record(parse_json(format_json(to_record(census)))).shards == census.shards
 
     census = take_census(Question(parse_puzzle("Mon Tue *\n* * *"), 2), JobOptions(jobs=1))
-    samples = [format_json(census_record(census))]
-    fuzz(samples, lambda text, _: census_from_record(parse_json(text)), check, with_a_changed_value)
+    samples = [format_json(to_record(census))]
+    fuzz(samples, lambda text, _: from_record(parse_json(text)), check, with_a_changed_value)

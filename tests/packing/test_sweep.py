@@ -59,7 +59,7 @@ def test_a_sweep_resumes_from_its_ledger_and_refuses_another(tmp_path):
     stopped = sweep_magnified(pieces, options=JobOptions(ledger=ledger, time_limit=0))
     assert (stopped.record()["status"], stopped.shapes) == ("unknown", 0)
     whole = sweep_magnified(pieces, options=JobOptions(ledger=ledger, jobs=2))
-    assert (whole.record()["status"], whole.shapes) == ("done", 4655)
+    assert (whole.record()["status"], whole.shapes) == ("found", 4655)
     assert sweep_magnified(pieces, options=JobOptions(ledger=ledger, time_limit=0)) == whole
     with pytest.raises(InputError, match="pieces"):
         sweep_magnified(load_set("L L P P Y Y N V"), options=JobOptions(ledger=ledger))

@@ -10,8 +10,8 @@ import pytest
 from calsynth import Question, load_puzzle
 from calsynth.jobs.ledger import read_ledger
 from calsynth.model.piece_text import parse_pieces
+from calsynth.model.result_files import from_record
 from calsynth.model.shapes import canonical_set
-from calsynth.studies.refusing import refusals_record, refusers_from_record
 from calsynth.testing.brute_force import random_puzzle, targets_by_set
 
 RECORDS = Path(__file__).parents[2] / "results/refusing"
@@ -71,7 +71,7 @@ def test_a_climb_resumes(script, tmp_path):
 
 def test_the_record_is_what_its_ledger_holds(script, tmp_path):
     stored = json.loads((RECORDS / "climb.json").read_text())
-    question, steps = refusers_from_record(stored)[0], stored["effort"]["climb"]["runs"]
+    question, steps = from_record(stored).question, stored["effort"]["climb"]["runs"]
     found = script.climb(question, [], steps, shutil.copy(RECORDS / "climb.db", tmp_path))
-    assert json.loads(json.dumps(refusals_record(found))) == stored
+    assert found == from_record(stored)
     assert {(9, 4), (10, 5), (11, 5), (12, 5)} <= {(len(each.pieces), len(each.rejected)) for each in found.refusers}

@@ -20,7 +20,8 @@ from calsynth import (
 from calsynth.kernel.rigid import NO_SET, REFUSAL_COSTS, RigidSet, RigidWalk
 from calsynth.model.budget import UNLIMITED
 from calsynth.model.records import save_json
-from calsynth.studies.refusing import TAKING_TURNS, refusals_record
+from calsynth.model.result_files import to_record
+from calsynth.studies.refusing import TAKING_TURNS
 from calsynth.synth.local.strategies import STRATEGIES
 from calsynth.testing.brute_force import random_puzzle
 
@@ -35,7 +36,7 @@ def hunt(puzzle, counts, forbidden, runs=3, sets=3_000, strategy=None, **options
 @pytest.fixture(scope="module")
 def record():
     puzzle = random_puzzle(3, 16, (3, 4))
-    whole = json.loads(json.dumps(refusals_record(hunt(puzzle, range(3, 8), puzzle.targets[::2], runs=1))))
+    whole = json.loads(json.dumps(to_record(hunt(puzzle, range(3, 8), puzzle.targets[::2], runs=1))))
     return whole | {"refusers": whole["refusers"][:1], "near_misses": whole["near_misses"][:1]}
 
 
@@ -108,7 +109,7 @@ def test_a_ledger_is_resumed(tmp_path):
     "edit",
     [
         lambda record: record.update(status="found"),
-        lambda record: record.update(fewest_pieces=7),
+        lambda record: record.update(counts=[7, 7]),
         lambda record: record["refusers"][0].update(rejected=record["question"]["forbidden"]),
         lambda record: record["refusers"].append(record["near_misses"][0]),
         lambda record: record["near_misses"].append(record["refusers"][0]),

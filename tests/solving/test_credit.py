@@ -139,7 +139,7 @@ def test_an_answer_by_annealing_has_no_solver_and_names_the_options_that_played_
 def test_options_that_the_method_s_own_parts_ignore_are_named():
     options = Options(method="cuts", pick="first", connectivity="layers", solver="glucose4")
     assert synthesize(KINDS["tile"], options).provenance.unused == ("--connectivity layers", "--pick first")
-    assert "--solver glucose4" in collect(KINDS["tile"], 2, replace(options, method="anneal")).stats["note"]
+    assert "--solver glucose4" in collect(KINDS["tile"], 2, replace(options, method="anneal")).note
 
 
 def test_a_none_without_a_search_is_not_credited_to_a_method():

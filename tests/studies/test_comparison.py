@@ -14,8 +14,8 @@ from calsynth.backends.registry import BACKENDS, cnf
 from calsynth.cli.comparison_flags import CaseFlags, ContestantFlags
 from calsynth.encodings import encoding
 from calsynth.encodings.catalogue import Catalogue
-from calsynth.model.answer_files import question_from_record
 from calsynth.model.grids import SQUARE
+from calsynth.model.question_files import question_from_record
 from calsynth.render.cactus import save_cactus
 from calsynth.render.tables import csv_text
 from calsynth.synth.cegar.refiners import REFINERS, Refiner

@@ -1,12 +1,11 @@
 """Checks a saved proof against the formulas that its question gives."""
 
-import codecs
-import contextlib
+import os
 from functools import partial
 
 from calsynth.backends.proof_checkers import checked
-from calsynth.bounds.cube_proofs import check_cubes, cubes_from_record
-from calsynth.bounds.proof_files import ProofVerdict, Refutation, load_refutations
+from calsynth.bounds.cube_proofs import CubeRecord, check_cubes
+from calsynth.bounds.proof_files import Refutation, load_refutations
 from calsynth.encodings.whole import WholeFormula
 from calsynth.jobs.processes import in_child
 from calsynth.jobs.runs import JobOptions
@@ -14,7 +13,7 @@ from calsynth.model.answers import Evidence
 from calsynth.model.budget import UNLIMITED, Budget
 from calsynth.model.files import FilePath
 from calsynth.model.progress import Progress, silent
-from calsynth.model.records import load_json
+from calsynth.model.verdicts import Verdict
 
 
 def check_proof(
@@ -25,34 +24,43 @@ def check_proof(
     prover: str | None = None,
     options: JobOptions | None = None,
     progress: Progress = silent,
-) -> list[ProofVerdict]:
-    """A verdict on each claim in a proof file.
+) -> list[Verdict]:
+    """A verdict on each claim in a proof file. One that is proved has its `evidence`.
 
     The other arguments are for a record of `prove_by_cubes`, which holds no proofs. They are made and checked again:
     all, or those of `sample` random shards.
     """
-    if not _is_json(path):
+    if is_archive(path):
         return [in_child(partial(check_refutation, refutation), budget) for refutation in load_refutations(path)]
     options = options or JobOptions()
     budget = budget if options.time_limit is None else Budget(min(options.time_limit, budget.remaining))
-    return [check_cubes(load_json(path, cubes_from_record), sample, prover, options, budget, progress)]
+    return [check_cubes(CubeRecord.load(path), sample, prover, options, budget, progress)]
 
 
-def check_refutation(refutation: Refutation) -> ProofVerdict:
+def check_refutation(refutation: Refutation) -> Verdict:
     """Has no time limit of its own, and runs no solver."""
     question = refutation.question
+    subject = f"no {question.describe()}"
     formula = WholeFormula(question, refutation.choices, refutation.targets)
     if formula.restriction:
-        return ProofVerdict(question, problem=f"the formula covers only sets with {formula.restriction}")
+        return Verdict((f"the formula covers only sets with {formula.restriction}",), subject=subject)
     proof, is_own = checked(formula.dimacs, [refutation.proof]), formula.dimacs.sha256() == refutation.formula_digest
     if proof.flaw:
-        return ProofVerdict(question, problem=proof.flaw + ("" if is_own else "; it was made for another formula"))
+        return Verdict((proof.flaw + ("" if is_own else "; it was made for another formula"),), subject=subject)
     evidence = Evidence("checked proof", question.describe(), proof.accepting(formula.description))
-    return ProofVerdict(question, evidence, unchecked=() if is_own else ("its formula_sha256, of another formula",))
+    # A puzzle's name is only a label, so the board that the claim is about is shown.
+    board = " / ".join(" ".join(row.split()) for row in question.puzzle.board_text().splitlines())
+    return Verdict(
+        subject=subject,
+        checked=(f"that there are no {evidence.scope}, on the {question.puzzle.grid.name} board {board}: {evidence}",),
+        unchecked=() if is_own else ("its formula_sha256, of another formula",),
+        evidence=evidence,
+    )
 
 
-def _is_json(path: FilePath) -> bool:
-    """Anything else is taken for an archive, whose reader says what is wrong with it."""
-    with contextlib.suppress(OSError), open(path, "rb") as file:
-        return file.read(1000).removeprefix(codecs.BOM_UTF8).lstrip().startswith(b"{")
-    return False
+def is_archive(path: FilePath) -> bool:
+    """By its first bytes, since one that is cut short is no ZIP to `zipfile`, and yet should be called damaged."""
+    if not os.path.isfile(path):
+        return False
+    with open(path, "rb") as file:
+        return file.read(2) == b"PK"

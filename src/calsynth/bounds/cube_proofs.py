@@ -3,34 +3,46 @@
 import random
 import zlib
 from collections.abc import Mapping
-from dataclasses import astuple, dataclass, fields
+from dataclasses import dataclass
 from functools import partial
+from typing import Any, ClassVar
 
-from calsynth import __version__
 from calsynth.backends.provers import prover_command
 from calsynth.bounds.cubes import HasASet, Shard, cubes_of, forget_cubes, run_shard
-from calsynth.bounds.proof_files import ProofVerdict
 from calsynth.jobs.runs import JobOptions, Run, run_shards
-from calsynth.model.answer_files import question_from_record, question_record
-from calsynth.model.answers import Evidence
+from calsynth.model.answers import Evidence, Provenance
 from calsynth.model.budget import Budget, OutOfTime
-from calsynth.model.errors import CalsynthError, InputError, listing
+from calsynth.model.errors import CalsynthError, InputError
 from calsynth.model.files import FilePath
-from calsynth.model.formats import CUBES_FORMAT
 from calsynth.model.progress import Progress, silent
+from calsynth.model.question_files import question_record
 from calsynth.model.questions import Question
-from calsynth.model.records import Record, check_format, needed, save_json, whole_numbers
+from calsynth.model.results import Stored
+from calsynth.model.verdicts import Verdict, taken_on_trust
 from calsynth.synth.census.records import Census
 from calsynth.synth.census.running import scope_of
 
-_COLUMNS = [field.name for field in fields(Shard)]
-
 
 @dataclass(frozen=True)
-class CubeRecord:
+class CubeRecord(Stored):
     question: Question
     largest: tuple[int, int] | None
     shards: Mapping[int, Shard]
+    detail: str
+    """That of the evidence."""
+    cpu_seconds: int
+    provenance: Provenance | None = None
+
+    kind: ClassVar[str] = "cubes"
+
+    @property
+    def evidence(self) -> Evidence:
+        scope = scope_of(Census(self.question, "none", largest=self.largest))
+        has_cubes = any(shard.cubes for shard in self.shards.values())
+        return Evidence("checked proof" if has_cubes else "exhaustive search", scope, self.detail)
+
+    def summary(self) -> dict[str, Any]:
+        return {"status": "none", "evidence": self.evidence, "shard_columns": Shard._fields}
 
 
 def prove_by_cubes(
@@ -54,73 +66,53 @@ def prove_by_cubes(
         run = _conquered("cubes", question, numbers, None, prover, options, budget, progress)
     finally:
         forget_cubes()
-    evidence = _evidence(question, largest, run)
-    record = {
-        "format": CUBES_FORMAT,
-        "calsynth": __version__,
-        "question": question_record(question),
-        "largest": largest,
-        "detail": evidence.detail,
-        "prover": prover or "PySAT",
-        "cpu_seconds": round(run.cpu_seconds),
-        "shard_columns": _COLUMNS,
-        "shards": {number: astuple(shard) for number, shard in _shards(run).items()},
-    }
-    save_json(record, path)
-    return evidence
-
-
-def cubes_from_record(record: Record) -> CubeRecord:
-    if "prover" not in record:
-        raise InputError("it is not a proof; `verify` checks an answer, and `check-census` a census")
-    check_format(record, CUBES_FORMAT)
-    if needed(record, "shard_columns", list) != _COLUMNS:
-        raise InputError(f"'shard_columns' must be {listing(_COLUMNS)}")
-    shards = {}
-    for number, row in needed(record, "shards", dict).items():
-        if not number.isdecimal() or not isinstance(row, list) or list(map(type, row)) != [int, int, int, str]:
-            raise InputError("each shard must have a number, three whole numbers and a hash")
-        shards[int(number[:18])] = Shard(*row)
-    largest = None if record.get("largest") is None else whole_numbers(record, "largest")
-    if largest is not None and len(largest) != 2:
-        raise InputError("'largest' must be two sizes")
-    question = question_from_record(needed(record, "question", dict))
-    return CubeRecord(question, (largest[0], largest[1]) if largest else None, shards)
+    record = _record(question, largest, prover, run)
+    record.save(path)
+    return record.evidence
 
 
 def check_cubes(
-    record: CubeRecord, sample: int | None, prover: str | None, options: JobOptions, budget: Budget, progress: Progress
-) -> ProofVerdict:
+    record: CubeRecord,
+    sample: int | None,
+    prover: str | None,
+    options: JobOptions,
+    budget: Budget,
+    progress: Progress,
+    seed: int | None = None,
+) -> Verdict:
     """Derives every cube again, and refutes all or those of a random sample of the shards."""
     if sample is not None and sample < 0:
         raise InputError("--sample must be zero or more")
-    question, stored = record.question, record.shards
+    question, stored, subject = record.question, record.shards, f"no {record.evidence.scope}"
     try:
         numbers = cubes_of(question).shard_numbers(budget, record.largest)
         if stray := min(set(numbers).symmetric_difference(stored), default=None):
-            return ProofVerdict(question, problem=f"shard {stray} is {'not its own' if stray in stored else 'missing'}")
+            return Verdict((f"shard {stray} is {'not its own' if stray in stored else 'missing'}",), subject=subject)
         busy = [number for number in numbers if stored[number].cubes]
-        chosen = None if sample is None or sample >= len(busy) else sorted(random.sample(busy, sample))
+        chosen = None if sample is None or sample >= len(busy) else sorted(random.Random(seed).sample(busy, sample))
         # Under the same name, the ledger of the proof would stand in for the check.
         run = _conquered("check of cubes", question, numbers, chosen, prover, options, budget, progress)
     except HasASet as error:
-        return ProofVerdict(question, problem=str(error))
+        return Verdict((str(error),), subject=subject)
     finally:
         forget_cubes()
     fresh = _shards(run)
     for number, shard in fresh.items():
         if (shard.shapes, shard.cubes) != (stored[number].shapes, stored[number].cubes):
             problem = f"shard {number} has {shard.shapes:,} shapes and {shard.cubes:,} cubes, which its record has not"
-            return ProofVerdict(question, problem=problem)
+            return Verdict((problem,), subject=subject)
     rerun, unchecked = numbers if chosen is None else chosen, ["the record's detail, prover and CPU time"]
     if record.largest:
         unchecked.insert(0, "sets whose largest piece does not have {} to {} cells".format(*record.largest))
     if unlike := sum(fresh[number] != stored[number] for number in rerun):
         unchecked.append(f"the steps and hashes of {unlike:,} of the shards, which only the same prover would repeat")
+    verdict = Verdict(subject=subject, checked=("that the cubes cover every set",), unchecked=tuple(unchecked))
     if chosen is None:
-        return ProofVerdict(question, _evidence(question, record.largest, run), unchecked=tuple(unchecked))
+        evidence = _record(question, record.largest, prover, run).evidence
+        return verdict.joined(Verdict(checked=(f"every cube, afresh: {evidence.detail}",), evidence=evidence))
     done, every = (sum(fresh[number].cubes for number in some) for some in (chosen, numbers))
-    return ProofVerdict(question, unchecked=(f"the proofs of {every - done:,} of the {every:,} cubes", *unchecked))
+    sampled = Verdict(checked=(f"a fresh proof of {done:,} cubes",))
+    return taken_on_trust(f"the proofs of {every - done:,} of the {every:,} cubes").joined(verdict, sampled)
 
 
 def _conquered(
@@ -152,7 +144,7 @@ def _shards(run: Run) -> dict[int, Shard]:
     return {number: Shard(*done.result["shard"]) for number, done in run.finished.items()}
 
 
-def _evidence(question: Question, largest: tuple[int, int] | None, run: Run) -> Evidence:
+def _record(question: Question, largest: tuple[int, int] | None, prover: str | None, run: Run) -> CubeRecord:
     shards = _shards(run).values()
     shapes, cubes, steps = (sum(getattr(shard, name) for shard in shards) for name in ("shapes", "cubes", "steps"))
     verdicts = sorted({verdict for done in run.finished.values() for verdict in done.result["verdicts"]})
@@ -161,5 +153,5 @@ def _evidence(question: Question, largest: tuple[int, int] | None, run: Run) -> 
         f"{shapes:,} shapes could be the largest piece, and the areas of what they leave allow {cubes:,} cubes; "
         f"{proofs}. This rests on the list of shapes, that count of areas and the cubes' encoding"
     )
-    scope = scope_of(Census(question, "none", largest=largest))
-    return Evidence("checked proof" if cubes else "exhaustive search", scope, detail)
+    provenance = Provenance(method="cubes", solver=prover or "PySAT")
+    return CubeRecord(question, largest, _shards(run), detail, round(run.cpu_seconds), provenance)

@@ -8,9 +8,8 @@ cubes, so they cover every set. Each is refuted on a few targets; a model of its
 import hashlib
 import threading
 from collections.abc import Iterator
-from dataclasses import astuple, dataclass
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from calsynth.backends.proof_checkers import CheckedProof
 from calsynth.backends.provers import decide
@@ -31,8 +30,7 @@ _SHARDS_PER_SIZE = 40
 _FIRST_TARGETS = 2
 
 
-@dataclass(frozen=True)
-class Shard:
+class Shard(NamedTuple):
     """What is kept of a run of shapes whose cubes were all refuted."""
 
     shapes: int
@@ -138,7 +136,7 @@ def run_shard(
     """A shard outside the sample only has its cubes counted."""
     cubes, sampled = cubes_of(question), sample is None or number in sample
     shard, verdicts = cubes.conquer(number, prover, budget) if sampled else (cubes.count(number, budget), [])
-    return {"shard": astuple(shard), "verdicts": verdicts}
+    return {"shard": shard, "verdicts": verdicts}
 
 
 @lru_cache(maxsize=8)

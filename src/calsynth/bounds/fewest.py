@@ -3,14 +3,16 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any, ClassVar
 
 from calsynth.jobs.runs import JobOptions
 from calsynth.kernel.shapes import TooManyShapes
-from calsynth.model.answers import Answer, Evidence, Status
+from calsynth.model.answers import Answer, Evidence, Provenance, Status
 from calsynth.model.budget import Budget, OutOfTime
-from calsynth.model.errors import CalsynthError
+from calsynth.model.errors import CalsynthError, InputError
 from calsynth.model.progress import Progress, silent
 from calsynth.model.questions import Question
+from calsynth.model.results import Stored
 from calsynth.model.stopping import stoppable
 from calsynth.synth.census.running import take_census
 from calsynth.synth.census.shards import METHOD, refuse_inexpressible
@@ -23,7 +25,7 @@ _EASY_PIECE_SIZE = 5
 
 
 @dataclass(frozen=True)
-class Fewest:
+class Fewest(Stored):
     """`found` when `witness` has `at_least` pieces, and `none` when no number of pieces will do."""
 
     status: Status
@@ -35,6 +37,21 @@ class Fewest:
     note: str | None = None
     seconds: float = 0.0
     interrupted: bool = False
+    question: Question | None = None
+    """With the witness's number of pieces, if there is one. None only in a file of format 1 without a witness."""
+    provenance: Provenance | None = None
+
+    kind: ClassVar[str] = "fewest"
+    stored_as: ClassVar = {"evidence": "ruled_out"}
+
+    def summary(self) -> dict[str, Any]:
+        pieces = self.witness.pieces if self.witness else ()
+        return {"evidence": self.evidence.get(self.at_least - 1), "at_most": len(pieces) or None, "pieces": pieces}
+
+    def sets_to_play(self) -> Answer:
+        if not self.witness:
+            raise InputError("this bound has no witness, so it holds no set")
+        return self.witness
 
 
 def fewest_pieces(
@@ -75,6 +92,8 @@ def fewest_pieces(
         note or stop.note or None,
         budget.elapsed,
         stop.interrupted,
+        witness.question if witness else question,
+        Provenance(seed=seed, method=witness.found_by if witness else None),
     )
 
 
@@ -114,8 +133,8 @@ def _settle(question: Question, options: JobOptions, seed: int, budget: Budget, 
             return Answer(question, "none", evidence=census.evidence)
         if census.interrupted:
             raise KeyboardInterrupt
-        if error := census.stats.get("error"):
-            raise CalsynthError(error)
+        if census.error:
+            raise CalsynthError(census.error)
         budget.check()
         turn += 1
 

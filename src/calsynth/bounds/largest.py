@@ -7,17 +7,18 @@ one does, and the answer rests on two fit questions: one `found`, and the next `
 import contextlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Annotated
+from typing import Annotated, Any, ClassVar
 
 from calsynth.kernel.boards import board_of
 from calsynth.kernel.shapes import ShapeList, TooManyShapes
 from calsynth.model.answers import Answer, Evidence, Status
 from calsynth.model.budget import Budget, OutOfTime
-from calsynth.model.errors import CalsynthError, unknown_name
+from calsynth.model.errors import CalsynthError, InputError, unknown_name
 from calsynth.model.option_fields import Flag
 from calsynth.model.progress import Progress, silent
 from calsynth.model.puzzles import Puzzle, Target
 from calsynth.model.questions import Question
+from calsynth.model.results import Stored
 from calsynth.model.shapes import Piece, Pieces
 from calsynth.model.stopping import stoppable
 from calsynth.synth.certify import GRACE_SECONDS, certify_in_time
@@ -41,7 +42,7 @@ class LargestOptions(Options):
 
 
 @dataclass(frozen=True)
-class LargestPiece:
+class LargestPiece(Stored):
     fitting: Answer | None = None
     """A verified piece of the greatest size found, with a placement on each target."""
     refuted: Answer | None = None
@@ -50,6 +51,9 @@ class LargestPiece:
     """After a complete enumeration, every piece of that size. Otherwise the one found."""
     seconds: float = 0.0
     interrupted: bool = False
+
+    kind: ClassVar[str] = "largest"
+    stored_as: ClassVar = {"fitting": "witness"}
 
     @property
     def size(self) -> int:
@@ -63,6 +67,22 @@ class LargestPiece:
     def status(self) -> Status:
         """`found` once the bounds meet."""
         return "found" if self.size == self.upper_bound else "unknown"
+
+    def summary(self) -> dict[str, Any]:
+        answer = self.fitting or self.refuted
+        return {
+            "question": answer and answer.question,
+            "status": self.status,
+            "evidence": self.refuted and self.refuted.evidence,
+            "provenance": (self.refuted and self.refuted.provenance) or (answer and answer.provenance),
+            "size": self.size,
+            "upper_bound": self.upper_bound,
+        }
+
+    def sets_to_play(self) -> Answer:
+        if not self.fitting:
+            raise InputError("this bound has no witness, so it holds no set")
+        return self.fitting
 
 
 def largest_piece(

@@ -3,28 +3,23 @@
 import lzma
 import zipfile
 import zlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any, ClassVar
 
-from calsynth import __version__
 from calsynth.encodings.choice_records import choices_from_record, choices_record
 from calsynth.encodings.choices import Choices
-from calsynth.model.answer_files import question_from_record, question_record
-from calsynth.model.answers import Evidence
+from calsynth.model.answers import Provenance
 from calsynth.model.errors import InputError
 from calsynth.model.files import FilePath, located, replacing
-from calsynth.model.formats import PROOF_FORMAT
 from calsynth.model.limits import MAX_ANSWER_BYTES, MAX_PROOF_BYTES, check_limit
 from calsynth.model.puzzles import Target
 from calsynth.model.questions import Question
 from calsynth.model.records import (
-    Record,
-    check_format,
     format_json,
-    needed,
     parse_json,
-    texts,
 )
+from calsynth.model.results import Stored
 
 _CLAIMS = "claims.json"
 _DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, KeyError, OSError, RuntimeError, ValueError)
@@ -43,30 +38,31 @@ class Refutation:
 
 
 @dataclass(frozen=True)
-class ProofVerdict:
-    """Has the evidence that the question has no answer, or the reason why the proof is refused.
-
-    It has neither if only a sample of the proof was checked.
-    """
-
+class Claim:
     question: Question
-    evidence: Evidence | None = None
-    problem: str | None = None
-    unchecked: tuple[str, ...] = ()
-    """What the file claims, and was not checked."""
+    choices: Mapping[str, Any]
+    targets: tuple[Target, ...]
+    formula_sha256: str
+
+
+@dataclass(frozen=True)
+class Claims(Stored):
+    """The archive's table of contents."""
+
+    claims: tuple[Claim, ...]
+    provenance: Provenance | None = None
+
+    kind: ClassVar[str] = "proofs"
+
+    def summary(self) -> dict[str, Any]:
+        return {"status": "none"}
 
 
 def save_refutations(refutations: Sequence[Refutation], path: FilePath) -> None:
-    claims = [
-        {
-            "question": question_record(refutation.question),
-            "choices": choices_record(refutation.choices),
-            "targets": list(refutation.targets),
-            "formula_sha256": refutation.formula_digest,
-        }
-        for refutation in refutations
-    ]
-    members = {_CLAIMS: format_json({"format": PROOF_FORMAT, "calsynth": __version__, "claims": claims}).encode()}
+    claims = (
+        Claim(each.question, choices_record(each.choices), each.targets, each.formula_digest) for each in refutations
+    )
+    members = {_CLAIMS: format_json(Claims(tuple(claims), Provenance()).record()).encode()}
     members |= {f"{number}.drat": refutation.proof for number, refutation in enumerate(refutations, 1)}
     with replacing(path) as scratch, zipfile.ZipFile(scratch, "w") as archive:
         for name, data in members.items():
@@ -74,28 +70,23 @@ def save_refutations(refutations: Sequence[Refutation], path: FilePath) -> None:
 
 
 def load_refutations(path: FilePath) -> list[Refutation]:
+    from calsynth.model.result_files import from_record  # Importing cattrs would slow the start of `synth`.
+
     with located(path):
         try:
             with zipfile.ZipFile(path) as archive:
                 check_limit(sum(member.file_size for member in archive.infolist()), MAX_PROOF_BYTES, "bytes of proof")
                 check_limit(archive.getinfo(_CLAIMS).file_size, MAX_ANSWER_BYTES, "bytes of claims")
-                record = parse_json(archive.read(_CLAIMS).decode("utf-8-sig"))
-                check_format(record, PROOF_FORMAT)
-                claims = needed(record, "claims", list)
-                if not claims or not all(isinstance(claim, dict) for claim in claims):
+                contents = from_record(parse_json(archive.read(_CLAIMS).decode("utf-8-sig")))
+                if not isinstance(contents, Claims) or not contents.claims:
                     raise InputError("'claims' must list one or more tables")
-                return [_refutation(claim, archive.read(f"{number}.drat")) for number, claim in enumerate(claims, 1)]
+                claims = enumerate(contents.claims, 1)
+                return [_refutation(claim, archive.read(f"{number}.drat")) for number, claim in claims]
         except InputError:
             raise
         except _DAMAGE as error:
             raise InputError(getattr(error, "strerror", None) or f"not a whole proof file ({error})") from error
 
 
-def _refutation(claim: Record, proof: bytes) -> Refutation:
-    return Refutation(
-        question_from_record(needed(claim, "question", dict)),
-        choices_from_record(needed(claim, "choices", dict)),
-        texts(claim, "targets"),
-        needed(claim, "formula_sha256", str),
-        proof,
-    )
+def _refutation(claim: Claim, proof: bytes) -> Refutation:
+    return Refutation(claim.question, choices_from_record(claim.choices), claim.targets, claim.formula_sha256, proof)

@@ -71,5 +71,5 @@ def _refute(question: Question, choices: Choices, targets: tuple[Target, ...]) -
     refutation = Refutation(question, choices, targets, formula.sha256(), proof)
     verdict = check_refutation(refutation)
     if not verdict.evidence:
-        raise CalsynthError(f"the solver's proof is refused: {verdict.problem}")
+        raise CalsynthError(f"the solver's proof is refused: {verdict.problems[0]}")
     return refutation, verdict.evidence

@@ -1,4 +1,4 @@
-"""The command line. Each command is a thin call of a public function."""
+"""The command line. A command reads its flags, calls a public function, and shows the result."""
 
 import io
 import os

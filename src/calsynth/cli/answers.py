@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from rich.text import Text
 
 from calsynth.cli.output import Exit, Output, complain, console, counted, exit_code
-from calsynth.model.answer_files import answer_record
 from calsynth.model.answers import Answer
-from calsynth.model.collections import Collection, collection_record, size_profiles
+from calsynth.model.collections import Collection, size_profiles
 from calsynth.model.errors import listing
 from calsynth.render.tables import table_lines
 from calsynth.render.terminal import set_text, tiling_text
@@ -24,7 +23,7 @@ _KINDS_OF_METHOD = {
 def report_answer(answer: Answer, output: Output) -> Exit:
     if answer.error:
         complain(answer.error)
-    output.report(answer_record(answer), *answer_lines(answer))
+    output.report(answer, *answer_lines(answer))
     return exit_code(answer.status, answer.interrupted)
 
 
@@ -85,9 +84,9 @@ def credit_lines(answer: Answer) -> Iterator[str]:
 
 
 def report_collection(collection: Collection, output: Output) -> Exit:
-    if error := collection.stats.get("error"):
-        complain(error)
-    output.report(collection_record(collection), "\n".join(_collection_lines(collection)))
+    if collection.error:
+        complain(collection.error)
+    output.report(collection, "\n".join(_collection_lines(collection)))
     return exit_code(collection.status, collection.interrupted)
 
 
@@ -98,7 +97,7 @@ def _collection_lines(collection: Collection) -> Iterator[str]:
     stopped = "Interrupted" if collection.interrupted else "Stopped" if collection.status == "unknown" else "Finished"
     tally = f"{len(sets):,} distinct sets, each verified" if len(sets) > 1 else "1 verified set" if sets else "no set"
     yield f"{stopped} after {collection.seconds:.1f} s with {tally}."
-    yield from filter(None, [collection.stats.get("note")])
+    yield from filter(None, [collection.note])
     if collection.evidence:
         yield f"Evidence{' that none is missing' if sets else ''}: {collection.evidence}"
     if sets:

@@ -9,12 +9,13 @@ from typing import Annotated
 import typer
 
 from calsynth.bounds.arguments import Argument, explain
-from calsynth.cli.flags import SetFlags, TimeLimit
+from calsynth.cli.flags import SetFlags
 from calsynth.cli.output import Exit, Output, exit_code
 from calsynth.kernel.tiling import solved_targets
 from calsynth.model.budget import Budget, OutOfTime
 from calsynth.model.dates import parse_target
 from calsynth.model.errors import InputError, listing
+from calsynth.model.option_fields import TimeLimit
 from calsynth.model.puzzles import Puzzle, Target
 from calsynth.model.stopping import stoppable
 

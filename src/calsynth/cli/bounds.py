@@ -6,7 +6,6 @@ from dataclasses import replace
 from rich.text import Text
 
 from calsynth.bounds.largest import LargestOptions, LargestPiece, largest_piece
-from calsynth.bounds.records import largest_record
 from calsynth.cli.answers import credit_lines
 from calsynth.cli.flags import DateFlags, PuzzleFlags
 from calsynth.cli.output import Exit, Output, console, exit_code
@@ -27,7 +26,7 @@ def largest_piece_command(
     if result.refuted and not result.interrupted:
         refuted = proof.proved(result.refuted, options, result.seconds)
         result = replace(result, refuted=refuted, interrupted=refuted.interrupted)
-    output.report(largest_record(result), *_lines(result))
+    output.report(result, *_lines(result))
     return exit_code(result.status, result.interrupted)
 
 

@@ -8,14 +8,13 @@ from typer import Option
 
 from calsynth.cli.comparison_flags import CaseFlags, ContestantFlags, whole_numbers
 from calsynth.cli.flags import PieceCount
-from calsynth.cli.job_flags import JobFlags
-from calsynth.cli.output import Exit, Output, check_writable, complain
+from calsynth.cli.output import Exit, Output, complain
 from calsynth.cli.progress import live_progress
+from calsynth.jobs.runs import JobOptions
 from calsynth.model.errors import InputError
 from calsynth.render.cactus import check_plottable, save_cactus
 from calsynth.render.tables import table_lines, write_csv
-from calsynth.studies.comparison import Comparison, Contradiction, compare, mode_of
-from calsynth.studies.comparison_files import COLUMNS, comparison_record
+from calsynth.studies.comparison import COLUMNS, Comparison, Contradiction, compare, mode_of
 
 _HEADINGS = {
     "question": "question",
@@ -40,7 +39,7 @@ def compare_command(
     pieces: PieceCount,
     cases: CaseFlags,
     contestants: ContestantFlags,
-    where: JobFlags,
+    where: JobOptions,
     output: Output,
     seed: Annotated[list[str] | None, Option(metavar="N,…", help="Seeds for the methods.  [default: 0]")] = None,
     run_time: Annotated[float, Option(metavar="SECONDS", help="The CPU time for each run.")] = 60.0,
@@ -49,13 +48,8 @@ def compare_command(
     plot: Annotated[Path | None, Option(metavar="FILE", help="Save a cactus plot as .png, .svg or .pdf.")] = None,
 ) -> Exit:
     """Compare encodings, back ends, modes and methods on the same questions."""
-    saved = [path for path in (csv, plot, output.output, where.ledger) if path]
-    if len({path.resolve() for path in saved}) < len(saved):
-        raise InputError("--csv, --plot, --ledger and -o must name different files")
     if output.output and output.output.suffix.lower() == ".csv":
         raise InputError("-o saves JSON; for CSV use --csv")
-    for path in saved:
-        check_writable(path)
     if plot:
         check_plottable(plot)
     try:
@@ -66,7 +60,7 @@ def compare_command(
                 whole_numbers("--seed", seed) or [0],
                 run_time=run_time,
                 run_memory=run_memory,
-                jobs=where.options(),
+                jobs=where,
                 progress=progress,
             )
     except Contradiction as contradiction:
@@ -78,7 +72,7 @@ def compare_command(
 
 
 def _report(comparison: Comparison, output: Output, csv: Path | None, plot: Path | None) -> None:
-    output.report(comparison_record(comparison), *_lines(comparison))
+    output.report(comparison, *_lines(comparison))
     if comparison.error:
         complain(comparison.error)
     if csv:

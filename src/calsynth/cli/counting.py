@@ -1,24 +1,22 @@
 """`count`."""
 
 import enum
-import math
-from collections.abc import Mapping
-from typing import Annotated, Any
+from typing import Annotated
 
 from typer import Option
 
-from calsynth.cli.flags import DateFlags, SetFlags, TimeLimit
+from calsynth.cli.flags import DateFlags, SetFlags
 from calsynth.cli.output import Exit, Output, counted, exit_code
 from calsynth.cli.progress import live_progress
-from calsynth.cli.sets import SetFiles, named_sets
-from calsynth.kernel.tiling import count_tilings
+from calsynth.cli.sets import SetFiles, named_sets, shared_targets
+from calsynth.jobs.runs import JobOptions
 from calsynth.model.budget import Budget
 from calsynth.model.collections import size_profile
-from calsynth.model.errors import listing
-from calsynth.model.files import located
-from calsynth.model.puzzles import Puzzle, Target
-from calsynth.model.stopping import stoppable
+from calsynth.model.errors import InputError, listing
+from calsynth.model.puzzles import Puzzle
 from calsynth.render.tables import table_lines
+from calsynth.studies.counting import count_by_target
+from calsynth.studies.ranking import rank_by_tilings
 
 
 class Figure(enum.Enum):
@@ -31,68 +29,44 @@ class Figure(enum.Enum):
 def count_command(
     given: SetFlags,
     dates: DateFlags,
+    where: JobOptions,
     output: Output,
     files: SetFiles = None,
     rank_by: Annotated[
         Figure, Option(help="What orders several sets, lowest first. The spread is most / fewest.")
     ] = Figure.total,
-    time_limit: TimeLimit = None,
 ) -> Exit:
     """Count the tilings of every date, or rank several sets by them."""
-    sets, budget = named_sets(given, files), Budget(time_limit)
+    sets = named_sets(given, files)
     if len(sets) > 1:
-        return _rank(sets, dates, rank_by.value, budget, output)
+        return _rank(sets, dates, rank_by.value, where, output)
+    if where.ledger or where.scheduler:
+        raise InputError("--ledger and --scheduler are for ranking several sets")
     (puzzle,) = sets.values()
     targets = puzzle.all_targets if dates.dates is None else dates.targets(puzzle)
-    counts = count_tilings(puzzle, puzzle.pieces, targets, budget=budget)
-    seconds = budget.elapsed
-    impossible = {target: counts.pop(target) for target in targets if puzzle.is_impossible(target)}
-    total, width = sum(counts.values()), max(map(len, targets)) + 2
+    result = count_by_target(puzzle, targets, Budget(where.time_limit))
+    counts, width = result.counts, max(map(len, targets)) + 2
     lines = [f"{target:{width}}{count}" for target, count in counts.items()]
-    lines += [f"{target:{width}}{count:<{width - 1}} impossible" for target, count in impossible.items()]
-    summary = f"{counted(total, 'tiling')} of {counted(len(counts), 'real target')}"
-    lines.append(f"{summary}, counted in {seconds:.3f} s; {puzzle.flip_rule}.")
+    lines += [f"{target:{width}}{count:<{width - 1}} impossible" for target, count in result.impossible.items()]
+    summary = f"{counted(result.total, 'tiling')} of {counted(len(counts), 'real target')}"
+    lines.append(f"{summary}, counted in {result.seconds:.3f} s; {puzzle.flip_rule}.")
     if len(counts) > 1:
         fewest, most = min(counts, key=counts.__getitem__), max(counts, key=counts.__getitem__)
         lines.append(f"{fewest} has the fewest, {counts[fewest]:,}, and {most} the most, {counts[most]:,}.")
-    output.report({"total": total, "seconds": seconds, "counts": counts, "impossible": impossible}, "\n".join(lines))
+    output.report(result, "\n".join(lines))
     return Exit.DONE
 
 
-def _rank(sets: Mapping[str, Puzzle], dates: DateFlags, figure: str, budget: Budget, output: Output) -> Exit:
-    """Sets that leave targets unsolved come last."""
-    for name, puzzle in sets.items():
-        with located(name):
-            puzzle.check_area(puzzle.pieces)
-    ranking: list[dict[str, Any]] = []
-    with stoppable() as stop, live_progress() as progress:
-        for name, puzzle in sets.items():
-            budget.check()
-            counts = count_tilings(puzzle, puzzle.pieces, dates.targets(puzzle), budget=budget)
-            ranking.append({"set": name, "pieces": list(map(str, puzzle.pieces))} | _figures(counts))
-            progress({"counted": f"{len(ranking)}/{len(sets)}"})
-    uncounted = list(sets)[len(ranking) :]
-    ranking.sort(key=lambda entry: (entry["unsolved"], math.inf if entry[figure] is None else entry[figure]))
+def _rank(sets: dict[str, Puzzle], dates: DateFlags, figure: str, where: JobOptions, output: Output) -> Exit:
+    with live_progress() as progress:
+        table = rank_by_tilings(sets, shared_targets(sets, dates), figure, where, progress)
     columns = ("total", "fewest", "fewest_on", "most", "most_on", "spread", "unsolved")
     rows = [
         (rank, entry["set"], size_profile(sets[entry["set"]].pieces), *map(entry.get, columns))
-        for rank, entry in enumerate(ranking, 1)
+        for rank, entry in enumerate(table.ranking, 1)
     ]
     lines = table_lines(("rank", "set", "sizes", *(column.split("_")[-1] for column in columns)), rows)
-    lines += [f"Not counted before the stop: {listing(uncounted)}."] * bool(uncounted)
-    record = {"ranking": ranking, "uncounted": uncounted, "seconds": budget.elapsed, "interrupted": stop.interrupted}
-    output.report(record, "\n".join(lines))
-    return exit_code("unknown" if uncounted else "found", stop.interrupted)
-
-
-def _figures(counts: Mapping[Target, int]) -> dict[str, Any]:
-    fewest, most = min(counts, key=counts.__getitem__), max(counts, key=counts.__getitem__)
-    return {
-        "total": sum(counts.values()),
-        "fewest": counts[fewest],
-        "fewest_on": fewest,
-        "most": counts[most],
-        "most_on": most,
-        "spread": counts[most] / counts[fewest] if counts[fewest] else None,
-        "unsolved": sum(not count for count in counts.values()),
-    }
+    if table.unmeasured:
+        lines.append(f"Not counted before the stop: {listing(table.unmeasured)}.")
+    output.report(table, "\n".join(lines))
+    return exit_code("unknown" if table.unmeasured else "found", table.interrupted)

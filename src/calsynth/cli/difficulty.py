@@ -9,18 +9,19 @@ from typing import Annotated
 from typer import Argument, Option
 
 from calsynth.cli.answers import report_answer
-from calsynth.cli.flags import DateFlags, Jobs, PieceCount, QuestionFlags, SetFlags, TimeLimit
+from calsynth.cli.flags import DateFlags, PieceCount, QuestionFlags, SetFlags
 from calsynth.cli.keeping import Reach
 from calsynth.cli.output import Exit, Output, exit_code, safe_place
 from calsynth.cli.progress import live_progress
-from calsynth.cli.sets import SetFiles, named_sets
+from calsynth.cli.sets import SetFiles, named_sets, shared_targets
+from calsynth.jobs.runs import JobOptions, LedgerFile, Scheduler
 from calsynth.model.collections import size_profile
-from calsynth.model.errors import InputError, listing
+from calsynth.model.errors import listing
 from calsynth.model.puzzles import Puzzle
 from calsynth.render.tables import table_lines, write_csv
 from calsynth.studies.difficulty import Difficulty
 from calsynth.studies.extremes import find_extreme
-from calsynth.studies.ranking import Ranking, rank_sets, ranking_record
+from calsynth.studies.ranking import Ranking, difficulty_table, rank_sets
 from calsynth.synth.options import Options
 
 _DATE_COLUMNS = ("target", "nodes", "tilings", "difficulty")
@@ -37,21 +38,18 @@ class Aim(enum.Enum):
 def difficulty_command(
     given: SetFlags,
     dates: DateFlags,
+    where: JobOptions,
     output: Output,
     files: SetFiles = None,
     csv: Annotated[Path | None, Option(metavar="FILE", help="Save a row for each set and date.")] = None,
-    jobs: Jobs = None,
-    time_limit: TimeLimit = None,
 ) -> Exit:
     """Measure search nodes per tiling: date by date for one set, and as a ranking for several."""
     sets = named_sets(given, files)
-    choices = {dates.targets(puzzle) for puzzle in sets.values()} if dates.dates is not None else {None}
-    if len(choices) > 1:
-        raise InputError("--dates names different targets on these sets' boards; measure each board by itself")
+    targets = shared_targets(sets, dates)
     with live_progress() as progress:
-        ranking = rank_sets(sets, choices.pop(), jobs=jobs, time_limit=time_limit, progress=progress)
+        ranking = rank_sets(sets, targets, progress=progress, **vars(where))
     measured = ranking.difficulties
-    output.report(ranking_record(sets, ranking), "\n".join(_lines(sets, ranking)))
+    output.report(difficulty_table(sets, targets, ranking), "\n".join(_lines(sets, ranking)))
     if csv and measured:
         place = safe_place(csv, Reach.PART if ranking.unmeasured else Reach.SETTLED)
         write_csv(place, ("set", *_DATE_COLUMNS), [(name, *row) for name in measured for row in _rows(measured[name])])
@@ -67,10 +65,20 @@ def extreme_command(
     options: Options,
     output: Output,
     climbs: Annotated[int, Option(metavar="N", help="How many sets to climb from.")] = 8,
+    ledger: LedgerFile = None,
+    scheduler: Scheduler = None,
 ) -> Exit:
     """Search for the easiest, the hardest or the most even set."""
     with live_progress() as progress:
-        answer = find_extreme(asked.question(pieces), aim.value, options, climbs=climbs, progress=progress)
+        answer = find_extreme(
+            asked.question(pieces),
+            aim.value,
+            options,
+            climbs=climbs,
+            ledger=ledger,
+            scheduler=scheduler,
+            progress=progress,
+        )
     return report_answer(answer, output)
 
 

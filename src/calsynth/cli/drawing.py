@@ -9,7 +9,7 @@ from typing import Annotated
 
 from typer import Option
 
-from calsynth.cli.flags import DateFlags, Jobs, SetFlags, TimeLimit
+from calsynth.cli.flags import DateFlags, SetFlags
 from calsynth.cli.output import Exit, Json, Output, complain
 from calsynth.cli.progress import live_progress
 from calsynth.cli.sets import SetFiles, named_sets
@@ -20,6 +20,7 @@ from calsynth.model.calendar_words import language_tag
 from calsynth.model.errors import InputError, listing, quote
 from calsynth.model.files import write_text
 from calsynth.model.library import builtin_sets
+from calsynth.model.option_fields import Jobs, TimeLimit
 from calsynth.model.puzzles import Puzzle
 from calsynth.model.tilings import Tiling
 from calsynth.render.booklet import save_booklet

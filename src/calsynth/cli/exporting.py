@@ -12,7 +12,6 @@ from calsynth.cli.progress import live_progress
 from calsynth.encodings.choices import EncodingOptions
 from calsynth.encodings.exports.formats import FORMATS
 from calsynth.encodings.exports.writing import DEFAULT_CUBES, DEFAULT_SIZE_LIMIT, export
-from calsynth.model.answer_files import answer_record
 from calsynth.model.errors import listing
 from calsynth.synth.decoding import decode, other_unsolved
 
@@ -67,5 +66,5 @@ def decode_command(
     if answer.pieces and set(answer.puzzle.targets).difference(answer.question.required, answer.question.forbidden):
         verdict = f"fails {len(failed)}: {listing(failed, most=12)}" if failed else "solves all"
         lines += ["", f"Of the targets that were not asked for, it {verdict}."]
-    output.report(answer_record(answer) | {"other_unsolved": list(failed)}, *lines)
+    output.report(answer.record() | {"other_unsolved": list(failed)}, *lines)
     return exit_code(answer.status)

@@ -1,20 +1,20 @@
 """`bound fewest-pieces`."""
 
 from calsynth.bounds.fewest import fewest_pieces
-from calsynth.bounds.records import fewest_record
-from calsynth.cli.flags import QuestionFlags, Seed
-from calsynth.cli.job_flags import JobFlags
+from calsynth.cli.flags import QuestionFlags
 from calsynth.cli.output import Exit, Output, console, exit_code
 from calsynth.cli.progress import live_progress
+from calsynth.jobs.runs import JobOptions
 from calsynth.model.limits import MAX_CELLS
+from calsynth.model.option_fields import Seed
 from calsynth.render.terminal import set_text
 
 
-def fewest_pieces_command(asked: QuestionFlags, jobs: JobFlags, output: Output, seed: Seed = 0) -> Exit:
+def fewest_pieces_command(asked: QuestionFlags, jobs: JobOptions, output: Output, seed: Seed = 0) -> Exit:
     """Find the least number of pieces: a verified set, and an exhaustive search for one piece fewer."""
     question = asked.question(MAX_CELLS)
     with live_progress() as progress:
-        fewest = fewest_pieces(question, jobs.options(), seed=seed, progress=progress)
+        fewest = fewest_pieces(question, jobs, seed=seed, progress=progress)
     witness = fewest.witness
     at_most = witness and len(witness.pieces)
     headlines = {
@@ -28,5 +28,5 @@ def fewest_pieces_command(asked: QuestionFlags, jobs: JobFlags, output: Output, 
     if witness:
         lines += [f"Verified, from {witness.found_by}: {witness.question.describe()}.", ""]
     drawing = [set_text(witness.pieces, question.puzzle.grid, console().width)] if witness else []
-    output.report(fewest_record(fewest), *lines, *drawing)
+    output.report(fewest, *lines, *drawing)
     return exit_code(fewest.status, fewest.interrupted)

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 from functools import cache
-from typing import Annotated, Any
+from typing import Annotated, Any, ClassVar
 
 from typer import Option
 
@@ -21,9 +21,6 @@ from calsynth.model.shapes import Pieces
 
 PieceCount = Annotated[int, Option("--pieces", metavar="K", help="How many pieces the set has.")]
 NoFlip = Annotated[bool, Option("--no-flip", help="Pieces may not be turned over.")]
-Seed = Annotated[int, Option(metavar="N", help="With one job, the same seed gives the same answer.")]
-Jobs = Annotated[int | None, Option(metavar="N", help="Processes to use.  [default: one per core]")]
-TimeLimit = Annotated[float | None, Option(metavar="SECONDS", help="Stop after this long.")]
 Tilings = Annotated[str | None, Option(metavar="A-B", help="How many tilings each date has: 3-100, 3- or -100.")]
 
 
@@ -45,6 +42,8 @@ def _parse_box(text: str) -> tuple[int, ...]:
 
 @dataclass(frozen=True)
 class PuzzleFlags:
+    heading: ClassVar = "The board"
+
     puzzle: Annotated[
         str | None, Option(metavar="NAME|FILE", help=f"The board and rules.  [default: {DEFAULT_PUZZLE}]")
     ] = None
@@ -111,6 +110,8 @@ _say_once = cache(complain)
 
 @dataclass(frozen=True)
 class DateFlags:
+    heading: ClassVar = "The dates"
+
     dates: Annotated[
         str | None, Option(metavar="LIST|N", help="Such as 'Jan 1, Mar 3..Apr 9, Dec', or how many to draw at random.")
     ] = None
@@ -122,6 +123,8 @@ class DateFlags:
 
 @dataclass(frozen=True)
 class RefusalFlags:
+    heading: ClassVar = "The dates"
+
     reject_impossible: Annotated[
         bool, Option("--reject-impossible", help="Dates such as Feb 30 must have no tiling.")
     ] = False
@@ -134,6 +137,8 @@ class RefusalFlags:
 
 @dataclass(frozen=True)
 class RuleFlags:
+    heading: ClassVar = "Rules for pieces"
+
     min_size: Annotated[int, Option(metavar="CELLS", help="The least size of a piece.")] = 1
     max_size: Annotated[int | None, Option(metavar="CELLS", help="The greatest size of a piece.")] = None
     distinct: Annotated[bool, Option("--distinct", help="No two pieces alike.")] = False
@@ -160,6 +165,8 @@ class RuleFlags:
 
 @dataclass(frozen=True)
 class QuestionFlags(RuleFlags, RefusalFlags, DateFlags, PuzzleFlags):
+    heading: ClassVar = "Other kinds of question"
+
     fit: Annotated[bool, Option("--fit", help="The pieces need only fit on each date, not tile it.")] = False
     maximize: Annotated[
         bool, Option("--maximize", help="Solve the most dates or, if some are forbidden, refuse the most of those.")

@@ -8,7 +8,7 @@ from pathlib import Path
 from calsynth.model.errors import InputError
 from calsynth.model.records import Record, load_json
 
-_WORK_LEFT = ("interrupted", "missing", "uncounted", "unmeasured", "untried")
+_WORK_LEFT = ("interrupted", "missing", "unmeasured", "untried")
 """The keys in which the commands' results say that they were cut short."""
 _WORK_DONE = ("pieces", "sets", "shards", "rows", "ranking", "endings", "refusers", "near_misses", "evidence")
 """The keys in which a result that was cut short holds what it has."""
@@ -30,7 +30,8 @@ def reach_of(record: Record) -> Reach:
     cut_short = any(map(record.get, _WORK_LEFT))
     if status == "unknown" or (status is None and cut_short):
         return Reach.PART if any(map(record.get, _WORK_DONE)) else Reach.NOTHING
-    if cut_short or (status == "found" and record.get("optimal") is False):
+    is_open_optimum = record.get("value") is not None and not record.get("optimal")
+    if cut_short or (status == "found" and is_open_optimum):
         return Reach.ANSWER
     return Reach.SETTLED
 

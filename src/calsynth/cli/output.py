@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, ClassVar
 
 from rich.console import Console
 from rich.text import Text
@@ -16,6 +16,7 @@ from typer import Option
 from calsynth.cli.keeping import Reach, place_for, reach_of
 from calsynth.model.errors import InputError
 from calsynth.model.records import format_json, save_json
+from calsynth.model.results import Stored
 from calsynth.render.terminal import printable
 
 
@@ -60,11 +61,16 @@ Json = Annotated[bool, Option("--json", help="Print one JSON object.")]
 
 @dataclass(frozen=True)
 class Output:
+    heading: ClassVar = "Output"
+
     json: Json = False
     output: Annotated[Path | None, Option("-o", "--output", metavar="FILE", help="Also save the JSON here.")] = None
 
-    def report(self, record: Mapping[str, Any], *lines: str | Text | Iterator[str | Text]) -> None:
-        """Prints the record or the lines. If the file cannot be saved, the whole record is printed in any case."""
+    def report(self, result: Stored | Mapping[str, Any], *lines: str | Text | Iterator[str | Text]) -> None:
+        """Prints the result as JSON, or the lines. If the file cannot be saved, the JSON is printed in any case."""
+        record: Mapping[str, Any] = {}
+        if self.json or self.output:
+            record = result.record() if isinstance(result, Stored) else result
         unsaved = self.output is not None
         try:
             if self.output:

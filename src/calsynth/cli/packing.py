@@ -8,10 +8,10 @@ from typing import Annotated, Any
 from rich.text import Text
 from typer import Argument, Option
 
-from calsynth.cli.flags import Seed, TimeLimit
 from calsynth.cli.output import Exit, Output, console, counted, exit_code
 from calsynth.model.budget import Budget
 from calsynth.model.errors import InputError
+from calsynth.model.option_fields import Seed, TimeLimit
 from calsynth.packing.exchange import decode_packing, export_packing
 from calsynth.packing.packer import BACKENDS, pack
 from calsynth.packing.positions import load_placed
@@ -77,7 +77,7 @@ def pack_command(
         flags = asdict(search)
         result = pack(board, pieces, arguments=not flags.pop("no_arguments"), seed=seed, **rules, **flags)
     left = None if time_limit is None else max(0.0, time_limit - result.seconds) + _DRAWING_SECONDS
-    output.report(result.record(), _drawings(result, Budget(left)), *_lines(result))
+    output.report(result.as_answer(), _drawings(result, Budget(left)), *_lines(result))
     return exit_code(result.status, result.interrupted)
 
 
@@ -96,7 +96,8 @@ def _lines(result: Packings) -> list[str]:
         surplus = sum(piece.size for piece in result.pieces) - result.region.area
         advice = "--spare lets pieces stay unused." if surplus > 0 else "--loose lets cells stay empty."
         reasons = [verdict, f"By {result.evidence}", *(["", result.picture] if result.picture else [])]
-        return [*reasons, *[advice] * bool(surplus and not result.spare and (surplus > 0 or not result.loose))]
+        could_help = surplus and not result.spare and (surplus > 0 or not result.loose)
+        return [*reasons, advice] if could_help else reasons
     if result.total is None:
         summary = f"{counted(len(result.tilings), 'packing')} shown"
     elif result.up_to_symmetry is None:

@@ -7,12 +7,13 @@ from typing import Annotated
 from rich.text import Text
 from typer import Argument, Option
 
-from calsynth.cli.flags import Jobs, NoFlip, Seed, TimeLimit
-from calsynth.cli.job_flags import JobFlags
+from calsynth.cli.flags import NoFlip
 from calsynth.cli.output import Exit, Output, complain, console, counted, exit_code
 from calsynth.cli.packing import DEFAULT_SET, PackedSet
 from calsynth.cli.progress import live_progress
+from calsynth.jobs.runs import JobOptions
 from calsynth.model.grids import SQUARE
+from calsynth.model.option_fields import Seed, TimeLimit
 from calsynth.model.shapes import Piece, Pieces
 from calsynth.packing.region_search import search_regions
 from calsynth.packing.regions import load_region_and_set
@@ -62,13 +63,13 @@ def strips_command(
         lines += [f"None: there is no way of {study.evidence.scope}.", f"By {study.evidence}."]
     else:
         lines.append(f"Unknown: stopped after {study.seconds:.1f} s.")
-    output.report(study.record(), *lines)
+    output.report(study, *lines)
     return exit_code(study.status, study.interrupted)
 
 
 def sweep_command(
     given: FlatSetFlags,
-    jobs: JobFlags,
+    jobs: JobOptions,
     output: Output,
     factor: Annotated[int, Option(metavar="F", help="Each cell of a shape becomes F × F cells.")] = 2,
     top: Top = 10,
@@ -79,9 +80,7 @@ def sweep_command(
     """Count the packings of every magnified polyomino that has the area of the set."""
     pieces, flip = given.load()
     with live_progress() as progress:
-        sweep = sweep_magnified(
-            pieces, factor, flip=flip, top=top, keep_all=bool(csv), options=jobs.options(), progress=progress
-        )
+        sweep = sweep_magnified(pieces, factor, flip=flip, top=top, keep_all=bool(csv), options=jobs, progress=progress)
     shapes = f"{counted(sweep.shapes, 'shape')} of {counted(sweep.size, 'cell')}"
     lines = [f"{shapes}, magnified by {factor}: {sweep.packable:,} can be packed."]
     if sweep.best:
@@ -94,7 +93,7 @@ def sweep_command(
     if sweep.missing_shards:
         missing = counted(sweep.missing_shards, "shard") + (f", so {csv} is not written" if csv else "")
         lines.append(f"Unknown: these figures leave out {missing}; --ledger can resume.")
-    output.report(sweep.record(), *lines)
+    output.report(sweep, *lines)
     if csv and sweep.counts is not None and not sweep.missing_shards:
         write_csv(csv, ["shape", "packings"], sweep.counts.items())
     if sweep.error:
@@ -104,13 +103,12 @@ def sweep_command(
 
 def best_region_command(
     given: FlatSetFlags,
+    where: JobOptions,
     output: Output,
     restarts: Annotated[int, Option(metavar="N", help="How many random regions to climb from.")] = 8,
     patience: Annotated[int, Option(metavar="N", help="End a climb after N counts without a gain.")] = 30,
     top: Top = 10,
     seed: Seed = 0,
-    jobs: Jobs = None,
-    time_limit: TimeLimit = None,
 ) -> Exit:
     """Search for the region that a set packs in the most ways."""
     pieces, flip = given.load()
@@ -122,9 +120,8 @@ def best_region_command(
             patience=patience,
             top=top,
             seed=seed,
-            jobs=jobs,
-            time_limit=time_limit,
             progress=progress,
+            **vars(where),
         )
     effort = f"{counted(search.regions_counted, 'region')} counted in {search.seconds:,.1f} s"
     lines: list[str | Text] = [f"Unknown: {effort}, and none with a packing."]
@@ -138,5 +135,5 @@ def best_region_command(
         if search.best_known:
             known = f"the best known, the 8x8 square without its corners, has {search.best_known:,}"
             lines.append(f"The best here has {counted(best.total, 'packing')}; {known}.")
-    output.report(search.record(), *lines)
+    output.report(search, *lines)
     return exit_code(search.status, search.interrupted)

@@ -1,19 +1,16 @@
-"""`check`, and the flags that save a proof."""
+"""The flags that save a proof."""
 
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Option
 
-from calsynth.bounds.checking import check_proof
 from calsynth.bounds.cube_proofs import prove_by_cubes
 from calsynth.bounds.proving import prove
-from calsynth.cli.job_flags import JobFlags
-from calsynth.cli.output import Exit, Output, check_writable, complain
+from calsynth.cli.output import Output, check_writable, complain
 from calsynth.cli.progress import live_progress
 from calsynth.jobs.runs import JobOptions
-from calsynth.model.answer_files import question_record
 from calsynth.model.answers import Answer
 from calsynth.model.budget import Budget
 from calsynth.model.errors import CalsynthError
@@ -67,42 +64,3 @@ def census_proof(census: Census, path: Path, prover: str | None, options: JobOpt
     except KeyboardInterrupt:
         return True
     return False
-
-
-def check_command(
-    file: Annotated[Path, Argument(metavar="FILE", help="A file that --proof saved.")],
-    jobs: JobFlags,
-    output: Output,
-    sample: Annotated[
-        int | None, Option(metavar="N", help="Of a proof by cubes, refute only so many random shards again.")
-    ] = None,
-    prover: Prover = None,
-) -> Exit:
-    """Check saved refutations, against formulas rebuilt from their questions."""
-    with live_progress() as progress:
-        budget, options = Budget(jobs.time_limit), jobs.options()
-        verdicts = check_proof(file, budget=budget, sample=sample, prover=prover, options=options, progress=progress)
-    valid = all(verdict.evidence for verdict in verdicts)
-    claims = [
-        {
-            "evidence": verdict.evidence and asdict(verdict.evidence),
-            "problem": verdict.problem,
-            "unchecked": list(verdict.unchecked),
-            "question": question_record(verdict.question),
-        }
-        for verdict in verdicts
-    ]
-    # A puzzle's name is only a label, so the board that each claim is about is shown.
-    lines, shown = [], None
-    for verdict in verdicts:
-        if (puzzle := verdict.question.puzzle) != shown:
-            lines.append(f"On the {puzzle.grid.name} board\n{puzzle.board_text()}")
-            shown = puzzle
-        word = "none" if verdict.evidence else "NOT PROVED" if verdict.problem else "CHECKED IN PART"
-        lines.append(f"{word}: {verdict.evidence.scope if verdict.evidence else verdict.question.describe()}")
-        lines.append(f"  {verdict.evidence or verdict.problem or 'The cubes cover every set, and the sample holds.'}")
-        lines += [f"  Not checked: {claim}." for claim in verdict.unchecked]
-    code = Exit.DONE if valid else Exit.NONE if any(verdict.problem for verdict in verdicts) else Exit.UNKNOWN
-    status = "unknown" if code is Exit.UNKNOWN else "done"
-    output.report({"status": status, "valid": valid, "claims": claims}, *lines)
-    return code

@@ -6,18 +6,18 @@ from typing import Annotated
 from typer import Option
 
 from calsynth.cli.flags import PuzzleFlags, RefusalFlags, parse_range
-from calsynth.cli.job_flags import JobFlags
 from calsynth.cli.output import Exit, Output, exit_code
 from calsynth.cli.progress import live_progress
+from calsynth.jobs.runs import JobOptions
 from calsynth.model.errors import InputError, listing
 from calsynth.render.tables import table_lines
-from calsynth.studies.refusing import SETS_PER_RUN, Refusals, hunt_refusals, refusals_record
+from calsynth.studies.refusing import SETS_PER_RUN, Refusals, hunt_refusals
 from calsynth.synth.local.strategies import STRATEGIES
 
 
 def refusals_command(
     given: PuzzleFlags,
-    jobs: JobFlags,
+    jobs: JobOptions,
     output: Output,
     pieces: Annotated[str, Option(metavar="A-B", help="How many pieces a set may have.")] = "7-20",
     forbid: Annotated[
@@ -36,12 +36,12 @@ def refusals_command(
     if not 1 <= low <= (high := min(high or puzzle.area, puzzle.area)):
         raise InputError(f"--pieces {pieces} is not a range between 1 and {puzzle.area}")
     forbidden = RefusalFlags(forbid is None, forbid).forbidden(puzzle)
-    counts, options = range(low, high + 1), jobs.options()
+    counts = range(low, high + 1)
     with live_progress() as progress:
         refusals = hunt_refusals(
-            puzzle, counts, forbidden, runs, options, sets_per_run=effort, strategy=strategy, progress=progress
+            puzzle, counts, forbidden, runs, jobs, sets_per_run=effort, strategy=strategy, progress=progress
         )
-    output.report(refusals_record(refusals), *_lines(refusals))
+    output.report(refusals, *_lines(refusals))
     return exit_code(refusals.status, refusals.interrupted)
 
 

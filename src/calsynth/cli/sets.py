@@ -5,11 +5,11 @@ from typing import Annotated
 
 from typer import Argument
 
-from calsynth.cli.flags import SetFlags
+from calsynth.cli.flags import DateFlags, SetFlags
 from calsynth.model.collections import Collection
 from calsynth.model.errors import InputError
 from calsynth.model.library import load_puzzle
-from calsynth.model.puzzles import Puzzle
+from calsynth.model.puzzles import Puzzle, Target
 
 SetFiles = Annotated[
     list[str] | None,
@@ -34,6 +34,14 @@ def named_sets(given: SetFlags, files: list[str] | None) -> dict[str, Puzzle]:
         numbered = isinstance(stored, Collection)
         sets |= {f"{source}:{number}" if numbered else source: puzzle for number, puzzle in enumerate(puzzles, 1)}
     return sets
+
+
+def shared_targets(sets: dict[str, Puzzle], dates: DateFlags) -> tuple[Target, ...] | None:
+    """Those of --dates, or None if it is not given."""
+    choices = {dates.targets(puzzle) for puzzle in sets.values()} if dates.dates is not None else {None}
+    if len(choices) > 1:
+        raise InputError("--dates names different targets on these sets' boards; measure each board by itself")
+    return choices.pop()
 
 
 def _is_bare_board(source: str) -> bool:

@@ -4,10 +4,11 @@ from typing import Annotated
 
 from typer import Option
 
-from calsynth.cli.flags import DateFlags, PuzzleFlags, TimeLimit
+from calsynth.cli.flags import DateFlags, PuzzleFlags
 from calsynth.cli.output import Exit, Output
 from calsynth.kernel.shapes import count_shapes
 from calsynth.model.budget import Budget
+from calsynth.model.option_fields import TimeLimit
 
 
 def shapes_command(

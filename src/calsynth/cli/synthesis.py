@@ -9,18 +9,20 @@ from typing import Annotated
 from typer import Argument, Option
 
 from calsynth.cli.answers import report_answer, report_collection
-from calsynth.cli.flags import Jobs, PieceCount, QuestionFlags, Seed, TimeLimit
+from calsynth.cli.flags import PieceCount, QuestionFlags
 from calsynth.cli.output import Exit, Json, Output, check_writable, exit_code
 from calsynth.cli.progress import live_progress
 from calsynth.cli.proofs import ProofFlag
+from calsynth.jobs.runs import JobOptions
 from calsynth.model.collections import size_profiles
 from calsynth.model.errors import InputError, quote
 from calsynth.model.library import load_set
+from calsynth.model.option_fields import Seed
 from calsynth.model.questions import Question
 from calsynth.model.traces import trace_writer
 from calsynth.render.tables import table_lines
 from calsynth.render.trace_plot import save_trace_plot
-from calsynth.studies.generating import generate, runs_record
+from calsynth.studies.generating import generate
 from calsynth.synth.census.by_sizes import survey
 from calsynth.synth.collecting import collect
 from calsynth.synth.driver import synthesize
@@ -70,9 +72,8 @@ def trace_command(
 def survey_command(
     sizes: Annotated[str, Option(metavar="LIST", help="The sizes of the pieces that are not kept, such as 5,5,6.")],
     asked: QuestionFlags,
+    where: JobOptions,
     output: Output,
-    jobs: Jobs = None,
-    time_limit: TimeLimit = None,
 ) -> Exit:
     """Try every set of the given sizes, and collect those that solve all dates."""
     words = re.findall(r"[^\s,;\[\]]+", sizes)
@@ -80,34 +81,33 @@ def survey_command(
         raise InputError(f"{quote(sizes)} is no list of sizes; write one for each piece, as in 5,5,6")
     question = _with_free_pieces(asked, len(words))
     with live_progress() as progress:
-        collection = survey(question, list(map(int, words)), jobs=jobs, time_limit=time_limit, progress=progress)
+        collection = survey(question, list(map(int, words)), progress=progress, **vars(where))
     return report_collection(collection, output)
 
 
 def generate_command(
     method: Annotated[str, Option(metavar="grow|shrink|merge", help="The generator.")],
     asked: QuestionFlags,
+    where: JobOptions,
     output: Output,
     pieces: Annotated[
         int | None, Option(metavar="K", help="How many pieces to aim at.  [default: as few as shrink or merge reach]")
     ] = None,
     runs: Annotated[int, Option(metavar="N", help="How many runs to make.")] = 10,
     seed: Seed = 0,
-    jobs: Jobs = None,
-    time_limit: TimeLimit = None,
 ) -> Exit:
     """Run a generator many times, and show where the runs end."""
     if pieces is None and method == "grow":
         raise InputError("grow keeps the number of pieces fixed; give it with --pieces")
     question = _with_free_pieces(asked, 1) if pieces is None else asked.question(pieces)
-    options = Options(method=method, seed=seed, jobs=jobs, time_limit=time_limit)
+    options = Options(method=method, seed=seed, jobs=where.jobs, time_limit=where.time_limit)
     with live_progress() as progress:
-        made = generate(question, runs, options, progress=progress)
+        made = generate(question, runs, options, ledger=where.ledger, scheduler=where.scheduler, progress=progress)
     endings, profiles = made.endings, size_profiles(made.endings)
     outcomes = Counter((len(ending), sum(piece.size for piece in ending)) for ending in endings)
     with_monomino = sum(any(piece.size == 1 for piece in ending) for ending in endings)
     output.report(
-        runs_record(question, method, made),
+        made,
         f"{len(endings)} of {runs} runs of {method} ended in {made.seconds:.1f} s, "
         f"at {len(set(endings))} distinct sets; {with_monomino} have a monomino.",
         "",
@@ -115,7 +115,7 @@ def generate_command(
         "",
         *table_lines(("runs", "sizes"), [(number, profile) for profile, number in profiles.items()]),
     )
-    return exit_code("found" if len(endings) == runs else "unknown", made.interrupted)
+    return exit_code(made.status, made.interrupted)
 
 
 def _with_free_pieces(asked: QuestionFlags, count: int) -> Question:

@@ -8,12 +8,13 @@ from typing import Annotated
 from typer import Argument, Option
 
 from calsynth.cli.arguments import quick_argument
-from calsynth.cli.flags import SetFlags, TimeLimit
+from calsynth.cli.flags import SetFlags
 from calsynth.cli.output import Exit, Output, console, counted
 from calsynth.model.budget import Budget, OutOfTime
 from calsynth.model.dates import parse_target
 from calsynth.model.errors import InputError
 from calsynth.model.limits import MAX_SHOWN_TILINGS
+from calsynth.model.option_fields import TimeLimit
 from calsynth.model.puzzles import Puzzle, Target
 from calsynth.model.shapes import Cells, Piece
 from calsynth.model.tilings import Tiling, read_tiling, write_tiling

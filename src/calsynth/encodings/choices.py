@@ -1,7 +1,7 @@
 """How a question is to be encoded."""
 
-from dataclasses import dataclass, field
-from typing import Annotated
+from dataclasses import dataclass, field, fields
+from typing import Annotated, ClassVar
 
 from calsynth.encodings.cnf import AT_MOST_ONE
 from calsynth.model.errors import unknown_name
@@ -16,6 +16,8 @@ CONNECTIVITY = ("layers", "distance", "cuts")
 class EncodingOptions:
     """The options that shape a formula, whether it is solved here or exported."""
 
+    heading: ClassVar = "The formula"
+
     encoding: Annotated[str, Flag("catalogue, motions, grid or a plug-in.", "NAME")] = "catalogue"
     connectivity: Annotated[str | None, Flag("How an invented piece is kept whole.", "|".join(CONNECTIVITY))] = None
     at_most_one: Annotated[str, Flag("How CNF says that one literal at most is true.", "|".join(AT_MOST_ONE))] = (
@@ -23,9 +25,10 @@ class EncodingOptions:
     )
     symmetry_breaking: Annotated[bool, Flag("Number invented pieces in one order.")] = True
     palette: Annotated[int | None, Flag("Use only the best N shapes of each size.", "N")] = None
-    settings: Annotated[Settings, Flag("An option of a plug-in. May be repeated.", "NAME=VALUE")] = field(
-        default_factory=dict, hash=False
-    )
+    settings: Annotated[
+        Settings,
+        Flag("An option of a method or a plug-in. May be repeated.", "NAME=VALUE", "--option", list[str] | None),
+    ] = field(default_factory=dict, hash=False)
 
     def __post_init__(self) -> None:
         if self.connectivity is not None:
@@ -34,7 +37,7 @@ class EncodingOptions:
         check_positive(self.palette, "--palette")
 
     def choices(self) -> "Choices":
-        return Choices(**{name: getattr(self, name) for name in EncodingOptions.__dataclass_fields__})
+        return Choices(**{each.name: getattr(self, each.name) for each in fields(EncodingOptions)})
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -8,7 +8,7 @@ from collections.abc import Generator, Iterator, Sequence
 from typing import Any
 
 import calsynth
-from calsynth.jobs.shards import Failed, Idle, Outcome, Task, outcome_of
+from calsynth.jobs.shards import Failed, Idle, Outcome, Task, outcomes_of
 from calsynth.model.budget import Budget
 from calsynth.model.errors import CalsynthError, InputError, quote
 
@@ -36,7 +36,8 @@ class _WhileWanted(Budget):
 def _on_worker(task: Task, number: int, seconds: float, version: str) -> Outcome:
     if version != calsynth.__version__:
         return Failed(number, InputError(f"a worker has calsynth {calsynth.__version__}, but this is {version}"))
-    return outcome_of(task, number, _WhileWanted(seconds))
+    *_, last = outcomes_of(task, number, _WhileWanted(seconds))
+    return last
 
 
 def cluster_outcomes(

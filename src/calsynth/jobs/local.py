@@ -1,13 +1,12 @@
 """Shards on this machine's cores."""
 
 import contextlib
-import itertools
 from collections import Counter, deque
 from collections.abc import Generator, Iterator, Sequence
 from multiprocessing.connection import Pipe, wait
 
 from calsynth.jobs.processes import HEARTBEAT_SECONDS, Child, Ended
-from calsynth.jobs.shards import Failed, Idle, Outcome, Task, outcome_of
+from calsynth.jobs.shards import Failed, Idle, Outcome, Task, Yielded, outcomes_of
 from calsynth.model.budget import Budget
 from calsynth.model.errors import CalsynthError
 
@@ -20,7 +19,8 @@ class _Worker:
 
         def work() -> Iterator[Outcome]:
             self._orders.close()
-            return (outcome_of(task, orders.recv(), budget) for _ in itertools.count())
+            while True:
+                yield from outcomes_of(task, orders.recv(), budget)
 
         with orders:
             self.child = Child(work)
@@ -52,6 +52,9 @@ def local_outcomes(
                 yield Idle()
             for worker in [worker for worker in workers if worker.child.connection in ready]:
                 number, message = worker.number, worker.child.receive()
+                if isinstance(message, Yielded):
+                    yield message
+                    continue
                 if waiting and not isinstance(message, Ended):
                     worker.give(waiting.popleft())  # First, so that it works while the ledger is written.
                 else:

@@ -10,18 +10,15 @@ import signal
 import subprocess
 import sys
 import traceback
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Sequence
 from dataclasses import dataclass
-from functools import partial
 from multiprocessing.connection import Connection, Pipe, wait
 from typing import Any, Generic, TypeVar
 
 from calsynth.model.budget import Budget
 from calsynth.model.errors import CalsynthError
-from calsynth.model.limits import check_positive
 
 T = TypeVar("T")
-R = TypeVar("R")
 
 HEARTBEAT_SECONDS = 0.2
 """The longest wait for a result, after which progress is shown and the clock is read."""
@@ -127,28 +124,20 @@ def race(runners: Sequence[Callable[[], Iterable[T]]], budget: Budget) -> Genera
                 yield message
 
 
-def streams(
-    work: Callable[[T], Iterable[R]], items: Sequence[T], jobs: int | None, budget: Budget
-) -> Generator[tuple[int, R], None, None]:
-    """Everything that `work` yields for each item, with the item's index. A task's error is raised here."""
-    check_positive(jobs, "--jobs")
-    jobs = min(jobs or usable_cores(), len(items))
-
-    def share(first: int) -> Iterator[tuple[int, R]]:
-        return ((index, result) for index in range(first, len(items), jobs) for result in work(items[index]))
-
-    with contextlib.closing(race([partial(share, first) for first in range(jobs)], budget)) as messages:
+def from_child(work: Callable[[], Iterable[T]], budget: Budget) -> Generator[T, None, None]:
+    """All that the work yields, under a hard time limit. Its error is raised here."""
+    with contextlib.closing(race([lambda: ((item,) for item in work())], budget)) as messages:
         for message in messages:
-            if isinstance(message, tuple):
-                yield message
-            elif isinstance(message, Ended) and message.error:
+            if isinstance(message, tuple):  # Wrapped, since an item may be None too.
+                yield message[0]
+            elif message and message.error:
                 raise message.error
 
 
 def in_child(work: Callable[[], T], budget: Budget) -> T:
     """The work's result or error, under a hard time limit."""
-    with contextlib.closing(streams(lambda _: [work()], [None], 1, budget)) as results:
-        return next(results)[1]
+    with contextlib.closing(from_child(lambda: [work()], budget)) as results:
+        return next(results)
 
 
 def _let_go_of_guards() -> None:

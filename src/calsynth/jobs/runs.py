@@ -2,34 +2,39 @@
 
 import contextlib
 import time
-from collections.abc import Generator, Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Annotated, Any, ClassVar
 
 from calsynth.jobs.cluster import cluster_outcomes
 from calsynth.jobs.ledger import Ledger
 from calsynth.jobs.local import local_outcomes
 from calsynth.jobs.processes import usable_cores
-from calsynth.jobs.shards import Failed, Finished, Idle, Outcome, Task
+from calsynth.jobs.shards import Failed, Finished, Idle, Outcome, Task, Yielded
 from calsynth.model.budget import Budget, OutOfTime
 from calsynth.model.errors import CalsynthError, InputError
 from calsynth.model.files import FilePath
 from calsynth.model.limits import check_positive
+from calsynth.model.option_fields import Flag, Jobs, TimeLimit
 from calsynth.model.progress import Progress, silent
 
 _SAVE_SECONDS = 0.5
+
+LedgerFile = Annotated[FilePath | None, Flag("Record progress here, and resume from it.", "FILE", typed=Path | None)]
+Scheduler = Annotated[str | None, Flag("Run on this Dask cluster.", "ADDRESS")]
 
 
 @dataclass(frozen=True, kw_only=True)
 class JobOptions:
     """Where and for how long sharded work runs. Each field is a flag."""
 
-    jobs: int | None = None
-    """Local processes; by default, one for each core."""
-    ledger: FilePath | None = None
-    scheduler: str | None = None
-    """The address of a Dask scheduler, to use in place of local processes."""
-    time_limit: float | None = None
+    heading: ClassVar = "Long runs"
+
+    jobs: Jobs = None
+    ledger: LedgerFile = None
+    scheduler: Scheduler = None
+    time_limit: TimeLimit = None
 
     def __post_init__(self) -> None:
         check_positive(self.jobs, "--jobs")
@@ -50,6 +55,18 @@ class Run:
     """The version of the search that gave every one of the finished shards."""
     note: str | None = None
     """What became of shards from other versions."""
+    yielded: Mapping[int, list[Any]] = field(default_factory=dict)
+    """What each generator among the missing shards had yielded when it was stopped."""
+
+    def items(self) -> Iterator[tuple[int, Any]]:
+        """If the task is a generator: all that the shards have yielded, each item with its shard's number."""
+        lists = {**self.yielded, **{number: shard.result for number, shard in self.finished.items()}}
+        return ((number, item) for number in sorted(lists) for item in lists[number])
+
+    def check(self) -> None:
+        """Raises the failure of a shard, for work that has no place to report one."""
+        if self.error:
+            raise CalsynthError(self.error)
 
     @property
     def cpu_seconds(self) -> float:
@@ -79,6 +96,7 @@ def run_shards(
     wanted = list(dict.fromkeys(numbers))
     errors: list[str] = []
     interrupted, standstill = False, None
+    yielded: dict[int, list[Any]] = {}
     with contextlib.closing(_Results(options.ledger, identity, wanted, search, quote_others)) as results:
         todo = [number for number in wanted if number not in results.finished]
         forecast = _Forecast(len(todo))
@@ -86,7 +104,10 @@ def run_shards(
             with contextlib.closing(_outcomes(task, todo, options, budget)) as outcomes:
                 for outcome in outcomes:
                     standstill = outcome.cause if isinstance(outcome, Idle) else None
-                    if isinstance(outcome, Finished):
+                    if isinstance(outcome, Yielded):
+                        yielded.setdefault(outcome.number, []).append(outcome.item)
+                    elif isinstance(outcome, Finished):
+                        yielded.pop(outcome.number, None)
                         results.add(outcome)
                         forecast.advance()
                     elif isinstance(outcome, Failed):
@@ -110,7 +131,8 @@ def run_shards(
             errors.insert(0, str(error))
     missing = tuple(sorted(set(wanted).difference(results.finished)))
     cause = results.error or next(iter(errors), standstill)
-    return Run(dict(sorted(results.finished.items())), missing, interrupted, cause, results.search, results.note)
+    finished = dict(sorted(results.finished.items()))
+    return Run(finished, missing, interrupted, cause, results.search, results.note, yielded)
 
 
 def _outcomes(

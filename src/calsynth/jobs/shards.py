@@ -4,7 +4,7 @@ import json
 import os
 import time
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,6 +13,9 @@ from calsynth.model.errors import CalsynthError
 
 Task = Callable[[int, Budget], Any]
 """From a shard's number to a JSON value. It may be called twice for a number, and must pickle to run on a cluster.
+
+A task may be a generator, whose result is the list of all that it yields. If it is stopped on this machine, what it
+has yielded so far is kept, though not in the ledger.
 
 Workers live for the whole run, so a task can keep heavy tables in a cache. Local workers are forked, and share the
 tables that were built before the run.
@@ -24,6 +27,14 @@ class Finished:
     number: int
     result: Any
     cpu_seconds: float
+
+
+@dataclass(frozen=True)
+class Yielded:
+    """One item from a generator that is still running."""
+
+    number: int
+    item: Any
 
 
 @dataclass(frozen=True)
@@ -40,20 +51,30 @@ class Idle:
     """Why none can come for now."""
 
 
-Outcome = Finished | Failed
+Outcome = Yielded | Finished | Failed
 
 
-def outcome_of(task: Task, number: int, budget: Budget) -> Outcome:
+def outcomes_of(task: Task, number: int, budget: Budget) -> Iterator[Outcome]:
+    """The last is `Finished` or `Failed`."""
     start = _cpu_clock()
     try:
-        result = json.loads(json.dumps(task(number, budget)))  # A fresh result must equal one from the ledger.
+        result = task(number, budget)
+        if isinstance(result, Iterator):
+            items, result = result, []
+            for item in map(_as_from_ledger, items):
+                result.append(item)
+                yield Yielded(number, item)
+        yield Finished(number, _as_from_ledger(result), _cpu_clock() - start)
     except CalsynthError as error:
-        return Failed(number, error)
+        yield Failed(number, error)
     except MemoryError:
-        return Failed(number, CalsynthError("out of memory"))
+        yield Failed(number, CalsynthError("out of memory"))
     except Exception:
-        return Failed(number, CalsynthError(traceback.format_exc().rstrip()))
-    return Finished(number, result, _cpu_clock() - start)
+        yield Failed(number, CalsynthError(traceback.format_exc().rstrip()))
+
+
+def _as_from_ledger(value: object) -> Any:
+    return json.loads(json.dumps(value))
 
 
 def _cpu_clock() -> float:

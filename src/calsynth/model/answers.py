@@ -4,11 +4,16 @@ import copy
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any, ClassVar, Literal
 
+from calsynth import __version__
 from calsynth.model.display import drawn_by
+from calsynth.model.files import FilePath
+from calsynth.model.limits import MAX_DRAWING_BOX, check_limit
 from calsynth.model.puzzles import Puzzle, Target
 from calsynth.model.questions import Question
+from calsynth.model.records import optional
+from calsynth.model.results import Layout, Stored
 from calsynth.model.shapes import Pieces, PieceSet
 from calsynth.model.tilings import Tiling
 
@@ -41,7 +46,7 @@ class RefutedFormula:
 class Provenance:
     """What produced a result, and what it takes to repeat the search."""
 
-    version: str
+    version: str = __version__
     seed: int | None = None
     options: Mapping[str, Any] = field(default_factory=dict)
     """As they were given."""
@@ -58,7 +63,7 @@ class Provenance:
 
 
 @dataclass(frozen=True)
-class Answer:
+class Answer(Stored):
     """`found` has passed the verifier, `none` has evidence, and `unknown` holds the best set seen, if any."""
 
     question: Question
@@ -69,7 +74,7 @@ class Answer:
     found_by: str | None = None
     rejected: tuple[Target, ...] = ()
     """The impossible and forbidden targets that have no tiling."""
-    relabelled: Puzzle | None = None
+    relabelled: Layout | None = None
     """The board that the tilings refer to, if labels may move."""
     value: int | None = None
     upper_bound: int | None = None
@@ -88,8 +93,15 @@ class Answer:
     unverified: int = 0
     """How many targets were left when the verifier was stopped. If any were, the status is `unknown`."""
 
+    kind: ClassVar[str] = "answer"
+    stored_as: ClassVar = {"relabelled": "board"}
+
     def __post_init__(self) -> None:
         object.__setattr__(self, "pieces", PieceSet(self.pieces, self.question.puzzle.grid))
+        if self.tilings:
+            # Tools that sort a file's keys would put April first.
+            in_order = {target: self.tilings[target] for target in self.question.required if target in self.tilings}
+            object.__setattr__(self, "tilings", in_order | dict(self.tilings))
 
     _repr_html_ = drawn_by("answer_html")
 
@@ -107,3 +119,24 @@ class Answer:
     @property
     def optimal(self) -> bool:
         return self.status == "found" and self.value is not None and self.value == self.upper_bound
+
+    def summary(self) -> dict[str, Any]:
+        return {"unsolved": self.unsolved if self.pieces else (), "optimal": self.optimal}
+
+    def sets_to_play(self) -> "Answer":
+        return self
+
+    @staticmethod
+    def from_file(record: dict[str, Any]) -> dict[str, Any]:
+        for tiling in (optional(record, "tilings", dict) or {}).values():
+            check_limit(len(str(tiling)), 5 * MAX_DRAWING_BOX, "characters in a tiling")
+        return record
+
+
+def load_answer(path: FilePath) -> Answer:
+    """Reads what the file claims. Only the verifier says whether it is true."""
+    return Answer.load(path)
+
+
+def save_answer(answer: Answer, path: FilePath) -> None:
+    answer.save(path)

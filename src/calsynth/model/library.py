@@ -5,22 +5,21 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
-from calsynth.model.answer_files import answer_from_record
 from calsynth.model.answers import Answer
 from calsynth.model.calendar_words import language_tag
-from calsynth.model.collections import Collection, collection_from_record
+from calsynth.model.collections import Collection
 from calsynth.model.data_text import is_data
 from calsynth.model.drawing_lines import is_drawing, words_of
 from calsynth.model.errors import InputError, unknown_name
 from calsynth.model.files import FilePath, located, read_text
-from calsynth.model.formats import REFUSALS_FORMAT
 from calsynth.model.grids import SQUARE, Grid
 from calsynth.model.limits import MAX_ANSWER_BYTES, MAX_DRAWING_BOX, MAX_TEXT_BYTES, check_limit
+from calsynth.model.migrations import kind_of
 from calsynth.model.piece_names import ANY_NAMES, copies_in, with_plain_copies
 from calsynth.model.piece_text import parse_piece_list, parse_set
 from calsynth.model.puzzle_files import is_toml, parse_puzzle
 from calsynth.model.puzzles import Puzzle
-from calsynth.model.records import Record, check_format, needed, optional, parse_json, texts
+from calsynth.model.records import Record, parse_json, texts
 from calsynth.model.shapes import Pieces, PieceSet
 
 DEFAULT_PUZZLE = "dragonfjord"
@@ -50,11 +49,8 @@ def load_puzzle(source: FilePath = DEFAULT_PUZZLE, language: str | None = None) 
     with located(source):
         if not text.lstrip().startswith("{"):
             return parse_puzzle(as_typed(text), path.stem, language)
-        if "sets" in (record := _record(text)):
-            puzzle = collection_from_record(record).question.puzzle
-        else:
-            answer = answer_from_record(record)
-            puzzle = replace(answer.puzzle, pieces=answer.pieces)
+        stored = _stored_sets(parse_json(text))
+        puzzle = replace(stored.puzzle, pieces=stored.pieces) if isinstance(stored, Answer) else stored.question.puzzle
     return puzzle if language is None else puzzle.translated(language_tag(language))
 
 
@@ -94,11 +90,9 @@ def read_sets(
     path, text = _read("set", source, builtin_sets()) if text is None else (Path(source), text)
     with located(source):
         if is_record(text):
-            record = _record(text)
-            if "sets" in record:
-                return collection_from_record(record)
-            if "question" in record or "tilings" in record:
-                return answer_from_record(record)
+            # The studies of packing have a set of pieces, but no board.
+            if kind_of(record := parse_json(text)) not in (None, "strips", "sweep", "regions"):
+                return _stored_sets(record)
             return parse_piece_list(texts(record, "pieces"), grid, area)
         like_toml = is_toml(text := as_typed(text)) or path.suffix.lower() == ".toml"
         if like_toml and (_PUZZLE_KEY.search(text) or not is_data(text)):
@@ -138,17 +132,10 @@ def is_record(text: str) -> bool:
     return len(text) > 2 * MAX_DRAWING_BOX or bool(_RECORD_KEY.search(text)) or not is_data(text)
 
 
-def _record(text: str) -> Record:
-    """What `bound` saves stands for its sets, or for its witness, since only that has the board and the rules."""
-    record = parse_json(text)
-    if "refusers" in record:
-        check_format(record, REFUSALS_FORMAT)
-        entries = needed(record, "refusers", list) + needed(record, "near_misses", list)
-        sets = [entry.get("pieces") if isinstance(entry, dict) else entry for entry in entries]
-        return {"format": 1, "status": "unknown", "question": record.get("question"), "sets": sets}
-    if "witness" in record and record["witness"] is None:
-        raise InputError("this bound has no witness, so it holds no set")
-    return optional(record, "witness", dict) or record
+def _stored_sets(record: Record) -> Answer | Collection:
+    from calsynth.model.result_files import from_record  # Importing cattrs would slow the start of every command.
+
+    return from_record(record).sets_to_play()
 
 
 def as_typed(text: str) -> str:

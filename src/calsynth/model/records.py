@@ -1,7 +1,7 @@
 """Typed access to the tables of TOML and JSON files, with errors that name the key."""
 
 import json
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Mapping
 from typing import Any, TypeVar
 
 from calsynth.model.errors import InputError, quote, unknown_name
@@ -14,13 +14,17 @@ Record = Mapping[str, Any]
 _TYPE_NAMES = {bool: "true or false", int: "a whole number", float: "a number", str: "text", list: "a list"}
 
 
-def optional(record: Record, key: str, kind: type[T]) -> T | None:
-    value = record.get(key)
+def typed(value: Any, kind: type[T], name: str = "") -> T:
+    """The value, if it is of that kind. `name` is for the error."""
     if kind is float and type(value) is int and abs(value) < 1e300:
         value = float(value)
-    if value is not None and type(value) is not kind:
-        raise InputError(f"{quote(key)} must be {_TYPE_NAMES.get(kind, 'a table')}")
+    if type(value) is not kind:
+        raise InputError(f"{name} must be {_TYPE_NAMES.get(kind, 'a table')}".lstrip())
     return value
+
+
+def optional(record: Record, key: str, kind: type[T]) -> T | None:
+    return None if record.get(key) is None else typed(record[key], kind, quote(key))
 
 
 def needed(record: Record, key: str, kind: type[T]) -> T:
@@ -49,14 +53,6 @@ def refuse_unknown_keys(record: Record, known: Collection[str]) -> None:
     for key in record:
         if key not in known:
             raise unknown_name("key", key, known)
-
-
-def disagreements(record: Record, implied: Record) -> Iterator[str]:
-    """The keys that only repeat or sum up others, and yet differ from what those imply."""
-    for key, value in implied.items():
-        if record.get(key, value) != value:
-            given, right = (quote(json.dumps(each, ensure_ascii=False)) for each in (record[key], value))
-            yield f"{key} is given as {given}, but the rest of the file makes it {right}"
 
 
 def check_format(record: Record, newest: int) -> None:

@@ -3,7 +3,6 @@
 There is a variable for each placement of each kind of piece, so swapping identical pieces makes no new model.
 """
 
-import contextlib
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -12,7 +11,7 @@ from itertools import islice
 from calsynth.backends.registry import open_solver
 from calsynth.encodings.builder import Builder, Model
 from calsynth.encodings.choices import Choices
-from calsynth.jobs.processes import streams
+from calsynth.jobs.processes import from_child
 from calsynth.model.budget import Budget
 from calsynth.model.errors import CalsynthError
 from calsynth.model.shapes import Cells
@@ -65,8 +64,7 @@ class SolverSearch:
     seed: int
 
     def classes(self, problem: Problem, symmetries: Symmetries, budget: Budget) -> Generator[list[Layout], None, None]:
-        with contextlib.closing(streams(partial(self._enumerate, problem), [symmetries], 1, budget)) as results:
-            yield from (layouts for _, layouts in results)
+        return from_child(partial(self._enumerate, problem, symmetries), budget)
 
     def _enumerate(self, problem: Problem, symmetries: Symmetries) -> Iterator[list[Layout]]:
         solver = open_solver(self.backend, self.solver, Choices(), self.seed)

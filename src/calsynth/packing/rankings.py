@@ -1,27 +1,24 @@
 """What the studies that rank regions by their packings have in common."""
 
 from dataclasses import dataclass
-from typing import Any
 
 from calsynth.model.errors import InputError
 from calsynth.model.grids import SQUARE
 from calsynth.model.limits import MAX_BEST_REGIONS
 from calsynth.model.puzzles import Puzzle
-from calsynth.model.shapes import Cells, Piece, Pieces
+from calsynth.model.results import Region
+from calsynth.model.shapes import Cells, Pieces
 from calsynth.model.tilings import Tiling
 from calsynth.packing.problem import any_packing
 
 
 @dataclass(frozen=True)
 class RankedRegion:
-    region: Puzzle
+    region: Region
     total: int
     """Its packings, not reduced by symmetry."""
     tiling: Tiling
     """One of them, which has passed the verifier."""
-
-    def record(self) -> dict[str, Any]:
-        return {"region": str(Piece(self.region.cells)), "total": self.total, "tiling": list(self.tiling)}
 
 
 def ranked_region(cells: Cells, pieces: Pieces, flip: bool, total: int) -> RankedRegion:

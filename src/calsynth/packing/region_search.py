@@ -1,24 +1,23 @@
 """A local search for the region of the square grid that a set packs in the most ways."""
 
 import random
-import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache, partial
-from typing import Any
+from functools import lru_cache, partial
+from typing import Any, ClassVar
 
-from calsynth.jobs.processes import streams
+from calsynth.jobs.runs import JobOptions, LedgerFile, Scheduler, run_shards
 from calsynth.kernel.tiling import count_tilings
-from calsynth.model.answers import Status
+from calsynth.model.answers import Provenance, Status
 from calsynth.model.budget import Budget
-from calsynth.model.formats import SEARCH_FORMAT
 from calsynth.model.grids import SQUARE
 from calsynth.model.library import load_set
-from calsynth.model.limits import MAX_CELLS, check_limit, check_positive
+from calsynth.model.limits import MAX_CELLS, MAX_GENERATOR_RUNS, check_limit, check_positive
+from calsynth.model.piece_text import parse_piece
 from calsynth.model.progress import Progress, silent
 from calsynth.model.puzzles import WHOLE_BOARD, Puzzle
+from calsynth.model.results import Stored
 from calsynth.model.shapes import Cells, Piece, Pieces, canonical_set
-from calsynth.model.stopping import stoppable
 from calsynth.packing.climbing import climb
 from calsynth.packing.problem import check_pieces
 from calsynth.packing.rankings import RankedRegion, check_top, ranked_region
@@ -28,7 +27,7 @@ _SQUARE_WITHOUT_CORNERS = ".######./" + "########/" * 6 + ".######."
 
 
 @dataclass(frozen=True)
-class RegionSearch:
+class RegionSearch(Stored):
     """The counts are exact, but nothing here shows that no region has more."""
 
     pieces: Pieces
@@ -42,24 +41,16 @@ class RegionSearch:
     """For the pentominoes, the packings of the 8×8 square without its corners. The climbs know nothing of it."""
     seconds: float
     interrupted: bool
+    provenance: Provenance | None = None
+
+    kind: ClassVar[str] = "regions"
 
     @property
     def status(self) -> Status:
         return "found" if self.best else "unknown"
 
-    def record(self) -> dict[str, Any]:
-        return {
-            "format": SEARCH_FORMAT,
-            "status": self.status,
-            "pieces": list(map(str, self.pieces)),
-            "flip": self.flip,
-            "regions_counted": self.regions_counted,
-            "best_known": self.best_known,
-            "climbs": list(self.climbs),
-            "seconds": round(self.seconds, 1),
-            "interrupted": self.interrupted,
-            "best": [region.record() for region in self.best],
-        }
+    def summary(self) -> dict[str, Any]:
+        return {"status": self.status}
 
 
 def search_regions(
@@ -72,6 +63,8 @@ def search_regions(
     seed: int = 0,
     jobs: int | None = None,
     time_limit: float | None = None,
+    ledger: LedgerFile = None,
+    scheduler: Scheduler = None,
     progress: Progress = silent,
 ) -> RegionSearch:
     """Climbs from `restarts` random regions. A climb ends when `patience` counts in a row bring no gain."""
@@ -81,24 +74,38 @@ def search_regions(
     check_top(top)
     check_positive(restarts, "--restarts")
     check_positive(patience, "--patience")
-    budget, area = Budget(time_limit), sum(piece.size for piece in pieces)
-    count = cache(partial(_count, pieces, flip))
-
-    def work(number: int) -> Iterator[tuple[Cells, int]]:
-        return climb(area, flip, count, random.Random(f"{seed} {number}"), patience)
-
+    restarts = min(restarts, MAX_GENERATOR_RUNS)  # A huge number is a way to say "until the time limit".
+    clock, options = Budget(), JobOptions(jobs=jobs, ledger=ledger, scheduler=scheduler, time_limit=time_limit)
+    identity = {"work": "regions", "pieces": list(map(str, pieces)), "flip": flip, "patience": patience, "seed": seed}
+    run = run_shards(
+        partial(_climb, pieces, flip, patience, seed), range(restarts), identity, options, progress=progress
+    )
+    run.check()
     totals: dict[Cells, int] = {}
     climbs: dict[int, int] = {}
-    with stoppable() as stop:
-        for number, (region, total) in streams(work, range(min(restarts, sys.maxsize)), jobs, budget):
-            totals[region], climbs[number] = total, max(total, climbs.get(number, 0))
-            progress({"climbs": len(climbs), "regions": len(totals), "best": max(climbs.values())})
-    leaders = sorted(filter(totals.get, totals), key=lambda region: (-totals[region], region))[:top]
-    best = tuple(ranked_region(region, pieces, flip, totals[region]) for region in leaders)
-    reached = tuple(total for _, total in sorted(climbs.items()))
+    for number, (drawing, total) in run.items():
+        totals[parse_piece(drawing).cells], climbs[number] = total, max(total, climbs.get(number, 0))
+    most_packed = sorted(filter(totals.get, totals), key=lambda region: (-totals[region], region))[:top]
     return RegionSearch(
-        pieces, flip, best, reached, len(totals), _best_known(pieces, flip), budget.elapsed, stop.interrupted
+        pieces,
+        flip,
+        tuple(ranked_region(region, pieces, flip, totals[region]) for region in most_packed),
+        tuple(climbs.values()),
+        len(totals),
+        _best_known(pieces, flip),
+        clock.elapsed,
+        run.interrupted,
+        Provenance(seed=seed, options={"restarts": restarts, "patience": patience}, method="climb"),
     )
+
+
+def _climb(
+    pieces: Pieces, flip: bool, patience: int, seed: int, number: int, budget: Budget
+) -> Iterator[tuple[str, int]]:
+    area, generator = sum(piece.size for piece in pieces), random.Random(f"{seed} {number}")
+    for region, total in climb(area, flip, partial(_count, pieces, flip), generator, patience):
+        yield str(Piece(region)), total
+        budget.check()
 
 
 def _best_known(pieces: Pieces, flip: bool) -> int | None:
@@ -107,5 +114,6 @@ def _best_known(pieces: Pieces, flip: bool) -> int | None:
     return _count(pieces, flip, load_region(_SQUARE_WITHOUT_CORNERS).cells)
 
 
+@lru_cache(maxsize=1 << 16)  # Climbs often meet the same regions.
 def _count(pieces: Pieces, flip: bool, cells: Cells) -> int:
     return count_tilings(Puzzle("the region", SQUARE, flip, cells), pieces)[WHOLE_BOARD]

@@ -1,10 +1,9 @@
 """What became of a packing problem."""
 
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, ClassVar
 
-from calsynth.model.answer_files import answer_record
-from calsynth.model.answers import Answer, Evidence, EvidenceKind, Status
+from calsynth.model.answers import Answer, Evidence, EvidenceKind, Provenance, Status
 from calsynth.model.puzzles import WHOLE_BOARD, Puzzle
 from calsynth.model.questions import Question
 from calsynth.model.shapes import Cells, Pieces
@@ -41,23 +40,41 @@ class Packings:
         return replace(self, status="none", total=0, up_to_symmetry=0, evidence=evidence)
 
     def record(self) -> dict[str, Any]:
-        """The JSON of an answer, which `verify` and `draw` read, with the figures of packing added."""
+        """The content of its file."""
+        return self.as_answer().record()
+
+    def as_answer(self) -> "PackingAnswer":
         pieces, tilings = self.pieces, {WHOLE_BOARD: self.tilings[0]} if self.tilings else {}
         if self.spare and self.tilings:  # An answer's set is used in full.
             shown = "".join(self.tilings[0])
             pieces = tuple(piece for piece, letter in zip(pieces, LETTERS, strict=False) if letter in shown)
             tilings[WHOLE_BOARD] = write_tiling(self.region, read_tiling(self.region, self.tilings[0]))
-        answer = Answer(
-            Question(self.region, len(pieces), keep=pieces, fit=self.loose),
-            self.status,
-            pieces,
-            tilings,
-            self.found_by,
-            evidence=self.evidence,
-            seconds=self.seconds,
-            interrupted=self.interrupted,
+        question = Question(self.region, len(pieces), keep=pieces, fit=self.loose)
+        alike = {name: value for name, value in vars(self).items() if name not in ("region", "pieces", "tilings")}
+        return PackingAnswer(
+            question,
+            pieces=pieces,
+            tilings=tilings,
+            set=self.pieces,
+            packings=self.tilings,
+            provenance=Provenance(method=self.found_by),
+            **alike,
         )
-        figures = {"total": self.total, "up_to_symmetry": self.up_to_symmetry, "symmetries": self.symmetries}
-        extras: dict[str, Any] = {"picture": self.picture, "placed": self.placed, "packings": self.tilings}
-        extras |= {"loose": self.loose, "spare": self.spare, "set": list(map(str, self.pieces))}
-        return {"status": self.status} | figures | answer_record(answer) | extras
+
+
+@dataclass(frozen=True, kw_only=True)
+class PackingAnswer(Answer):
+    """`Packings` as they are stored: an answer, which `draw` and `play` read, with the figures of packing added."""
+
+    set: Pieces
+    """Spare pieces included."""
+    packings: tuple[Tiling, ...]
+    placed: tuple[Cells, ...]
+    loose: bool = False
+    spare: bool = False
+    total: int | None
+    up_to_symmetry: int | None
+    symmetries: int | None
+    picture: str | None
+
+    kind: ClassVar[str] = "packings"

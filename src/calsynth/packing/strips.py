@@ -6,17 +6,17 @@ the strip exactly if they can be split into subsets that each make a block.
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass, replace
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar
 
-from calsynth.model.answers import Evidence, Status
+from calsynth.model.answers import Evidence, Provenance, Status
 from calsynth.model.budget import Budget
 from calsynth.model.errors import InputError
-from calsynth.model.formats import STRIPS_FORMAT
 from calsynth.model.grids import SQUARE
 from calsynth.model.limits import MAX_CELLS, check_limit
 from calsynth.model.progress import Progress, silent
 from calsynth.model.puzzles import Puzzle
+from calsynth.model.results import Stored
 from calsynth.model.shapes import Cells, Piece, Pieces, canonical
 from calsynth.model.stopping import stoppable
 from calsynth.model.tilings import Tiling, read_tiling
@@ -27,7 +27,7 @@ from calsynth.packing.problem import any_packing, check_pieces, these_pieces, ve
 
 
 @dataclass(frozen=True)
-class StripStudy:
+class StripStudy(Stored):
     """`status` says whether `pieces`, those that survive the strip argument, fill a strip of the height."""
 
     height: int
@@ -44,6 +44,9 @@ class StripStudy:
     evidence: Evidence | None = None
     seconds: float = 0.0
     interrupted: bool = False
+    provenance: Provenance | None = None
+
+    kind: ClassVar[str] = "strips"
 
     @property
     def area(self) -> int:
@@ -57,10 +60,8 @@ class StripStudy:
     def region(self) -> Puzzle:
         return _rectangle(self.height, self.area, self.flip)
 
-    def record(self) -> dict[str, Any]:
-        named = {"pieces": list(map(str, self.pieces)), "excluded": list(map(str, self.excluded))}
-        rounded = {"seconds": round(self.seconds, 3)}
-        return {"format": STRIPS_FORMAT, "status": self.status, "length": self.length} | asdict(self) | named | rounded
+    def summary(self) -> dict[str, Any]:
+        return {"length": self.length}
 
 
 def decompose_strip(
@@ -77,7 +78,7 @@ def decompose_strip(
     if not 1 <= height <= MAX_CELLS:
         raise InputError(f"the height must be from 1 to {MAX_CELLS}, not {height}")
     budget = Budget(time_limit)
-    study = StripStudy(height, flip, tuple(pieces))
+    study = StripStudy(height, flip, tuple(pieces), provenance=Provenance(method="blocks"))
     with stoppable() as stop:
         for stage in _stages(study, budget, progress):
             study = stage

@@ -5,24 +5,25 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import Any, ClassVar
 
 from calsynth.jobs.runs import JobOptions, run_shards
 from calsynth.kernel.magnified import sweep_shard
+from calsynth.model.answers import Provenance
 from calsynth.model.budget import Budget
 from calsynth.model.errors import InputError
-from calsynth.model.formats import SWEEP_FORMAT
 from calsynth.model.grids import SQUARE
 from calsynth.model.limits import MAX_BEST_REGIONS, MAX_CELLS, MAX_SWEPT_SIZE, check_limit, check_positive
 from calsynth.model.piece_text import parse_piece
 from calsynth.model.progress import Progress, silent
+from calsynth.model.results import Stored
 from calsynth.model.shapes import Cells, Piece, Pieces, canonical, canonical_set
 from calsynth.packing.problem import check_pieces
 from calsynth.packing.rankings import RankedRegion, check_top, ranked_region
 
 
 @dataclass(frozen=True)
-class Sweep:
+class Sweep(Stored):
     """While shards are missing, the figures cover only the shapes of the others."""
 
     pieces: Pieces
@@ -39,6 +40,9 @@ class Sweep:
     cpu_seconds: float
     interrupted: bool
     error: str | None
+    provenance: Provenance | None = None
+
+    kind: ClassVar[str] = "sweep"
 
     @property
     def shapes(self) -> int:
@@ -53,23 +57,14 @@ class Sweep:
         """The least number of packings, from 1 up, that no shape has."""
         return next(count for count in itertools.count(1) if count not in self.histogram)
 
-    def record(self) -> dict[str, Any]:
-        return {
-            "format": SWEEP_FORMAT,
-            "status": "unknown" if self.missing_shards else "done",
-            "pieces": list(map(str, self.pieces)),
-            "flip": self.flip,
-            "size": self.size,
-            "factor": self.factor,
-            "shapes": self.shapes,
-            "packable": self.packable,
-            "least_absent_count": self.least_absent_count,
-            "missing_shards": self.missing_shards,
-            "cpu_seconds": round(self.cpu_seconds, 1),
-            "interrupted": self.interrupted,
-            "best": [{"shape": str(shape), **region.record()} for shape, region in self.best.items()],
-            "histogram": dict(self.histogram),
-        }
+    def summary(self) -> dict[str, Any]:
+        figures = {"shapes": self.shapes, "packable": self.packable, "least_absent_count": self.least_absent_count}
+        return {"status": "unknown" if self.missing_shards else "found", **figures}
+
+    @staticmethod
+    def to_file(record: dict[str, Any]) -> dict[str, Any]:
+        """The count of every shape is for a table of its own."""
+        return record | {"counts": None}
 
 
 def sweep_magnified(
@@ -93,7 +88,7 @@ def sweep_magnified(
     shards = 4 ** min(max(size - 11, 1), 7)  # Each further cell gives about four times as many shapes.
     identity = {
         "work": "sweep",
-        "version": SWEEP_FORMAT,
+        "version": 1,
         "pieces": list(map(str, canonical_set(pieces, SQUARE, flip))),
         "flip": flip,
         "factor": factor,
@@ -103,12 +98,12 @@ def sweep_magnified(
     run = run_shards(task, range(shards), identity, options or JobOptions(), progress=progress)
 
     histogram: Counter[int] = Counter()
-    leaders = []
+    packed = []
     for shard in run.finished.values():
         histogram.update(dict(shard.result["histogram"]))
-        leaders += shard.result["best"]
+        packed += shard.result["best"]
     best = {}
-    for drawing, count in _most_packed(leaders, top):
+    for drawing, count in _most_packed(packed, top):
         shape = canonical(parse_piece(drawing), SQUARE, flip)
         best[shape] = ranked_region(magnified(shape, factor), pieces, flip, count)
     return Sweep(
@@ -118,11 +113,12 @@ def sweep_magnified(
         factor,
         dict(sorted((+histogram).items())),
         best,
-        dict(_most_packed(leaders, None)) if keep_all else None,
+        dict(_most_packed(packed, None)) if keep_all else None,
         len(run.missing),
         run.cpu_seconds,
         run.interrupted,
         run.error,
+        Provenance(method="kernel"),
     )
 
 

@@ -5,18 +5,20 @@ import itertools
 import math
 import os
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, fields, replace
 from functools import partial
-from typing import Any
+from typing import Any, ClassVar
 
 from calsynth.jobs.ledger import Ledger
 from calsynth.jobs.runs import JobOptions, run_shards
-from calsynth.model.answer_files import question_record
+from calsynth.model.answers import Provenance, Status
 from calsynth.model.budget import Budget
 from calsynth.model.errors import CalsynthError, InputError
-from calsynth.model.formats import COMPARISON_FORMAT
 from calsynth.model.progress import Progress, silent
+from calsynth.model.question_files import question_record
 from calsynth.model.questions import Question
+from calsynth.model.records import needed, typed
+from calsynth.model.results import Stored
 from calsynth.studies.trials import Trial, run_trial
 from calsynth.synth.methods import SOLVER_METHODS
 from calsynth.synth.options import AUTO, Options, options_record
@@ -25,6 +27,8 @@ from calsynth.synth.plugs import check_parts, refiner_name
 _SEARCH = 3
 """The version of what a run measures."""
 _ABOUT_EARLIER_SEARCHES = "In those versions `cegar` also stood for `cuts`, and most seeds did not reach the solver."
+
+COLUMNS = ("question", "method", "seed", *(field.name for field in fields(Trial)), "par2", "mode")
 
 
 @dataclass(frozen=True)
@@ -38,7 +42,7 @@ class Row:
 
 
 @dataclass(frozen=True)
-class Comparison:
+class Comparison(Stored):
     questions: Mapping[str, Question]
     methods: Mapping[str, Options]
     run_time: float
@@ -51,6 +55,13 @@ class Comparison:
     """A failure of the study itself, not of a run; or the contradiction."""
     note: str | None = None
     """Says so if the rows are quoted from the ledger of an earlier release."""
+    provenance: Provenance | None = None
+
+    kind: ClassVar[str] = "comparison"
+
+    @property
+    def status(self) -> Status:
+        return "unknown" if self.missing or self.error else "found"
 
     def records(self) -> list[dict[str, Any]]:
         """The rows as flat dictionaries, fit for `pandas.DataFrame(comparison.records())`."""
@@ -70,6 +81,24 @@ class Comparison:
                 settled = sum(row.trial.settled for row in rows)
                 lines.append((method, len(rows), settled, sum(row.par2 for row in rows) / len(rows)))
         return sorted(lines, key=lambda line: line[-1])
+
+    def summary(self) -> dict[str, Any]:
+        ranking = [
+            {"method": method, "runs": runs, "settled": settled, "par2": round(par2, 3)}
+            for method, runs, settled, par2 in self.ranking()
+        ]
+        return {"status": self.status, "ranking": ranking}
+
+    @staticmethod
+    def to_file(record: dict[str, Any]) -> dict[str, Any]:
+        """A row is flat, as in a table."""
+        modes = {name: mode_of(Options(**options)) for name, options in record["methods"].items()}
+        rows = [row | row["trial"] | {"mode": modes[row["method"]]} for row in record["rows"]]
+        return record | {"rows": [{column: row[column] for column in COLUMNS} for row in rows]}
+
+    @staticmethod
+    def from_file(record: dict[str, Any]) -> dict[str, Any]:
+        return record | {"rows": [typed(row, dict, "a row") | {"trial": row} for row in needed(record, "rows", list)]}
 
 
 def mode_of(options: Options) -> str | None:
@@ -119,7 +148,7 @@ def compare(
     plan = list(itertools.product(seeds, questions, methods))
     identity = {
         "work": "compare",
-        "format": COMPARISON_FORMAT,
+        "format": 1,
         "questions": {name: question_record(question) for name, question in questions.items()},
         "methods": {name: options_record(options) for name, options in methods.items()},
         "order": [list(questions), list(methods)],
@@ -132,12 +161,11 @@ def compare(
     rows = []
     for number in sorted(run.finished, key=lambda number: number % (len(questions) * len(methods))):
         (seed, question, method), trial = plan[number], Trial(**run.finished[number].result)
-        taken = trial.seconds if trial.cpu_seconds is None else trial.cpu_seconds
-        rows.append(Row(question, method, seed, trial, taken if trial.settled else 2.0 * run_time))
+        rows.append(Row(question, method, seed, trial, trial.par2(run_time)))
     note = run.note if run.search == _SEARCH else f"{run.note} {_ABOUT_EARLIER_SEARCHES}"
-    ending = len(run.missing), run.interrupted, run.error, note
+    ending = len(run.missing), run.interrupted, run.error, note, Provenance()
     comparison = Comparison(dict(questions), methods, run_time, run_memory, tuple(rows), *ending)
-    if first := next(_contradictions(comparison), None):
+    if first := next(contradictions(comparison), None):
         raise Contradiction(first, replace(comparison, error=first))
     return comparison
 
@@ -172,7 +200,7 @@ def _run_shard(
     )
 
 
-def _contradictions(comparison: Comparison) -> Iterator[str]:
+def contradictions(comparison: Comparison) -> Iterator[str]:
     def named(row: Row) -> str:
         return f"{row.method} (seed {row.seed}, on {row.question})"
 

@@ -6,22 +6,25 @@ import statistics
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import permutations, product
-from typing import Literal, get_args
+from typing import Literal, NamedTuple, get_args
 
-from calsynth.jobs.processes import streams
+from calsynth.jobs.runs import JobOptions, LedgerFile, Scheduler, run_shards
 from calsynth.model.answers import Answer
 from calsynth.model.budget import Budget
+from calsynth.model.collections import Collection
 from calsynth.model.errors import InputError, unknown_name
-from calsynth.model.limits import check_positive
+from calsynth.model.limits import MAX_GENERATOR_RUNS, check_positive
+from calsynth.model.piece_text import parse_pieces
 from calsynth.model.progress import Progress, silent
 from calsynth.model.puzzles import Target
+from calsynth.model.question_files import question_record
 from calsynth.model.questions import Question
 from calsynth.model.rules import rules_argument
 from calsynth.model.shapes import Piece, Pieces, canonical_set
-from calsynth.model.stopping import stoppable
 from calsynth.studies.difficulty import Difficulty, measure_difficulty
-from calsynth.studies.narrowing import Spread, descend
+from calsynth.studies.narrowing import descend
 from calsynth.synth.certify import certify, score
 from calsynth.synth.collecting import collect
 from calsynth.synth.credit import unused_note, unused_options
@@ -31,9 +34,19 @@ from calsynth.synth.options import AUTO, Options
 
 Aim = Literal["easiest", "hardest", "evenest", "narrowest"]
 
+# A step is tried on so many targets first, which rules out most steps at a fifteenth of the cost on a full calendar.
 _SAMPLED_TARGETS = 24
+# The rest of a time limit is kept for the climbs, and for verifying the counts of tilings.
 _SHARE_OF_TIME_FOR_STARTS = 0.5
 _SHARE_OF_TIME_FOR_DESCENTS = 0.8
+
+
+class _Step(NamedTuple):
+    height: float
+    """The figure, times the sign of a gain."""
+    drawings: list[str]
+    found_by: str
+    started_by: str
 
 
 def _unevenness(difficulty: Difficulty) -> float:
@@ -50,7 +63,14 @@ _MEASURES: dict[str, tuple[str, int, Callable[[Difficulty], float]]] = {
 
 
 def find_extreme(
-    question: Question, aim: Aim, options: Options | None = None, *, climbs: int = 8, progress: Progress = silent
+    question: Question,
+    aim: Aim,
+    options: Options | None = None,
+    *,
+    climbs: int = 8,
+    ledger: LedgerFile = None,
+    scheduler: Scheduler = None,
+    progress: Progress = silent,
 ) -> Answer:
     """The most extreme set that the climbs reach. Nothing shows that no set is more extreme.
 
@@ -60,63 +80,68 @@ def find_extreme(
     if aim not in get_args(Aim):
         raise unknown_name("aim", aim, get_args(Aim))
     check_positive(climbs, "--climbs")
+    climbs = min(climbs, MAX_GENERATOR_RUNS)  # A huge number is a way to say "until the time limit".
     refuse_all_but_tiling(f"the search for the {aim} set", question)
     options = options or Options()
-    budget = Budget(options.time_limit)
+    budget, where = Budget(options.time_limit), JobOptions(jobs=options.jobs, ledger=ledger, scheduler=scheduler)
     if aim == "narrowest":
         if options.method not in (AUTO, "anneal"):
             raise InputError(f"the narrowest set is found by annealing alone, not by --method {options.method}")
-        return _narrowest(question, options, climbs, budget, progress)
+        return _narrowest(question, options, climbs, where, budget, progress)
     figure, sign, _ = _MEASURES[aim]
     share = options.time_limit and options.time_limit * _SHARE_OF_TIME_FOR_STARTS
     starts = collect(question, climbs, replace(options, time_limit=share), progress=progress)
     if not starts.sets:
-        answer = Answer(question, starts.status, evidence=starts.evidence, stats=starts.stats)
+        answer = Answer(question, starts.status, evidence=starts.evidence, note=starts.note, error=starts.error)
         return replace(answer, seconds=budget.elapsed, interrupted=starts.interrupted)
-
-    def work(number: int) -> Iterator[tuple[float, Pieces]]:
-        return _climb(Workbench(question, (options.seed, number), budget), starts.sets[number], aim)
-
-    steps: list[tuple[float, Pieces, int]] = []
-    with stoppable() as stop:
-        numbers = range(0 if starts.interrupted else len(starts.sets))
-        for number, step in streams(work, numbers, options.jobs, budget):
-            steps.append((*step, number))
-            progress({"steps": len(steps), aim: f"{sign * max(steps)[0]:.2f}"})
-    height, pieces, number = max(steps, default=(0, starts.sets[0], 0))
+    numbers = range(0 if starts.interrupted else len(starts.sets))
+    identity = {"work": aim, "question": question_record(question), "seed": options.seed}
+    task = partial(_climb_from, starts, aim, options.seed)
+    run = run_shards(task, numbers, identity, where, budget=budget, progress=progress)
+    run.check()
+    steps = [_Step(*item) for _, item in run.items()]
+    best = max(steps, default=_Step(0, list(map(str, starts.sets[0])), starts.found_by[0], starts.found_by[0]))
+    height, pieces = best.height, parse_pieces(best.drawings, question.puzzle.grid)
     reached = f"Mean difficulty {sign * height:.1f}" if figure == "difficulty" else f"Unevenness {-height:.2f}"
     note = f"{reached}, the {aim} of {len(steps)} sets on the climbs." if steps else "No set was measured in time."
-    found_by = starts.found_by[number] if pieces == starts.sets[number] else f"climbing from {starts.found_by[number]}"
-    note = " ".join([note, unused_note(unused_options(options, [starts.found_by[number]]))]).rstrip()
-    answer = _concluded(question, pieces, found_by, note, budget, starts.interrupted or stop.interrupted)
+    note = " ".join([note, unused_note(unused_options(options, [best.started_by]))]).rstrip()
+    answer = _concluded(question, pieces, best.found_by, note, budget, starts.interrupted or run.interrupted)
     if not steps:
         return replace(answer, status="unknown")
     return replace(answer, stats={**answer.stats, figure: sign * height})
 
 
-def _narrowest(question: Question, options: Options, runs: int, budget: Budget, progress: Progress) -> Answer:
+def _climb_from(starts: Collection, aim: str, seed: int, number: int, budget: Budget) -> Iterator[_Step]:
+    start, method = starts.sets[number], starts.found_by[number]
+    for height, pieces in _climb(Workbench(starts.question, (seed, number), budget), start, aim):
+        yield _Step(height, list(map(str, pieces)), method if pieces == start else f"climbing from {method}", method)
+
+
+def _narrowest(
+    question: Question, options: Options, runs: int, where: JobOptions, budget: Budget, progress: Progress
+) -> Answer:
     if evidence := rules_argument(question):
         return Answer(question, "none", evidence=evidence)
     refuse_features(
         "the search for the narrowest set", {"a --keep of every piece": len(question.keep) == question.pieces}
     )
-    part, met = Budget(budget.remaining * _SHARE_OF_TIME_FOR_DESCENTS), []
-
-    def work(number: int) -> Iterator[Spread]:
-        return descend(question, random.Random(f"{options.seed}/{number}").getrandbits(31), part)
-
-    with stoppable() as stop:
-        for _, spread in streams(work, range(runs), options.jobs, part):
-            met.append(spread)
-            progress({"tilings": "{1} to {2}".format(*min(met))})
-    if not met:
+    identity = {"work": "narrowest", "question": question_record(question), "seed": options.seed}
+    part, task = Budget(budget.remaining * _SHARE_OF_TIME_FOR_DESCENTS), partial(_descent, question, options.seed)
+    run = run_shards(task, range(runs), identity, where, budget=part, progress=progress)
+    run.check()
+    if not (met := [spread for _, spread in run.items()]):
         note = "No run reached a set that does all that is asked; try more --climbs."
-        return Answer(question, "unknown", seconds=budget.elapsed, interrupted=stop.interrupted, note=note)
-    ratio, fewest, most, pieces = min(met)
-    pieces = canonical_set(pieces, question.puzzle.grid, question.puzzle.flip)
+        return Answer(question, "unknown", seconds=budget.elapsed, interrupted=run.interrupted, note=note)
+    ratio, fewest, most, drawings = min(met)
+    pieces = canonical_set(parse_pieces(drawings, question.puzzle.grid), question.puzzle.grid, question.puzzle.flip)
     note = f"The most tilings are {ratio:.1f} times the fewest, the narrowest range that the runs reached."
     note = " ".join([note, unused_note(unused_options(options, ["anneal"]))]).rstrip()
-    return _concluded(replace(question, tilings=(fewest, most)), pieces, "anneal", note, budget, stop.interrupted)
+    return _concluded(replace(question, tilings=(fewest, most)), pieces, "anneal", note, budget, run.interrupted)
+
+
+def _descent(question: Question, seed: int, number: int, budget: Budget) -> Iterator[tuple[float, int, int, list[str]]]:
+    for ratio, fewest, most, pieces in descend(question, random.Random(f"{seed}/{number}").getrandbits(31), budget):
+        yield ratio, fewest, most, list(map(str, pieces))
 
 
 def _concluded(question: Question, pieces: Pieces, found_by: str, note: str, budget: Budget, stopped: bool) -> Answer:

@@ -5,25 +5,25 @@ It is cut into runs, each a shard with its own seed and strategy. It finds sets,
 
 import random
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any, ClassVar
 
 from calsynth.encodings.choices import check_choice
 from calsynth.jobs.runs import JobOptions, Run, run_shards
 from calsynth.kernel.rigid import REFUSAL_COSTS, RigidSet, RigidWalk
-from calsynth.model.answer_files import question_from_record, question_record
-from calsynth.model.answers import Answer, Status
+from calsynth.model.answers import Answer, Provenance, Status
 from calsynth.model.budget import Budget
+from calsynth.model.collections import Collection
 from calsynth.model.errors import CalsynthError, InputError
-from calsynth.model.files import located
-from calsynth.model.formats import REFUSALS_FORMAT
 from calsynth.model.limits import MAX_GENERATOR_RUNS, check_limit, check_positive
 from calsynth.model.piece_text import parse_pieces
 from calsynth.model.progress import Progress, silent
 from calsynth.model.puzzles import Puzzle, Target
+from calsynth.model.question_files import question_record
 from calsynth.model.questions import Question
-from calsynth.model.records import Record, check_format, needed, texts
+from calsynth.model.records import needed, texts
+from calsynth.model.results import Stored
 from calsynth.model.shapes import Pieces, canonical_set
 from calsynth.model.stopping import stoppable
 from calsynth.synth.certify import GRACE_SECONDS, certify_in_time
@@ -36,7 +36,8 @@ _SEARCH_VERSION = 1
 _NEAR_MISSES = 10
 
 
-class Refuser(NamedTuple):
+@dataclass(frozen=True)
+class Refuser:
     pieces: Pieces
     unsolved: tuple[Target, ...]
     rejected: tuple[Target, ...]
@@ -57,7 +58,7 @@ class Effort:
 
 
 @dataclass(frozen=True)
-class Refusals:
+class Refusals(Stored):
     """Every set in it has passed the verifier."""
 
     question: Question
@@ -69,10 +70,19 @@ class Refusals:
     effort: Mapping[str, Effort]
     interrupted: bool = False
     note: str | None = None
+    provenance: Provenance | None = None
+
+    kind: ClassVar[str] = "refusals"
 
     @property
     def status(self) -> Status:
         return status_of(self.question, self.refusers)
+
+    def summary(self) -> dict[str, Any]:
+        return {"status": self.status}
+
+    def sets_to_play(self) -> Collection:
+        return Collection(self.question, "unknown", tuple(each.pieces for each in self.refusers + self.near_misses))
 
 
 def status_of(question: Question, sets: Iterable[Refuser]) -> Status:
@@ -119,7 +129,7 @@ def hunt_refusals(
                 raise CalsynthError(f"the verifier refuses a set from {each.found_by}: {_entry(each)['pieces']}")
             verified.append(each)
     left_out = len(chosen) - len(verified)
-    notes = [run.error, run.note, left_out and f"{left_out} more sets were not verified in time, and are left out."]
+    notes = [run.error, run.note, f"{left_out} more sets were not verified in time." if left_out else None]
     return Refusals(
         question,
         counts,
@@ -128,6 +138,7 @@ def hunt_refusals(
         dict(_efforts(run, turns)),
         run.interrupted or stop.interrupted,
         " ".join(note for note in notes if note) or None,
+        Provenance(method=NAME, options={"strategy": strategy, "sets_per_run": sets_per_run}),
     )
 
 
@@ -180,7 +191,7 @@ def _efforts(run: Run, turns: Sequence[str]) -> Iterator[tuple[str, Effort]]:
 
 
 def _entry(refuser: Refuser) -> dict[str, Any]:
-    return refuser._asdict() | {"pieces": list(map(str, refuser.pieces))}
+    return vars(refuser) | {"pieces": list(map(str, refuser.pieces))}
 
 
 def _refuser(entry: Any, puzzle: Puzzle) -> Refuser:
@@ -188,28 +199,3 @@ def _refuser(entry: Any, puzzle: Puzzle) -> Refuser:
         raise InputError("each set must be a table")
     pieces = parse_pieces(texts(entry, "pieces"), puzzle.grid)
     return Refuser(pieces, texts(entry, "unsolved"), texts(entry, "rejected"), needed(entry, "found_by", str))
-
-
-def refusals_record(refusals: Refusals) -> dict[str, Any]:
-    return {
-        "format": REFUSALS_FORMAT,
-        "status": refusals.status,
-        "fewest_pieces": refusals.counts[0],
-        "interrupted": refusals.interrupted,
-        "note": refusals.note,
-        "effort": {strategy: asdict(effort) for strategy, effort in refusals.effort.items()},
-        "refusers": list(map(_entry, refusals.refusers)),
-        "near_misses": list(map(_entry, refusals.near_misses)),
-        "question": question_record(refusals.question),
-    }
-
-
-def refusers_from_record(record: Record) -> tuple[Question, list[Refuser], list[Refuser]]:
-    """The question, the refusers and the near misses that a record claims."""
-    check_format(record, REFUSALS_FORMAT)
-    with located("question"):
-        question = question_from_record(needed(record, "question", dict))
-    refusers, near = (
-        [_refuser(entry, question.puzzle) for entry in needed(record, key, list)] for key in ("refusers", "near_misses")
-    )
-    return question, refusers, near

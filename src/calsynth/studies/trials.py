@@ -57,6 +57,11 @@ class Trial:
     def settled(self) -> bool:
         return self.status in ("found", "none")
 
+    def par2(self, limit: float) -> float:
+        """The CPU time taken if the question was settled, and otherwise twice the limit."""
+        taken = self.seconds if self.cpu_seconds is None else self.cpu_seconds
+        return taken if self.settled else 2.0 * limit
+
 
 class _OutOfMemory(Exception):
     pass

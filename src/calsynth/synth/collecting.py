@@ -2,9 +2,8 @@
 
 import contextlib
 from dataclasses import replace
-from typing import Any
 
-from calsynth.model.answers import Answer, Evidence, Status
+from calsynth.model.answers import Answer, Evidence, Provenance, Status
 from calsynth.model.budget import UNLIMITED, Budget
 from calsynth.model.collections import Collection
 from calsynth.model.errors import InputError
@@ -14,14 +13,14 @@ from calsynth.model.questions import Question
 from calsynth.model.rules import rules_argument
 from calsynth.model.shapes import Pieces, canonical_set
 from calsynth.model.stopping import stoppable
+from calsynth.model.verdicts import Verdict
 from calsynth.synth.certify import certify_in_time
 from calsynth.synth.credit import unused_note, unused_options
 from calsynth.synth.given_sets import verify_each
 from calsynth.synth.methods import Finding
-from calsynth.synth.options import Options
+from calsynth.synth.options import Options, options_record
 from calsynth.synth.plugs import check_parts
 from calsynth.synth.scheduler import Report, run_methods
-from calsynth.verify import Verdict
 
 
 def collect(
@@ -36,7 +35,7 @@ def collect(
     check_parts(options)
     answers: dict[Pieces, Answer] = {}
     methods: set[str] = set()
-    stats: dict[str, Any] = {"repeats": 0}
+    repeats, error = 0, None
     evidence = rules_argument(question)
     with stoppable() as stop, contextlib.closing(run_methods(question, options, budget)) as reports:
         for report in () if evidence else reports:
@@ -44,20 +43,18 @@ def collect(
                 finding = report.finding
                 pieces = canonical_set(finding.pieces, question.puzzle.grid, question.puzzle.flip)
                 if pieces in answers:
-                    stats["repeats"] += 1
+                    repeats += 1
                 elif pieces and (answer := _verified(question, pieces, finding, budget)):
                     answers[pieces] = answer
                     methods.add(report.source.method)
                 if evidence := finding.evidence:
                     methods.add(report.source.method)
             elif report:
-                stats["error"] = str(report)
+                error = str(report)
             progress({"sets": f"{len(answers)}/{count}"})
             if evidence or len(answers) == count:
                 break
     unused = unused_options(options, methods) if answers or evidence else ()
-    note = " ".join(filter(None, [stop.note, unused_note(unused)]))
-    stats |= {"note": note} if note else {}
     status: Status = "found" if len(answers) == count else "none" if evidence else "unknown"
     return Collection(
         question,
@@ -68,7 +65,10 @@ def collect(
         no_others(evidence, len(answers)) if evidence and status == "none" else None,
         budget.elapsed,
         stop.interrupted,
-        stats,
+        {"repeats": repeats},
+        note=" ".join(filter(None, [stop.note, unused_note(unused)])) or None,
+        error=error,
+        provenance=Provenance(seed=options.seed, options=options_record(options), unused=unused),
     )
 
 

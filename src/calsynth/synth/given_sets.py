@@ -12,9 +12,10 @@ from calsynth.model.puzzles import Puzzle, Target
 from calsynth.model.questions import Question
 from calsynth.model.shapes import Piece
 from calsynth.model.tilings import Tiling
+from calsynth.model.verdicts import Verdict
 from calsynth.synth.certify import SetCheck
-from calsynth.synth.headlines import answer_problems, answer_unchecked
-from calsynth.verify import Verdict, rule_problems, tiling_problem, verify_answer
+from calsynth.synth.headlines import answer_headline
+from calsynth.verify import rule_problems, tiling_problem, verify_answer
 
 
 def solve(
@@ -40,8 +41,7 @@ def verify_set(
     if pieces is not None:
         raise TypeError("an answer brings its own pieces")
     verdict = verify_claim(subject, budget)
-    problems, unchecked = answer_problems(subject), answer_unchecked(subject)
-    return replace(verdict, problems=(*problems, *verdict.problems), unchecked=(*unchecked, *verdict.unchecked))
+    return answer_headline(subject).joined(verdict)
 
 
 def verify_each(claims: Sequence[Answer], budget: Budget) -> list[Verdict]:
@@ -64,7 +64,7 @@ def verify_claim(claim: Answer, budget: Budget, *, afresh: bool = False) -> Verd
     """With `afresh`, the kernel supplies the tilings. A time limit or Ctrl-C gains a note of what was verified."""
     question = claim.question
     if rule_problems(claim):
-        return verify_answer(claim)
+        return replace(verify_answer(claim), subject=question.describe())
     check = SetCheck(question, claim.pieces, claim.relabelled)
     try:
         if afresh:
@@ -79,6 +79,11 @@ def verify_claim(claim: Answer, budget: Budget, *, afresh: bool = False) -> Verd
     with contextlib.suppress(OutOfTime):
         check.try_impossible(budget)
     left_open = check.impossible_left_open()
+    tally = f"{len(question.required) - len(verdict.unsolved):,} of {len(question.required):,}"
     return replace(
-        verdict, rejected=check.claim().rejected, unchecked=(f"whether it refuses {left_open}",) if left_open else ()
+        verdict,
+        rejected=check.claim().rejected,
+        subject=question.describe(),
+        checked=(f"the rules for pieces, and a tiling of {tally} targets",),
+        unchecked=(f"whether it refuses {left_open}",) if left_open else (),
     )

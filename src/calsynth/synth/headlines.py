@@ -9,9 +9,29 @@ from collections.abc import Iterator
 from calsynth.model.answers import Answer, Evidence
 from calsynth.model.collections import Collection
 from calsynth.model.questions import Question
+from calsynth.model.verdicts import Verdict, taken_on_trust
 
 
-def answer_problems(answer: Answer) -> Iterator[str]:
+def answer_headline(answer: Answer) -> Verdict:
+    verdict = Verdict(tuple(_answer_problems(answer)), subject=answer.question.describe())
+    if answer.status == "none":
+        return verdict.joined(taken_on_trust(f"that there is no such set ({answer.evidence})"))
+    if _claims_bound(answer):
+        return verdict.joined(taken_on_trust(f"that no set scores more than {answer.upper_bound} ({answer.evidence})"))
+    if answer.value is not None and not answer.optimal:
+        left_open = f"whether a set can score more than {answer.value}, which the answer leaves open"
+        return verdict.joined(Verdict(unchecked=(left_open,)))
+    return verdict
+
+
+def collection_headline(collection: Collection) -> Verdict:
+    verdict = Verdict(tuple(_collection_problems(collection)), subject=collection.question.describe())
+    if evidence := collection.evidence:
+        return verdict.joined(taken_on_trust(f"that no set is missing of {evidence.scope} ({evidence})"))
+    return verdict
+
+
+def _answer_problems(answer: Answer) -> Iterator[str]:
     question, evidence = answer.question, answer.evidence
     if answer.status == "none":
         if answer.pieces:
@@ -24,27 +44,20 @@ def answer_problems(answer: Answer) -> Iterator[str]:
             yield f"the status is {answer.status}, but there is evidence that no set exists"
         if (answer.value, answer.upper_bound) != (None, None):
             yield "there is a value or a bound, but the question has no objective"
-    elif claims_bound(answer):
+    elif _claims_bound(answer):
         yield from evidence_problems(evidence, question, f"the upper bound {answer.upper_bound}", exact=False)
         scope = evidence.scope.replace(question.describe(), "") if evidence else ""
         if (shown := re.search(r"more than (\d+)", scope)) and int(shown[1]) != answer.upper_bound:
             yield f"the upper bound is given as {answer.upper_bound}, but the evidence is for {shown[1]}"
 
 
-def claims_bound(answer: Answer) -> bool:
+def _claims_bound(answer: Answer) -> bool:
     """Whether there is an upper bound below the number of targets that count."""
     counted = answer.question.forbidden or answer.question.required
     return answer.upper_bound is not None and answer.upper_bound < len(counted)
 
 
-def answer_unchecked(answer: Answer) -> Iterator[str]:
-    if claims_bound(answer):
-        yield f"that no set scores more than {answer.upper_bound} ({answer.evidence})"
-    elif answer.value is not None and not answer.optimal:
-        yield f"whether a set can score more than {answer.value}, which the answer leaves open"
-
-
-def collection_problems(collection: Collection) -> Iterator[str]:
+def _collection_problems(collection: Collection) -> Iterator[str]:
     evidence, count = collection.evidence, len(collection.sets)
     if collection.status == "found" and not count:
         yield "the status is found, but there is no set"
@@ -55,11 +68,6 @@ def collection_problems(collection: Collection) -> Iterator[str]:
     listed = re.search(r", other than the (\d+) listed$", evidence.scope) if evidence else None
     if evidence and (listed or collection.status == "none") and (int(listed[1]) if listed else 0) != count:
         yield f"the evidence is for {listed[1] if listed else 'no'} sets, but {count} are listed"
-
-
-def collection_unchecked(collection: Collection) -> Iterator[str]:
-    if collection.evidence:
-        yield f"that no set is missing of {collection.evidence.scope} ({collection.evidence})"
 
 
 def evidence_problems(evidence: Evidence | None, question: Question, claim: str, exact: bool = True) -> Iterator[str]:

@@ -1,14 +1,12 @@
 """How to search."""
 
-import pkgutil
 from dataclasses import MISSING, asdict, dataclass, fields
-from typing import Annotated, Any
+from typing import Annotated, Any, ClassVar
 
-from calsynth.backends.registry import BACKENDS
 from calsynth.encodings.choices import EncodingOptions, check_choice
 from calsynth.model.errors import InputError
 from calsynth.model.limits import check_positive
-from calsynth.model.option_fields import Flag
+from calsynth.model.option_fields import Flag, Jobs, Seed, TimeLimit
 
 AUTO = "auto"
 PICKS = ("first", "random", "frequent")
@@ -20,6 +18,8 @@ _ABOUT_THE_RUN = ("method", "fallback", "seed", "jobs", "time_limit")
 @dataclass(frozen=True, kw_only=True)
 class Options(EncodingOptions):
     """Each field is a flag of `calsynth synth`; `settings` is `--option`. None leaves the choice to the method."""
+
+    heading: ClassVar = "The search"
 
     method: Annotated[str, Flag("auto, or one method: cegar, cuts, census, anneal, another or a plug-in.", "NAME")] = (
         AUTO
@@ -34,15 +34,12 @@ class Options(EncodingOptions):
     batch: Annotated[int, Flag("How many missed dates join at once.", "N")] = 1
     guidance: Annotated[bool, Flag("Have the solver try the most promising designs first.")] = True
     fallback: Annotated[bool | None, Flag("Let searches that use no solver help.  [default: only under auto]")] = None
-    seed: Annotated[int, Flag("With one job, the same seed gives the same answer.", "N")] = 0
-    jobs: Annotated[int | None, Flag("Processes to use.  [default: one per core]", "N")] = None
-    time_limit: Annotated[float | None, Flag("Stop after this long.", "SECONDS")] = None
+    seed: Seed = 0
+    jobs: Jobs = None
+    time_limit: TimeLimit = None
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        BACKENDS.check(self.backend)
-        if self.refine not in ("both", "dates", "cuts"):
-            pkgutil.resolve_name("calsynth.synth.cegar.refiners:REFINERS").check(self.refine)
         check_choice("way to pick dates", self.pick, PICKS)
         check_positive(self.jobs, "--jobs")
         check_positive(self.batch, "--batch")

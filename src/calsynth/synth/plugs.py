@@ -52,6 +52,7 @@ def own_option_names(parts: list[Part]) -> list[str]:
 
 def check_parts(options: Options) -> None:
     """A mistyped name is refused even where the search would not have come to use it."""
+    BACKENDS.check(options.backend)
     parts = named_parts(options)
     for kind, name in parts:
         kind.check(name)

@@ -4,7 +4,6 @@ from collections import defaultdict
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from calsynth import __version__
 from calsynth.model.answers import Answer, Evidence, Provenance
 from calsynth.model.budget import Budget
 from calsynth.model.errors import CalsynthError
@@ -136,7 +135,7 @@ class Standings:
         credited = [report for report in reports if report]
         sources = [report.source for report in credited] or list(self._accounts)
         options = self._options
-        provenance = Provenance(__version__, options.seed, options_record(options))
+        provenance = Provenance(seed=options.seed, options=options_record(options))
         if not sources:
             return replace(answer, provenance=provenance, error=self.error)
         account = self._accounts[sources[0]]
@@ -156,5 +155,5 @@ class Standings:
 def known_none(question: Question, options: Options, evidence: Evidence, origin: str) -> Answer:
     """A `none` that none of the methods gave. `origin` says where it is from."""
     unused = unused_options(options, ())
-    provenance = Provenance(__version__, options.seed, options_record(options), method=origin, unused=unused)
+    provenance = Provenance(seed=options.seed, options=options_record(options), method=origin, unused=unused)
     return Answer(question, "none", evidence=evidence, provenance=provenance)

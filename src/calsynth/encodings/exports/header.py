@@ -12,10 +12,10 @@ from typing import IO, Any
 from calsynth.encodings.choice_records import choices_from_record, choices_record
 from calsynth.encodings.choices import Choices
 from calsynth.encodings.dimacs import line_chunks
-from calsynth.model.answer_files import question_from_record, question_record
 from calsynth.model.errors import InputError
 from calsynth.model.formats import EXPORT_FORMAT
 from calsynth.model.limits import MAX_ANSWER_BYTES
+from calsynth.model.question_files import question_from_record, question_record
 from calsynth.model.questions import Question
 from calsynth.model.records import check_format, needed, optional, parse_json
 

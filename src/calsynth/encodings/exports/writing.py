@@ -39,7 +39,7 @@ def export(
     *,
     format: str | None = None,
     cubes: int = DEFAULT_CUBES,
-    size_limit: int = DEFAULT_SIZE_LIMIT,
+    size_limit: int | None = DEFAULT_SIZE_LIMIT,
     progress: Progress = silent,
 ) -> Export:
     """The path's suffixes choose the format and the compression. WCNF makes the targets soft, as `maximize` does.
@@ -53,7 +53,8 @@ def export(
     check_rules_stateable(question, choices.encoding)
     check_positive(cubes, "--cubes")
     check_limit(cubes, MAX_CUBES, "cubes")
-    _check_size(question, choices, format, size_limit)
+    if size_limit is not None:
+        _check_size(question, choices, format, size_limit)
     with replacing(path) as scratch:
         # The counts come first in the file but are known last, so the clauses wait on disk.
         with tempfile.TemporaryFile(dir=None if os.path.exists(scratch) else scratch.parent) as body:

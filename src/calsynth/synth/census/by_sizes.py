@@ -4,15 +4,19 @@ import itertools
 import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import lru_cache, partial
 
-from calsynth.jobs.processes import streams
+from calsynth.jobs.runs import JobOptions, LedgerFile, Scheduler, run_shards
 from calsynth.kernel.shapes import ShapeList, TooManyShapes
-from calsynth.model.answers import Evidence, Status
-from calsynth.model.budget import Budget
+from calsynth.model.answers import Evidence, Provenance
+from calsynth.model.budget import UNLIMITED, Budget
 from calsynth.model.collections import Collection
 from calsynth.model.errors import InputError
 from calsynth.model.limits import MAX_SURVEYED_SETS, check_limit
+from calsynth.model.piece_text import parse_pieces
 from calsynth.model.progress import Progress, silent
+from calsynth.model.question_files import question_record
 from calsynth.model.questions import Question
 from calsynth.model.shapes import Pieces, canonical_set
 from calsynth.model.stopping import stoppable
@@ -32,6 +36,8 @@ def survey(
     *,
     jobs: int | None = None,
     time_limit: float | None = None,
+    ledger: LedgerFile = None,
+    scheduler: Scheduler = None,
     progress: Progress = silent,
 ) -> Collection:
     """All answers whose pieces, besides those to keep, have these sizes. `stats` has the `candidates` and `tried`."""
@@ -39,40 +45,42 @@ def survey(
     budget = Budget(time_limit)
     bench = Workbench(question, 0, budget)
     _check_sizes(bench, sizes)
-    puzzle, found = question.puzzle, []
-    stats = {"candidates": 0, "tried": 0}
-    complete = False
-
-    def work(start: int) -> Iterator[tuple[int, list[Pieces]]]:
-        batch = [_candidate(choices, number) for number in range(start, min(start + _SETS_PER_TASK, total))]
-        passed = [question.keep + pieces for pieces in batch if bench.solves(pieces) and bench.answers(pieces)]
-        answers = (
-            certify_in_time(question, canonical_set(pieces, puzzle.grid, puzzle.flip), NAME) for pieces in passed
-        )
-        yield len(batch), [answer.pieces for answer in answers if answer.status == "found"]
-
+    collection = Collection(question, "unknown", provenance=Provenance(method=NAME))
     with stoppable() as stop:
         choices = _choices(bench, sizes)
-        stats["candidates"] = total = math.prod(map(len, choices))
-        for _, (tried, sets) in streams(work, range(0, total, _SETS_PER_TASK), jobs, budget):
-            found += sets
-            stats["tried"] += tried
-            progress({"tried": f"{stats['tried']}/{total}", "sets": len(found)})
-        complete = True
-    status: Status = "unknown" if not complete else "found" if found else "none"
-    free = f"free pieces of {' '.join(map(str, sorted(sizes)))} cells"
-    detail = f"{len(found):,} of the {stats['tried']:,} sets with {free} solve every target"
-    evidence = no_others(Evidence("exhaustive search", f"{question.describe()}, with {free}", detail), len(found))
-    return Collection(
-        question,
-        status,
-        tuple(sorted(found)),
-        (NAME,) * len(found),
-        evidence=evidence if complete else None,
-        seconds=budget.elapsed,
-        interrupted=stop.interrupted,
-        stats=stats,
-    )
+        total = math.prod(map(len, choices))
+        identity = {"work": NAME, "question": question_record(question), "sizes": sorted(sizes)}
+        where = JobOptions(jobs=jobs, ledger=ledger, scheduler=scheduler)
+        task = partial(_try_batch, question, choices)
+        run = run_shards(task, range(0, total, _SETS_PER_TASK), identity, where, budget=budget, progress=progress)
+        sets = sorted(parse_pieces(drawings, question.puzzle.grid) for _, drawings in run.items())
+        stats = {"candidates": total, "tried": sum(min(_SETS_PER_TASK, total - start) for start in run.finished)}
+        collection = replace(collection, sets=tuple(sets), found_by=(NAME,) * len(sets), stats=stats)
+        collection = replace(collection, interrupted=run.interrupted, error=run.error)
+        if not run.missing:
+            free = f"free pieces of {' '.join(map(str, sorted(sizes)))} cells"
+            detail = f"{len(sets):,} of the {total:,} sets with {free} solve every target"
+            evidence = no_others(
+                Evidence("exhaustive search", f"{question.describe()}, with {free}", detail), len(sets)
+            )
+            collection = replace(collection, status="found" if sets else "none", evidence=evidence)
+    return replace(collection, seconds=budget.elapsed, interrupted=collection.interrupted or stop.interrupted)
+
+
+def _try_batch(question: Question, choices: list[list[Pieces]], start: int, budget: Budget) -> Iterator[list[str]]:
+    bench, puzzle = _workbench(question), question.puzzle
+    for number in range(start, min(start + _SETS_PER_TASK, math.prod(map(len, choices)))):
+        budget.check()
+        if bench.solves(free := _candidate(choices, number)) and bench.answers(free):
+            pieces = canonical_set(question.keep + free, puzzle.grid, puzzle.flip)
+            if certify_in_time(question, pieces, NAME).status == "found":
+                yield list(map(str, pieces))
+
+
+@lru_cache(maxsize=1)
+def _workbench(question: Question) -> Workbench:
+    """Kept between batches, since it remembers the placements of shapes."""
+    return Workbench(question, 0, UNLIMITED)
 
 
 def _check_sizes(bench: Workbench, sizes: Sequence[int]) -> None:

@@ -1,32 +1,21 @@
 """Checks a stored census without repeating all of it."""
 
+import hashlib
 import random
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from functools import partial
 
-from calsynth.jobs.runs import JobOptions
+from calsynth.jobs.runs import JobOptions, LedgerFile, Scheduler, run_shards
 from calsynth.model.budget import Budget, OutOfTime
-from calsynth.model.errors import CalsynthError, InputError, listing
+from calsynth.model.errors import InputError, listing
 from calsynth.model.progress import Progress, silent
+from calsynth.model.question_files import question_record
 from calsynth.model.questions import Question
 from calsynth.model.rules import rules_argument
+from calsynth.model.verdicts import Verdict, taken_on_trust
 from calsynth.synth.census.records import Census, Shard
-from calsynth.synth.census.running import run_numbers, scope_of, search_evidence, set_problem, shard_problem
+from calsynth.synth.census.running import scope_of, search_evidence, set_problem, shard_problem
 from calsynth.synth.census.shards import forget_plans, leader_sizes, plan_for
-
-
-@dataclass(frozen=True)
-class CensusVerdict:
-    """`valid` means that nothing wrong was found. It covers the whole claim only if every shard is in `rerun`."""
-
-    problems: tuple[str, ...]
-    shards: int
-    """How many it takes to cover the claim."""
-    rerun: tuple[int, ...]
-
-    @property
-    def valid(self) -> bool:
-        return not self.problems
 
 
 def check_census(
@@ -37,49 +26,59 @@ def check_census(
     also: Iterable[int] = (),
     jobs: int | None = None,
     time_limit: float | None = None,
+    ledger: LedgerFile = None,
+    scheduler: Scheduler = None,
     progress: Progress = silent,
-) -> CensusVerdict:
+) -> Verdict:
     """Lists the shapes afresh and checks that the shards cover them all, verifies each set, and reruns some shards.
 
-    Those are every shard that holds a set, those in `also`, and `sample` others. Without a seed the sample differs each
-    time, so that no record can have been prepared for it.
+    Those are the shards in `also`, `sample` of those that hold a set, and `sample` of the others. Without a seed the
+    sample differs each time, so that no record can have been prepared for it.
     """
     if sample < 0:
         raise InputError(f"--sample must be zero or more, not {sample}")
     if strangers := (also := set(also)).difference(census.shards):
         raise InputError(f"this census has no shard {listing(map(str, sorted(strangers)))}")
     question, budget = census.question, Budget(time_limit)
-    problems = list(headline_problems(census))
-    numbers: list[int] = []
-    again: dict[int, Shard] = {}
+    subject, problems = f"the census of {scope_of(census)}", list(headline_problems(census))
     extent = "Nothing was checked but the headline."
     try:
-        plan = plan_for(question)
-        numbers = plan.numbers(leader_sizes(question, census.largest), budget)
-        present = [number for number in numbers if number in census.shards]
+        numbers = plan_for(question).numbers(leader_sizes(question, census.largest), budget)
         problems[:0] = _coverage_problems(census, numbers)
-        for number in present:
-            budget.check()
-            shard = census.shards[number]
-            problems += filter(None, [shard_problem(plan, number, shard), set_problem(question, number, shard, budget)])
-        certain = [number for number in present if number in also or _held_a_set(census.shards[number], question)]
-        others = sorted(set(present).difference(certain))
-        chosen = certain + sorted(random.Random(seed).sample(others, min(sample, len(others))), reverse=True)
-        again, run = run_numbers(question, chosen, JobOptions(jobs=jobs), budget, progress)
-        problems += _other_results(census, again)
-        extent = f"Checked: coverage, the sets, and {len(again):,} of the {len(chosen):,} shards to run again."
+        present = [number for number in numbers if number in census.shards]
+        again = sorted(also.intersection(present).union(_sample(census, present, sample, random.Random(seed))))
+        # Job N checks what the record says of shard N, and job −N searches that shard again.
+        run = run_shards(
+            partial(_shard_problems, census),
+            [*present, *(-number for number in again)],
+            {"work": "check of a census", "question": question_record(question), "record": _digest(census)},
+            JobOptions(jobs=jobs, ledger=ledger, scheduler=scheduler),
+            budget=budget,
+            progress=progress,
+        )
+        problems += [problem for _, problem in run.items()]
+        extent = f"Checked: coverage, and {len(run.finished):,} of {len(present) + len(again):,} tests of shards."
         if run.interrupted:
             raise KeyboardInterrupt
         if run.missing:
             budget.check()
-            raise CalsynthError(run.error)
+            run.check()
     except (OutOfTime, KeyboardInterrupt) as stop:
-        if not problems:
-            stop.add_note(extent)
-            raise
+        if problems:
+            return Verdict(tuple(problems), subject=subject, checked=(extent,))
+        stop.add_note(extent)
+        raise
     finally:
         forget_plans()
-    return CensusVerdict(tuple(problems), len(numbers), tuple(again))
+    checked = (
+        f"that its {len(numbers):,} shards cover every shape that could be the largest piece",
+        f"its {len(census.sets):,} sets, by the verifier",
+        f"{len(again):,} of {len(numbers):,} shards, by searching them again",
+    )
+    verdict = Verdict(tuple(problems), subject=subject, checked=checked)
+    if left := len(numbers) - len(again):
+        return verdict.joined(taken_on_trust(f"that no set is missing from the other {left:,} shards"))
+    return verdict if problems else verdict.joined(Verdict(evidence=census.evidence))
 
 
 def headline_problems(census: Census) -> Iterator[str]:
@@ -102,17 +101,38 @@ def headline_problems(census: Census) -> Iterator[str]:
             yield f"the evidence is not what the shards give: {search_evidence(census)}, for {scope_of(census)}"
 
 
+def _shard_problems(census: Census, job: int, budget: Budget) -> Iterator[str]:
+    question, number = census.question, abs(job)
+    plan, shard = plan_for(question), census.shards[number]
+    if job > 0:
+        yield from filter(None, [shard_problem(plan, number, shard), set_problem(question, number, shard, budget)])
+        return
+    # Branch counts are not compared: tuning changes them, and they are no part of the claim.
+    sets, _ = plan.sets(plan.leaders(number, budget), budget)
+    if set(sets) != set(shard.sets):
+        yield f"shard {number} gives other sets: {len(sets)}, where {len(shard.sets)} are recorded"
+
+
+def _sample(census: Census, numbers: list[int], size: int, generator: random.Random) -> Iterator[int]:
+    with_sets = {number for number in numbers if _held_a_set(census.shards[number], census.question)}
+    for kind in sorted(with_sets), sorted(set(numbers) - with_sets):
+        yield from generator.sample(kind, min(size, len(kind)))
+
+
 def _held_a_set(shard: Shard, question: Question) -> bool:
     """By its own count of branches too, in case the set was taken out. Further rules may drop sets rightly."""
     plain = Question(question.puzzle, question.pieces, question.min_size, question.max_size, question.required)
     return bool(shard.sets) or (question == plain and any(shard.branches[question.pieces - 1 :]))
 
 
-def _other_results(census: Census, again: Mapping[int, Shard]) -> Iterator[str]:
-    # Branch counts are not compared: tuning changes them, and they are no part of the claim.
-    for number, shard in again.items():
-        if set(shard.sets) != set(stored := census.shards[number].sets):
-            yield f"shard {number} gives other sets: {len(shard.sets)}, where {len(stored)} are recorded"
+def _digest(census: Census) -> str:
+    """Keeps the ledger of one record's check from vouching for another."""
+    digest = hashlib.sha256()
+    names = {piece: str(piece) for piece in {piece for pieces in census.sets for piece in pieces}}
+    for number, shard in census.shards.items():
+        sets = [[names.get(piece) or str(piece) for piece in pieces] for pieces in shard.sets]
+        digest.update(repr((number, shard.leaders, shard.checksum, sets)).encode())
+    return digest.hexdigest()
 
 
 def _coverage_problems(census: Census, numbers: list[int]) -> Iterator[str]:

@@ -21,7 +21,7 @@ def quoted_none(question: Question) -> Evidence | None:
     detail = (
         f"quoted from a record, not run now: there are no {census.evidence.scope}, as {census.evidence.detail}. "
         + ("Fewer pieces could be split into as many. " if question.pieces < census.question.pieces else "")
-        + f"To check the record: calsynth check-census {shlex.quote(str(_RECORD))}"
+        + f"To check the record: calsynth verify {shlex.quote(str(_RECORD))}"
     )
     return Evidence(census.evidence.kind, question.describe(), detail)
 

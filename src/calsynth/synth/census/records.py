@@ -1,13 +1,13 @@
-"""A census and its file, which is a collection with a line for each shard."""
+"""A census: a collection, with an account of each shard that was searched."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, ClassVar
 
-from calsynth.model.collections import Collection, collection_from_record, collection_record, size_profiles
+from calsynth.model.collections import Collection
 from calsynth.model.errors import InputError, quote
 from calsynth.model.files import FilePath
-from calsynth.model.records import Record, disagreements, load_json, needed, optional, save_json, whole_numbers
+from calsynth.model.records import needed, whole_numbers
 from calsynth.model.shapes import Pieces
 
 _COLUMNS = ("leaders", "checksum", "sets", "cpu milliseconds", "branches with 1, 2, … pieces")
@@ -36,60 +36,45 @@ class Census(Collection):
     search: int = 1
     """The version of the search that ran all its shards."""
 
+    kind: ClassVar[str] = "census"
+
     @property
     def cpu_seconds(self) -> float:
         return sum(shard.milliseconds for shard in self.shards.values()) / 1000
 
+    def summary(self) -> dict[str, Any]:
+        return super().summary() | {"cpu_seconds": self.cpu_seconds, "shard_columns": _COLUMNS}
 
-def census_record(census: Census) -> dict[str, Any]:
-    rows = {
-        str(number): [shard.leaders, shard.checksum, len(shard.sets), shard.milliseconds, *shard.branches]
-        for number, shard in census.shards.items()
-    }
-    return collection_record(census) | {
-        "version": census.version,
-        "search": census.search,
-        "largest": census.largest and list(census.largest),
-        "cpu_seconds": census.cpu_seconds,
-        "missing": list(census.missing),
-        "shard_columns": list(_COLUMNS),
-        "shards": rows,
-    }
+    @staticmethod
+    def to_file(record: dict[str, Any]) -> dict[str, Any]:
+        """A shard is one row of numbers. Its sets are the next so many of `sets`."""
+        rows = {
+            number: [shard["leaders"], shard["checksum"], len(shard["sets"]), shard["milliseconds"], *shard["branches"]]
+            for number, shard in record["shards"].items()
+        }
+        return record | {"shards": rows}
 
-
-def census_from_record(record: Record) -> Census:
-    """Reads what the record claims. `check_census` says whether it holds."""
-    rows = needed(record, "shards", dict)
-    collection = collection_from_record(record)
-    shards, taken = {}, 0
-    # The sets are listed shard by shard, and a tool that sorts a file's keys would put 10000 before 9000.
-    for name in sorted(rows, key=lambda name: (len(name), name)):
-        row = whole_numbers(rows, name)
-        if not (name.isascii() and name.isdecimal() and len(name) < 10) or len(row) < len(_COLUMNS):
-            raise InputError(f"the shard {quote(name)} is malformed")
-        leaders, checksum, count, milliseconds, *branches = row
-        shards[int(name)] = Shard(leaders, checksum, collection.sets[taken : taken + count], milliseconds, (*branches,))
-        taken += count
-    if taken != len(collection.sets):
-        raise InputError(f"the shards account for {taken} sets, but {len(collection.sets)} are listed")
-    for problem in disagreements(record, {"profiles": size_profiles(collection.sets)}):
-        raise InputError(problem)
-    largest = whole_numbers(record, "largest")
-    if len(largest) not in (0, 2):
-        raise InputError("'largest' must be two sizes")
-    return Census(
-        **vars(collection),
-        largest=(largest[0], largest[1]) if largest else None,
-        shards=shards,
-        missing=whole_numbers(record, "missing"),
-        version=needed(record, "version", str),
-        search=optional(record, "search", int) or 1,
-    )
+    @staticmethod
+    def from_file(record: dict[str, Any]) -> dict[str, Any]:
+        rows, sets = needed(record, "shards", dict), needed(record, "sets", list)
+        shards, taken = {}, 0
+        # A tool that sorts a file's keys would put 10000 before 9000.
+        for number in sorted(rows, key=lambda number: (len(number), number)):
+            if len(row := whole_numbers(rows, number)) < len(_COLUMNS):
+                raise InputError(f"the shard {quote(number)} is malformed")
+            leaders, checksum, count, milliseconds, *branches = row
+            shard = {"leaders": leaders, "checksum": checksum, "milliseconds": milliseconds, "branches": branches}
+            shards[number] = shard | {"sets": sets[taken : taken + count]}
+            taken += count
+        if taken != len(sets):
+            raise InputError(f"the shards account for {taken} sets, but {len(sets)} are listed")
+        return record | {"shards": shards}
 
 
 def load_census(path: FilePath) -> Census:
-    return load_json(path, census_from_record)
+    """Reads what the file claims. `check_census` says whether it holds."""
+    return Census.load(path)
 
 
 def save_census(census: Census, path: FilePath) -> None:
-    save_json(census_record(census), path)
+    census.save(path)

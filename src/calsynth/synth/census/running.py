@@ -6,12 +6,12 @@ from functools import partial
 
 from calsynth import __version__
 from calsynth.jobs.runs import JobOptions, Run, run_shards
-from calsynth.model.answer_files import question_record
-from calsynth.model.answers import Evidence, Status
+from calsynth.model.answers import Evidence, Provenance, Status
 from calsynth.model.budget import Budget
 from calsynth.model.errors import InputError, listing
 from calsynth.model.piece_text import parse_pieces
 from calsynth.model.progress import Progress, silent
+from calsynth.model.question_files import question_record
 from calsynth.model.questions import Question
 from calsynth.model.rules import rules_argument
 from calsynth.model.stopping import stoppable
@@ -51,9 +51,10 @@ def take_census(
     budget = Budget(options.time_limit)
     # Until the earlier shards have been checked they are only carried along, so that being stopped loses none.
     census = Census(question, "unknown", largest=largest, version=__version__, search=SEARCH_VERSION)
+    census = replace(census, provenance=Provenance(method=METHOD))
     if resume and resume.search != SEARCH_VERSION and resume.status == "unknown":
         note = f"The {len(resume.shards):,} shards to resume are from another version of the search, and were not used."
-        census = replace(census, stats={"note": note})
+        census = replace(census, note=note)
     elif resume:
         census = _with_shards(replace(census, search=resume.search), resume.shards)
     try:
@@ -71,13 +72,13 @@ def scope_of(census: Census) -> str:
     return census.question.describe() + (f", among sets{restriction}" if restriction else "")
 
 
-def run_numbers(
+def _run_numbers(
     question: Question,
     numbers: Iterable[int],
     options: JobOptions,
     budget: Budget,
     progress: Progress,
-    quote: bool = False,
+    quote: bool,
 ) -> tuple[dict[int, Shard], Run]:
     identity = {"work": METHOD, "question": question_record(question)}
     task = partial(run_shard, question)
@@ -136,11 +137,11 @@ def _searched(
     todo.sort(key=lambda number: checksum([number]))
     if todo and census.search != SEARCH_VERSION:
         raise InputError("the census to resume is from another version of the search, so no shard can be added to it")
-    fresh, run = run_numbers(question, todo, options, budget, progress, quote=not census.shards)
+    fresh, run = _run_numbers(question, todo, options, budget, progress, quote=not census.shards)
     census = _with_shards(replace(census, search=run.search) if todo else census, {**census.shards, **fresh})
     missing = tuple(sorted(set(numbers).difference(census.shards)))
-    remarks = {name: text for name, text in [("note", todo and run.note), ("error", run.error)] if text}
-    census = replace(census, missing=missing, interrupted=run.interrupted, stats={**census.stats, **remarks})
+    note = run.note if todo and run.note else census.note
+    census = replace(census, missing=missing, interrupted=run.interrupted, note=note, error=run.error)
     if missing:
         return census
     for number, shard in census.shards.items():

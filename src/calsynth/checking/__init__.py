@@ -1,0 +1,1 @@
+"""`verify`: one check for every kind of file that calsynth writes."""

@@ -1,0 +1,102 @@
+"""Checks the results that list sets: each set by the verifier, and the headline against the contents."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from calsynth.checking.options import Checking
+from calsynth.model.answers import Answer
+from calsynth.model.collections import Collection
+from calsynth.model.errors import InputError
+from calsynth.model.rules import rules_argument
+from calsynth.model.verdicts import Verdict
+from calsynth.studies.generating import Runs, ending_question
+from calsynth.studies.refusing import Refusals
+from calsynth.synth.census.checking import check_census
+from calsynth.synth.census.method import is_quick
+from calsynth.synth.census.records import Census
+from calsynth.synth.collecting import verify_collection
+from calsynth.synth.driver import synthesize
+from calsynth.synth.given_sets import verify_each, verify_set
+from calsynth.synth.headlines import answer_headline, collection_headline
+from calsynth.synth.options import Options
+from calsynth.verify import wrongly_unsolved
+
+
+def check_answer(answer: Answer, how: Checking) -> Verdict:
+    if answer.pieces:
+        verdict = verify_set(answer, budget=how.budget)
+        return verdict.joined(Verdict(tuple(wrongly_unsolved(answer, how.budget)))) if verdict.valid else verdict
+    headline = _with_a_claim(answer_headline(answer), answer.status)
+    if headline.valid and answer.status == "none" and (again := _none_afresh(answer, how)):
+        return again
+    return headline.joined(Verdict(checked=("that its evidence is about its question",)))
+
+
+def _none_afresh(answer: Answer, how: Checking) -> Verdict | None:
+    """By counting cells or by the census, where that is quick."""
+    question = answer.question
+    if not rules_argument(question) and (question.maximize or not is_quick(question)):
+        return None
+    again = synthesize(question, Options(method="census", jobs=1, time_limit=how.budget.remaining))
+    if again.interrupted:
+        raise KeyboardInterrupt
+    how.budget.check()
+    subject = f"no {question.describe()}"
+    if again.status == "found":
+        return Verdict((f"there is such a set: {' '.join(map(str, again.pieces))}",), subject=subject)
+    if again.status == "unknown":
+        return None
+    checked, unchecked = f"that there is none, afresh ({again.evidence})", f"its own evidence ({answer.evidence})"
+    return Verdict(subject=subject, checked=(checked,), unchecked=(unchecked,), evidence=again.evidence)
+
+
+def check_collection(collection: Collection, how: Checking) -> Verdict:
+    headline = collection_headline(collection)
+    if not collection.sets:
+        return _with_a_claim(headline, collection.status)
+    return headline.joined(of_many_sets(verify_collection(collection, budget=how.budget)))
+
+
+def check_census_record(census: Census, how: Checking) -> Verdict:
+    where = replace(how.where, time_limit=how.budget.remaining)
+    return check_census(census, how.sample_size, how.seed, also=how.shards, progress=how.progress, **vars(where))
+
+
+def check_runs(runs: Runs, how: Checking) -> Verdict:
+    if not (question := runs.question):
+        raise InputError("the key 'question' is missing")
+    claims = [Answer(ending_question(question, ending), "unknown", ending) for ending in runs.endings]
+    subject = f"{len(claims)} sets that fit on each of {len(question.required)} targets of {question.puzzle.name}"
+    about = Verdict(
+        subject=f"{subject} ({question.puzzle.flip_rule})",
+        unchecked=("the number of pieces and the rules for them, which a run may not reach",),
+    )
+    return about.joined(of_many_sets(verify_each(claims, how.budget)))
+
+
+def check_refusals(refusals: Refusals, how: Checking) -> Verdict:
+    question, forbidden = refusals.question, set(refusals.question.forbidden)
+    sets = refusals.refusers + refusals.near_misses
+    problems = []
+    for number, each in enumerate(sets, 1):
+        is_refuser = number <= len(refusals.refusers)
+        belongs = not each.unsolved and set(each.rejected) <= forbidden if is_refuser else {*each.rejected} == forbidden
+        if not belongs or len(each.pieces) not in refusals.counts:
+            problems.append(f"set {number} is not of the kind that its list holds")
+    subject = f"what each of {len(sets)} sets solves and refuses on {question.puzzle.name}"
+    about = Verdict(tuple(problems), subject=f"{subject} ({question.puzzle.flip_rule})")
+    return about.joined(of_many_sets(verify_each([each.claim(question) for each in sets], how.budget)))
+
+
+def of_many_sets(verdicts: Sequence[Verdict]) -> Verdict:
+    """With the first problem of each set."""
+    problems = [f"set {number}: {each.problems[0]}" for number, each in enumerate(verdicts, 1) if each.problems]
+    checked = f"{len(verdicts):,} sets by the verifier, of which {len(verdicts) - len(problems):,} are valid"
+    return replace(Verdict().joined(*verdicts), problems=tuple(problems), checked=(checked,))
+
+
+def _with_a_claim(headline: Verdict, status: str) -> Verdict:
+    """For a result without a set. It may still say that there is none, or none above a bound."""
+    if headline.valid and not headline.in_part:
+        raise InputError(f"it holds no set and no bound, so nothing was checked: its status is {status}")
+    return replace(headline, subject=f"no {headline.subject}") if status == "none" else headline
