@@ -10,7 +10,7 @@ from calsynth import JobOptions, Question, prove_by_cubes
 from calsynth.backends.proof_checkers import checked
 from calsynth.backends.provers import decide
 from calsynth.encodings.dimacs import Dimacs
-from calsynth.jobs.processes import Child
+from calsynth.jobs.children import Child, Inbox
 from calsynth.model.budget import Budget, OutOfTime
 from calsynth.testing.brute_force import random_puzzle
 
@@ -117,9 +117,9 @@ def test_a_prover_on_a_dask_worker_ends_with_the_command(install, tmp_path):
 def test_a_check_that_is_killed_leaves_nothing(install, tmp_path):
     lingerer = Lingerer(tmp_path)
     install("drat-trim", lingerer.script)
-    child = Child(lambda: [checked(FORMULA, [b"1 0\n0\n"])])
+    child = Child(lambda _: [checked(FORMULA, [b"1 0\n0\n"])], Inbox())
     assert lingerer.has_started(PATIENCE_SECONDS) and list((tmp_path / "scratch").iterdir())
-    child.stop()
+    child.kill()
     assert lingerer.has_ended()
     patience = Budget(PATIENCE_SECONDS)
     while list((tmp_path / "scratch").iterdir()):

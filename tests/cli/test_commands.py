@@ -63,9 +63,9 @@ def test_shapes(calsynth):
     assert calsynth("shapes", "--max-size", 8, "--fitting", "--json").json["counts"]["8"] == 368
 
 
-def test_verify_an_answer_from_a_pipe(calsynth, tmp_path, year):
+def test_verify_an_answer_from_a_pipe(calsynth_process, tmp_path, year):
     save_answer(year, tmp_path / "year.json")
-    result = calsynth("verify", "/dev/stdin", "--json", input=(tmp_path / "year.json").read_text())
+    result = calsynth_process("verify", "/dev/stdin", "--json", input=(tmp_path / "year.json").read_text())
     assert result.returncode == 0
     assert (result.json["valid"], result.json["unsolved"], result.json["rejected"]) == (True, [], [])
 

@@ -41,11 +41,11 @@ SMALL = parse_puzzle(board(MONTHS[:3] + DAYS[:4], 4))
     ],
     ids=lambda value: value[0] if isinstance(value, list) else "",
 )
-def test_no_step_ignores_the_limit(calsynth, tmp_path, command, said):
+def test_no_step_ignores_the_limit(calsynth_process, tmp_path, command, said):
     """Each would take ten seconds or far more. Processor time does not depend on the machine's load."""
     (tmp_path / "years.toml").write_text(MANY_TARGETS)
     before = resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime
-    result = calsynth(*command, "--puzzle", "years.toml", "--time-limit", 0.3)
+    result = calsynth_process(*command, "--puzzle", "years.toml", "--time-limit", 0.3)
     assert result.returncode == 3 and said in result.stdout
     assert resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime - before < 6
 

@@ -55,8 +55,8 @@ def test_a_closed_pipe_ends_quietly(arguments):
     assert (result.returncode, result.stderr) == (141, b"")
 
 
-def test_a_closed_stdout_still_saves_the_result(calsynth, tmp_path):
-    assert calsynth("solve", "--json", "-o", "today.json", preexec_fn=lambda: os.close(1)).returncode == 0
+def test_a_closed_stdout_still_saves_the_result(calsynth_process, tmp_path):
+    assert calsynth_process("solve", "--json", "-o", "today.json", preexec_fn=lambda: os.close(1)).returncode == 0
     assert json.loads((tmp_path / "today.json").read_text())["status"] == "found"
 
 
@@ -68,9 +68,9 @@ def test_a_full_disk_under_stdout(arguments):
     assert (result.returncode, result.stderr) == (2, b"calsynth: output: No space left on device\n")
 
 
-def test_a_full_disk_keeps_the_old_file_and_prints_the_result(calsynth, tmp_path):
+def test_a_full_disk_keeps_the_old_file_and_prints_the_result(calsynth_process, calsynth_process, tmp_path):
     (tmp_path / "counts.json").write_text("old")
-    result = calsynth(
+    result = calsynth_process(
         "count", "-o", "counts.json", "--json",
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100)),
         env=os.environ | {"PYTHONDONTWRITEBYTECODE": "1"},

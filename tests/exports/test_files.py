@@ -43,11 +43,11 @@ def test_no_clause_repeats_a_variable():
 
 
 @pytest.mark.parametrize(("name", "encoding"), [("f.icnf.gz", "catalogue"), ("f.wcnf.xz", "motions")])
-def test_the_bytes_repeat_in_another_process(calsynth, tmp_path, name, encoding):
+def test_the_bytes_repeat_in_another_process(calsynth_process, tmp_path, name, encoding):
     (tmp_path / "board.txt").write_text("Jan Feb *\n1 2 *\n* * 3\n")
     for seed in "12":
         flags = "--puzzle", "board.txt", "--pieces", 3, "--encoding", encoding, "-o", seed + name
-        assert not calsynth("export", *flags, env=os.environ | {"PYTHONHASHSEED": seed}).returncode
+        assert not calsynth_process("export", *flags, env=os.environ | {"PYTHONHASHSEED": seed}).returncode
     assert (tmp_path / f"1{name}").read_bytes() == (tmp_path / f"2{name}").read_bytes()
 
 

@@ -80,12 +80,12 @@ def test_a_proof_against_two_pieces_on_the_real_board(tmp_path, flags):
         decode(own, proof=proof)
 
 
-def test_a_proof_through_a_pipe(calsynth, tmp_path):
+def test_a_proof_through_a_pipe(calsynth_process, tmp_path):
     export(UNSOLVABLE, tmp_path / "f.cnf", Choices(encoding="motions"))
     subprocess.run([require("cadical"), "f.cnf", "proof"], cwd=tmp_path, capture_output=True)
     (tmp_path / "proof.gz").write_bytes(gzip.compress((tmp_path / "proof").read_bytes()))
     with subprocess.Popen(["cat", "proof.gz"], cwd=tmp_path, stdout=subprocess.PIPE) as cat:
-        decoded = calsynth("decode", "f.cnf", "--proof", "-", "--json", stdin=cat.stdout)
+        decoded = calsynth_process("decode", "f.cnf", "--proof", "-", "--json", stdin=cat.stdout)
     assert (decoded.returncode, decoded.json["evidence"]["kind"]) == (1, "checked proof")
 
 
@@ -186,14 +186,14 @@ def test_the_unsat_of_another_formula(tmp_path):
         decode(tmp_path / "own.cnf", run("cadical", tmp_path / "other.cnf"))
 
 
-def test_the_command_line_on_the_real_board(calsynth, tmp_path):
+def test_the_command_line_on_the_real_board(calsynth, calsynth_process, tmp_path):
     question = "--pieces", 7, "--dates", "Aug 17", "--min-size", 5, "--max-size", 6, "--palette", 3
     assert "NOT mean" in calsynth("export", *question, "-o", "f.cnf").stdout
     decoded = calsynth("decode", "f.cnf", run("cadical", tmp_path / "f.cnf"), "--json", "-o", "set.json")
     assert (decoded.returncode, decoded.json["status"], list(decoded.json["tilings"])) == (0, "found", ["Aug 17"])
     assert "Aug 17" not in decoded.json["other_unsolved"]
     assert calsynth("verify", "set.json", "--json").json["valid"]
-    assert calsynth("decode", "f.cnf", "-", input="s UNSATISFIABLE\n").returncode == 3
+    assert calsynth_process("decode", "f.cnf", "-", input="s UNSATISFIABLE\n").returncode == 3
 
 
 def test_qdimacs(tmp_path):

@@ -75,7 +75,7 @@ def test_a_killed_run_resumes(board, undisturbed, tmp_path):
     with started("-c", SLOW_CENSUS, board, ledger) as process:
         wait_for(lambda: ledger.exists() and ledger.stat().st_size and len(read_ledger(ledger)[1]) >= 3)
         workers = psutil.Process(process.pid).children()
-    assert process.returncode == -9 and len(workers) == 4  # Each has a guard.
+    assert process.returncode == -9 and len(workers) == 3  # Two, and their guard.
     wait_for(lambda: all(map(has_ended, workers)))
     before = read_ledger(ledger)[1]
     assert len(before) < len(undisturbed["shards"])
@@ -85,10 +85,14 @@ def test_a_killed_run_resumes(board, undisturbed, tmp_path):
 
 
 NESTED = """
-import subprocess, sys
+import ctypes, subprocess, sys
 from calsynth import Budget
 from calsynth.jobs.processes import in_child
-solver = lambda: subprocess.run(["sh", "-c", "sleep 200 & touch " + sys.argv[1] + "; wait"])
+
+def solver(sign=sys.argv[1]):
+    program = subprocess.Popen(["sh", "-c", f"sleep 200 & sleep 0.2; touch {sign}; wait"])
+    ctypes.PyDLL(None).sleep(200)  # Holds the GIL, as CaDiCaL does, so that the worker cannot end itself.
+
 in_child(lambda: in_child(solver, Budget()), Budget())
 """
 

@@ -9,6 +9,7 @@ import pytest
 
 from calsynth.jobs.ledger import read_ledger
 from calsynth.jobs.runs import JobOptions, run_shards
+from calsynth.model.budget import Budget
 from calsynth.model.errors import InputError
 
 WORK = {"work": "squares", "question": {"pieces": 3}}
@@ -50,7 +51,14 @@ def test_a_resumed_run_does_only_what_is_missing(ledger):
 
 
 def test_the_time_limit_stops_a_shard_that_never_polls():
-    run = run_shards(hang_from_three, range(6), WORK, JobOptions(jobs=2, time_limit=1))
+    class UntilThreeAreDone(Budget):
+        remaining = 60
+
+    def count(figures):
+        budget.remaining = 0 if figures["shards"] == "3/6" else 60
+
+    budget = UntilThreeAreDone(60)
+    run = run_shards(hang_from_three, range(6), WORK, JobOptions(jobs=2), budget=budget, progress=count)
     assert (list(run.finished), run.missing, run.error) == ([0, 1, 2], (3, 4, 5), None)
 
 

@@ -44,16 +44,16 @@ OVERSIZED = {
 
 
 @pytest.mark.parametrize("case", OVERSIZED)
-def test_oversized_input_is_refused(calsynth, tmp_path, case):
+def test_oversized_input_is_refused(calsynth_process, tmp_path, case):
     flag, make_text, message = OVERSIZED[case]
     (tmp_path / "input").write_text(make_text())
-    result = calsynth("verify", flag, "input", preexec_fn=capped)
+    result = calsynth_process("verify", flag, "input", preexec_fn=capped)
     assert result.returncode == 2
     assert message in result.stderr and len(result.stderr) < 300
 
 
-def test_an_endless_file_is_refused(calsynth):
-    result = calsynth("verify", "/dev/zero", preexec_fn=capped)
+def test_an_endless_file_is_refused(calsynth_process):
+    result = calsynth_process("verify", "/dev/zero", preexec_fn=capped)
     assert (result.returncode, "limit of 64 MB" in result.stderr) == (2, True)
 
 

@@ -51,7 +51,7 @@ def test_a_palette_s_bound_is_kept_apart():
     assert not answer.optimal and answer.evidence is None
 
 
-def test_widening_stops_at_its_limit_without_a_claim(monkeypatch):
+def test_widening_stops_at_its_limit_without_a_claim(monkeypatch, without_workers):
     monkeypatch.setattr(widening, "MAX_WIDENED_SHAPES", 1)
     answer = synthesize(Question(random_puzzle(3, cells=14), 2, maximize=True), ALONE)
     assert not answer.optimal and "Other sets may" in answer.note and "would pass the limit" in answer.note

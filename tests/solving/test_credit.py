@@ -49,7 +49,7 @@ def forget_registrations(monkeypatch):
 
 
 @pytest.fixture
-def methods_started(monkeypatch):
+def methods_started(monkeypatch, without_workers):
     """Runs a question to the end, with each method replaced by one that says its name and ends."""
     monkeypatch.setattr(scheduler, "run_method", lambda name, *_: iter([Finding(name)]))
 

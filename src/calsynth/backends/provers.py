@@ -1,22 +1,22 @@
 """SAT solvers that write proofs: PySAT's CaDiCaL, or a program that takes a formula and a file for its proof."""
 
 import contextlib
-import os
-import tempfile
+import time
 from collections.abc import Iterator
-from multiprocessing.connection import wait
+from typing import IO
 
 from calsynth.backends.proof_checkers import CheckedProof, checked
 from calsynth.encodings.dimacs import Dimacs
 from calsynth.encodings.interrupts import pysat_interruptible
-from calsynth.jobs.processes import HEARTBEAT_SECONDS
-from calsynth.jobs.programs import running, wait_for
+from calsynth.jobs.launching import Process
+from calsynth.jobs.programs import running, scratch_folder, wait_for
 from calsynth.model.budget import Budget
 from calsynth.model.errors import CalsynthError, InputError, quote
 
 Model = frozenset[int]
 
 _CHUNK_BYTES = 1 << 16
+_POLL_SECONDS = 0.005
 
 
 def proof_or_model(formula: Dimacs) -> bytes | Model:
@@ -53,38 +53,35 @@ def decide(formula: Dimacs, program: str | None, budget: Budget) -> CheckedProof
     return outcome
 
 
-def _arriving(pipe: int, budget: Budget) -> Iterator[bytes]:
-    """Heeds the budget while the prover is silent too. On a cluster's worker nothing else would stop it."""
+def _arriving(proof: IO[bytes], prover: Process, budget: Budget) -> Iterator[bytes]:
+    """Follows the growing file. It heeds the budget meanwhile, since on a cluster nothing else would stop a prover."""
     while True:
         budget.check()
-        if wait([pipe], HEARTBEAT_SECONDS):
-            if not (chunk := os.read(pipe, _CHUNK_BYTES)):
-                return
+        has_ended = prover.poll() is not None
+        if chunk := proof.read(_CHUNK_BYTES):
             yield chunk
+        elif has_ended:
+            return
+        else:
+            time.sleep(_POLL_SECONDS)
 
 
 def _by_program(formula: Dimacs, program: str, budget: Budget) -> CheckedProof | Model:
-    """The proof goes through a pipe, and is checked while the solver runs."""
+    """The proof goes to a scratch file, and is checked while the solver runs."""
     from calsynth.backends.model_check import first_unsatisfied
     from calsynth.backends.solver_output import parse_solver_output
 
-    reading, writing = os.pipe()
-    with (
-        tempfile.TemporaryFile() as cnf,
-        tempfile.TemporaryFile() as log,
-        open(reading, "rb"),
-        contextlib.ExitStack() as stack,
-    ):
-        with open(writing, "wb"):
-            cnf.write(formula.text())
-            cnf.seek(0)
-            handles = cnf.fileno(), writing
-            command = [*prover_command(program), *(f"/dev/fd/{handle}" for handle in handles)]
-            try:
-                solver = stack.enter_context(running(command, log, handles))
-            except OSError as error:
-                raise InputError(f"cannot run {quote(program)}: {error.strerror}") from error
-        verdict = checked(formula, _arriving(reading, budget), budget)
+    with scratch_folder() as folder, contextlib.ExitStack() as stack:
+        cnf, proof = folder / "formula.cnf", folder / "proof"
+        cnf.write_bytes(formula.text())
+        proof.touch()
+        log = stack.enter_context(open(folder / "printed", "w+b"))
+        growing = stack.enter_context(open(proof, "rb", buffering=0))
+        try:
+            solver = stack.enter_context(running([*prover_command(program), str(cnf), str(proof)], log))
+        except OSError as error:
+            raise InputError(f"cannot run {quote(program)}: {error.strerror}") from error
+        verdict = checked(formula, _arriving(growing, solver, budget), budget)
         wait_for(solver, budget)
         if not verdict.flaw:
             return verdict

@@ -32,7 +32,7 @@ def export_command(
     json: Json = False,
 ) -> Exit:
     """Write a question as a formula for an outside solver."""
-    to_stdout = path.exists() and path.samefile("/dev/stdout")
+    to_stdout = path.exists() and Path("/dev/stdout").exists() and path.samefile("/dev/stdout")
     with live_progress() as progress:
         question, choices = asked.question(pieces), how.choices()
         written = export(question, path, choices, format=format, cubes=cubes, size_limit=size_limit, progress=progress)

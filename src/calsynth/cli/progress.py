@@ -14,10 +14,7 @@ _ERASE_LINE = "\r\x1b[K"
 
 @contextlib.contextmanager
 def live_progress() -> Iterator[Progress]:
-    """One line that a terminal keeps rewriting; elsewhere, a line every ten seconds.
-
-    It uses no thread, because searches fork.
-    """
+    """One line that a terminal keeps rewriting; elsewhere, a line every ten seconds."""
     terminal = sys.stderr.isatty()
     start = last_shown = time.monotonic()
 

@@ -18,5 +18,6 @@ def pysat_interruptible() -> Iterator[None]:
             raise
         # PySAT jumps out of its handler, which stays installed, with the signal blocked.
         signal.signal(signal.SIGINT, handler)
-        signal.pthread_sigmask(signal.SIG_UNBLOCK, {signal.SIGINT})
+        if hasattr(signal, "pthread_sigmask"):  # Windows blocks no signals.
+            signal.pthread_sigmask(signal.SIG_UNBLOCK, {signal.SIGINT})
         raise KeyboardInterrupt from None

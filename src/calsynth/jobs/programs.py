@@ -1,36 +1,29 @@
 """Outside programs and their scratch files, neither of which outlasts the work, however that ends."""
 
 import contextlib
-import os
-import signal
+import shutil
 import subprocess
 import tempfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import IO
 
-from calsynth.jobs.processes import HEARTBEAT_SECONDS, KILL_GROUP, release_guard, start_guard
+from calsynth.jobs.launching import Process, end, forget, launch, watch
+from calsynth.jobs.processes import HEARTBEAT_SECONDS
 from calsynth.model.budget import Budget
 
 
 @contextlib.contextmanager
-def running(command: Sequence[str], log: IO[bytes], handles: Sequence[int] = ()) -> Iterator["subprocess.Popen[bytes]"]:
-    """Starts a program that prints to `log` and inherits `handles`. It and its children are killed after the block."""
-    guard, program = start_guard(KILL_GROUP), None
+def running(command: Sequence[str], log: IO[bytes], complaints: IO[bytes] | None = None) -> Iterator[Process]:
+    """Starts a program, which is killed after the block with its children. Without `complaints`, all goes to `log`."""
+    program = launch(command, stdin=subprocess.DEVNULL, stdout=log, stderr=complaints or log)
     try:
-        program = subprocess.Popen(
-            command, stdin=subprocess.DEVNULL, stdout=log, stderr=log, pass_fds=handles, process_group=guard.pid
-        )
         yield program
     finally:
-        with contextlib.suppress(ProcessLookupError, PermissionError):
-            os.killpg(guard.pid, signal.SIGKILL)
-        release_guard(guard)
-        if program:
-            program.wait()
+        end(program)
 
 
-def wait_for(program: "subprocess.Popen[bytes]", budget: Budget) -> None:
+def wait_for(program: Process, budget: Budget) -> None:
     """Raises `OutOfTime` if the budget ends before the program does."""
     while program.poll() is None:
         budget.check()
@@ -42,8 +35,9 @@ def wait_for(program: "subprocess.Popen[bytes]", budget: Budget) -> None:
 def scratch_folder() -> Iterator[Path]:
     """A temporary folder that is removed even if this process is killed, which is how time limits are kept."""
     folder = tempfile.mkdtemp(prefix="calsynth-")
-    guard = start_guard('command -p rm -rf -- "$1"', folder)
     try:
+        watch(folder)
         yield Path(folder)
     finally:
-        release_guard(guard)
+        shutil.rmtree(folder, ignore_errors=True)
+        forget(folder)

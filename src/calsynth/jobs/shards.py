@@ -12,13 +12,12 @@ from calsynth.model.budget import Budget
 from calsynth.model.errors import CalsynthError
 
 Task = Callable[[int, Budget], Any]
-"""From a shard's number to a JSON value. It may be called twice for a number, and must pickle to run on a cluster.
+"""From a shard's number to a JSON value. It may be called twice for a number, and must pickle.
 
 A task may be a generator, whose result is the list of all that it yields. If it is stopped on this machine, what it
 has yielded so far is kept, though not in the ledger.
 
-Workers live for the whole run, so a task can keep heavy tables in a cache. Local workers are forked, and share the
-tables that were built before the run.
+Workers live for the whole run, so a task can keep heavy tables in a cache. Each worker builds its own.
 """
 
 
@@ -78,6 +77,8 @@ def _as_from_ledger(value: object) -> Any:
 
 
 def _cpu_clock() -> float:
+    from calsynth.jobs.workers import POOL
+
     # By thread, since a cluster's worker may run several shards at once.
     times = os.times()
-    return time.thread_time() + times.children_user + times.children_system
+    return time.thread_time() + times.children_user + times.children_system + POOL.cpu_seconds()

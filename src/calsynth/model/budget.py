@@ -2,6 +2,7 @@
 
 import contextlib
 import math
+import threading
 import time
 from collections.abc import Iterator
 
@@ -12,8 +13,15 @@ class OutOfTime(CalsynthError):
     """The time limit passed before the work was done."""
 
 
+CALLED_OFF = threading.Event()
+"""Set in a worker process whose job is no longer wanted. Every budget of that process is then spent."""
+
+
 class Budget:
-    """Starts its clock when made. The kernel calls `check` many times a second."""
+    """Starts its clock when made. The kernel calls `check` many times a second.
+
+    A copy in another process of the same machine ends at the same moment, since they share the monotonic clock.
+    """
 
     def __init__(self, seconds: float | None = None) -> None:
         if seconds is not None and not seconds >= 0:
@@ -28,7 +36,7 @@ class Budget:
     @property
     def remaining(self) -> float:
         """Seconds left: infinite without a limit, and never negative."""
-        return max(0.0, self._limit - self.elapsed)
+        return 0.0 if CALLED_OFF.is_set() else max(0.0, self._limit - self.elapsed)
 
     def check(self) -> None:
         if not self.remaining:

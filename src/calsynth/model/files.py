@@ -74,7 +74,7 @@ def replacing(path: FilePath) -> Iterator[Path]:
         scratch = final.with_name(f".{os.urandom(4).hex()}.{final.name[-60:]}")
         try:
             yield scratch
-            with scratch.open("rb") as written:
+            with scratch.open("r+b") as written:  # Windows syncs only a file that is open for writing.
                 os.fsync(written.fileno())
             if final.exists():
                 shutil.copymode(final, scratch)

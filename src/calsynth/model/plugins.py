@@ -3,6 +3,7 @@
 import inspect
 import pkgutil
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from functools import cache
 from typing import Any, Generic, TypeVar
 
@@ -16,14 +17,39 @@ Settings = Mapping[str, bool | int | float | str]
 _SWITCHES = {"on": True, "off": False, "true": True, "false": False, "yes": True, "no": False}
 
 
+_registries: dict[str, "Registry[Any]"] = {}
+_adopted: dict[str, dict[str, Any]] = {}
+
+
+@dataclass(frozen=True)
+class Undelivered:
+    """Stands in a worker process for a registered part that could not be sent there."""
+
+    cause: str
+
+
+def registered_parts() -> dict[str, dict[str, Any]]:
+    """All that was registered in Python, by entry point group and name."""
+    return _adopted | {group: registry.registered for group, registry in _registries.items()}
+
+
+def adopt_parts(parts: Mapping[str, dict[str, Any]]) -> None:
+    """Puts another process's `registered_parts` in place of this one's, also for registries not yet imported."""
+    _adopted.clear()
+    _adopted.update(parts)
+    for group, registry in _registries.items():
+        registry.registered = _adopted.get(group, {})
+
+
 class Registry(Generic[T]):
     """The parts of one kind. Each is imported when it is first chosen."""
 
     def __init__(self, kind: str, group: str, built_in: Mapping[str, str], base: type | None = None) -> None:
         """`built_in` says where each part is. A part is a subclass of `base` or, without one, anything callable."""
         self.kind, self.built_in = kind, built_in
-        self.registered: dict[str, T] = {}
         self._group, self._base = f"calsynth.{group}", base
+        self.registered: dict[str, T] = _adopted.get(self._group, {})
+        _registries[self._group] = self
 
     def register(self, name: str, part: T) -> None:
         if name in self.built_in:
@@ -44,7 +70,9 @@ class Registry(Generic[T]):
         if name in self.built_in:
             return self._checked(name, pkgutil.resolve_name(self.built_in[name]))
         if name in self.registered:
-            return self.registered[name]
+            if isinstance(part := self.registered[name], Undelivered):
+                raise InputError(f"the {self.kind} {quote(name)} cannot be sent to a worker process: {part.cause}")
+            return part
         from importlib.metadata import entry_points
 
         for entry in entry_points(group=self._group, name=name):

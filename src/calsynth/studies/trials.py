@@ -2,17 +2,17 @@
 
 import contextlib
 import importlib
-import resource
-import signal
+import math
 import sys
-import time
-from collections.abc import Mapping
+import threading
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, Literal
 
-from calsynth.jobs.processes import in_child
+from calsynth.jobs.processes import in_child, race, usable_cores
 from calsynth.model.answers import Answer
-from calsynth.model.budget import Budget, OutOfTime
+from calsynth.model.budget import CALLED_OFF, Budget, OutOfTime
 from calsynth.model.errors import CalsynthError, InputError
 from calsynth.model.questions import Question
 from calsynth.synth.credit import unused_note
@@ -71,7 +71,7 @@ def run_trial(question: Question, options: Options, cpu_seconds: float, memory_m
     """Raises `OutOfTime` if the budget, which is the whole study's, ends first."""
     clock = Budget()
     try:
-        # The operating system keeps one peak for all the children of a process, so each trial needs a fresh parent.
+        # All that a process starts is measured, so the trial needs a parent that does nothing else.
         return in_child(lambda: _measured(question, options, cpu_seconds, memory_mb), budget)
     except CalsynthError as error:
         budget.check()
@@ -79,22 +79,50 @@ def run_trial(question: Question, options: Options, cpu_seconds: float, memory_m
 
 
 def _measured(question: Question, options: Options, cpu_seconds: float, memory_mb: int) -> Trial:
-    # Imports are not the method's work, so they come before the clock starts.
+    with _fresh_workers(options), contextlib.closing(_Limits(cpu_seconds, memory_mb)) as limits:
+        try:
+            trial = _from_answer(synthesize(question, replace(options, time_limit=None), progress=limits.check))
+        except _OutOfMemory:
+            trial = Trial("memout", limits.clock.elapsed, **_effort(limits.figures))
+        except CalsynthError as error:
+            status: Ending = "unsupported" if isinstance(error, InputError) else "crash"
+            trial = Trial(status, limits.clock.elapsed, note=str(error))
+        cpu, peak = limits.cost()
+    if limits.is_out_of_time and not (trial.note or "").startswith("contradiction"):
+        trial = replace(trial, status="timeout")
+    return replace(trial, cpu_seconds=cpu, peak_mb=peak, status="memout" if peak > memory_mb else trial.status)
+
+
+@contextlib.contextmanager
+def _fresh_workers(options: Options) -> Iterator[None]:
+    """No trial gains from an earlier one's caches, or pays for its memory. Imports are done before the clock starts."""
+    from calsynth.jobs.workers import POOL
+
+    POOL.kill_all()
+    _clear_caches()
+    own_option_names(named_parts(options))
+    try:
+        for _ in race([partial(_import_parts, options)] * (options.jobs or usable_cores()), Budget()):
+            pass  # A part that cannot be imported fails again in the search, which reports it.
+        yield
+    finally:
+        POOL.kill_all()
+
+
+def _import_parts(options: Options) -> tuple[()]:
     own_option_names(named_parts(options))
     if options.method in (AUTO, *SOLVER_METHODS, "lns") and options.backend in _SOLVER_MODULES:
         importlib.import_module(_SOLVER_MODULES[options.backend])
-    meter = _Meter(cpu_seconds, memory_mb)
-    try:
-        trial = _from_answer(synthesize(question, replace(options, time_limit=None), progress=meter.poll))
-    except _OutOfMemory:
-        trial = Trial("memout", meter.clock.elapsed, **_effort(meter.figures))
-    except CalsynthError as error:
-        status: Ending = "unsupported" if isinstance(error, InputError) else "crash"
-        trial = Trial(status, meter.clock.elapsed, note=str(error))
-    cpu, peak = meter.stop()
-    if cpu + meter.asleep >= cpu_seconds and not (trial.note or "").startswith("contradiction"):
-        trial = replace(trial, status="timeout")
-    return replace(trial, cpu_seconds=cpu, peak_mb=peak, status="memout" if peak > memory_mb else trial.status)
+    return ()
+
+
+def _clear_caches() -> None:
+    """Those of this process, which verifies the answer of one trial after another."""
+    for name, module in list(sys.modules.items()):
+        if name.startswith("calsynth."):
+            for value in list(vars(module).values()):
+                if hasattr(value, "cache_clear"):
+                    value.cache_clear()
 
 
 def _from_answer(answer: Answer) -> Trial:
@@ -120,55 +148,47 @@ def _effort(stats: Mapping[str, Any]) -> dict[str, Any]:
     return {"dates_used": stats.get("dates"), "rounds": stats.get("round"), **{name: stats.get(name) for name in names}}
 
 
-class _Meter:
-    """Watches the CPU time and the resident memory of all that this process starts.
+class _Limits:
+    """Ends a search that has used up its CPU time or its resident memory.
 
     Waiting for a core is free, so load does not distort a table. Sleeping is not, so a run that hangs still ends.
     A limit on address space would be cheaper than polling, but threaded solvers reserve far more than they touch.
     """
 
     def __init__(self, cpu_seconds: float, memory_mb: int) -> None:
-        import psutil
+        from calsynth.jobs.metering import Meter
 
-        self._psutil, self._cpu_limit, self._memory_limit = psutil, cpu_seconds, memory_mb * _MEGABYTE
-        self._peak, self._cpu, self._polled_at, self._before = 0, 0.0, 0.0, _own_cpu()
-        self.asleep = 0.0
+        self._cpu_limit, self._memory_limit = cpu_seconds, memory_mb * _MEGABYTE
+        self._meter, self.clock = Meter(), Budget()
         self.figures: Mapping[str, object] = {}
-        self.clock = Budget()
-        # The verifier runs in this process, where nothing polls.
-        signal.signal(signal.SIGPROF, _out_of_time)
-        signal.setitimer(signal.ITIMER_PROF, min(cpu_seconds + _GRACE_SECONDS, 1e8))
+        self._closed = threading.Event()
+        self._watcher = threading.Thread(target=self._watch_verifier, daemon=True)
+        self._watcher.start()
 
-    def poll(self, figures: Mapping[str, object]) -> None:
+    @property
+    def is_out_of_time(self) -> bool:
+        return self._meter.cpu_seconds + self._meter.asleep_seconds >= self._cpu_limit
+
+    def check(self, figures: Mapping[str, object]) -> None:
         self.figures = figures
-        if (interval := self.clock.elapsed - self._polled_at) < _POLL_SECONDS:
-            return
-        self._polled_at += interval
-        resident, cpu, awake = 0, _own_cpu() - self._before, False
-        for process in self._psutil.Process().children(recursive=True):
-            with contextlib.suppress(self._psutil.Error), process.oneshot():
-                resident += process.memory_info().rss
-                cpu += sum(process.cpu_times()[:4])
-                awake |= process.status() == self._psutil.STATUS_RUNNING
-        self.asleep += 0 if awake else max(0, interval - (cpu - self._cpu))
-        self._peak, self._cpu = max(self._peak, resident), max(self._cpu, cpu)
-        if resident > self._memory_limit:
+        self._meter.read()
+        if self._meter.peak_bytes > self._memory_limit:
             raise _OutOfMemory
-        if self._cpu + self.asleep >= self._cpu_limit:
-            _out_of_time()
+        if self.is_out_of_time:
+            raise OutOfTime("the run's CPU time is spent")
 
-    def stop(self) -> tuple[float, int]:
-        """The CPU seconds and the peak in MB, with what happened since the last poll."""
-        signal.setitimer(signal.ITIMER_PROF, 0)
-        reaped = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-        return max(self._cpu, _own_cpu() - self._before), -(-max(self._peak, reaped) // _MEGABYTE)
+    def cost(self) -> tuple[float, int]:
+        """The CPU seconds, and the peak in MB."""
+        self._meter.read_own_time()
+        return self._meter.cpu_seconds, math.ceil(self._meter.peak_bytes / _MEGABYTE)
 
+    def close(self) -> None:
+        self._closed.set()
+        self._watcher.join()
+        CALLED_OFF.clear()
 
-def _own_cpu() -> float:
-    """With that of the children that have ended."""
-    children = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return time.process_time() + children.ru_utime + children.ru_stime
-
-
-def _out_of_time(*_: object) -> None:
-    raise OutOfTime("the run's CPU time is spent")
+    def _watch_verifier(self) -> None:
+        """The verifier runs in this process and reports no progress, so it is stopped through its budget."""
+        while not self._closed.wait(_POLL_SECONDS):
+            if self._meter.our_cpu_seconds > self._cpu_limit + _GRACE_SECONDS:
+                CALLED_OFF.set()
