@@ -68,7 +68,7 @@ def test_a_full_disk_under_stdout(arguments):
     assert (result.returncode, result.stderr) == (2, b"calsynth: output: No space left on device\n")
 
 
-def test_a_full_disk_keeps_the_old_file_and_prints_the_result(calsynth_process, calsynth_process, tmp_path):
+def test_a_full_disk_keeps_the_old_file_and_prints_the_result(calsynth_process, tmp_path):
     (tmp_path / "counts.json").write_text("old")
     result = calsynth_process(
         "count", "-o", "counts.json", "--json",
