@@ -63,12 +63,12 @@ class SolverSearch:
     solver: str | None
     seed: int
 
-    def classes(self, problem: Problem, symmetries: Symmetries, budget: Budget) -> Generator[list[Layout], None, None]:
-        return from_child(partial(self._enumerate, problem, symmetries), budget)
+    def classes(self, problem: Problem, budget: Budget) -> Generator[list[Layout], None, None]:
+        return from_child(partial(self._enumerate, problem), budget)
 
-    def _enumerate(self, problem: Problem, symmetries: Symmetries) -> Iterator[list[Layout]]:
+    def _enumerate(self, problem: Problem) -> Iterator[list[Layout]]:
         solver = open_solver(self.backend, self.solver, Choices(), self.seed)
-        formula = ExactCover(problem, solver.builder)
+        formula, symmetries = ExactCover(problem, solver.builder), Symmetries(problem)
         while (result := solver.solve()).status == "sat":
             yield (images := symmetries.images(formula.decode(result.model)))
             for layout in images:

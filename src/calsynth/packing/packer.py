@@ -135,7 +135,7 @@ def _by_solver(search: SolverSearch, problem: Problem, wanted: _Wanted, result: 
     symmetries = Symmetries(problem)
     name = search.solver or search.backend
     total = classes = 0
-    with contextlib.closing(search.classes(problem, symmetries, budget)) as found:
+    with contextlib.closing(search.classes(problem, budget)) as found:
         for layouts in found:
             total, classes = total + len(layouts), classes + 1
             tilings = tuple(map(problem.tiling, layouts))[: 1 if wanted.up_to_symmetry else None]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 
-from calsynth.kernel.boards import Mask, board_of
+from calsynth.kernel.boards import Board, Mask, board_of
 from calsynth.kernel.inventory import Inventory
 from calsynth.kernel.tiling import exact_count
 from calsynth.model.budget import UNLIMITED, Budget
@@ -54,7 +54,14 @@ class Problem:
         self.placed = tuple(self._fixed.values())
         self.unplaced = tuple(pieces[index] for index in self._unplaced)
         self.rest = replace(self.region, cells=self._free_cells())
-        self.board = board_of(self.rest)
+
+    def __getstate__(self) -> dict[str, object]:
+        """The kernel's tables cannot be pickled, so a worker process builds its own."""
+        return {name: value for name, value in vars(self).items() if name != "inventory"}
+
+    @property
+    def board(self) -> Board:
+        return board_of(self.rest)
 
     @cached_property
     def inventory(self) -> Inventory:
