@@ -1,8 +1,10 @@
 """Checks an installed calsynth. Run it with that environment's Python, from outside the checkout."""
 
 import json
+import shutil
 import subprocess
 import sys
+import sysconfig
 from importlib.metadata import version
 from pathlib import Path
 
@@ -10,7 +12,7 @@ import calsynth
 
 checkout = Path(__file__).resolve().parent.parent
 package = Path(calsynth.__file__).parent
-assert package.is_relative_to(sys.prefix), f"{package} is not an installed copy"
+assert package.resolve().is_relative_to(Path(sys.prefix).resolve()), f"{package} is not an installed copy"
 assert version("calsynth") == calsynth.__version__
 
 instances = [path.relative_to(checkout) for path in (checkout / "instances").rglob("*.*")]
@@ -20,7 +22,7 @@ for name in ["py.typed", "_native.pyi", *instances, *(path for path in sources i
 
 
 def run(*arguments):
-    command = [Path(sys.executable).with_name("calsynth"), *arguments, "--json"]
+    command = [shutil.which("calsynth", path=sysconfig.get_path("scripts")), *arguments, "--json"]
     return json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout)
 
 

@@ -46,12 +46,12 @@ class Annealer {
 
   // The next run starts from a fresh random set.
   void restart() { started_ = false; }
-  long scored() const { return scored_; }
+  std::int64_t scored() const { return scored_; }
   double energy() const { return started_ ? now_.energy : INFINITY; }
   Parts parts() const { return started_ ? widen(now_.set.parts) : Parts{}; }
 
   // Tries so many moves, and returns the sets that are news to `Records`.
-  std::vector<Parts> run(long moves, double temperature, Watch& watch) {
+  std::vector<Parts> run(std::int64_t moves, double temperature, Watch& watch) {
     for (; moves > 0 && targets_.size(); --moves) {
       watch.tick(100);
       if (!started_) {
@@ -79,7 +79,7 @@ class Annealer {
   // How far, in rough standard deviations, the first slices may mislead about the rest.
   static constexpr double kDoubt = 1.5;
   // A set of many small pieces can take for ever to refute, and a local search can do without it.
-  static constexpr long kMostWork = 10'000'000;
+  static constexpr std::int64_t kMostWork = 10'000'000;
 
   bool is_required(int target) const { return target < std::ssize(aim_.required); }
   Mask open(int target) const { return Mask::from(targets_.open(target)); }
@@ -197,7 +197,7 @@ class Annealer {
   std::vector<ShapeKind> kinds_;
   State now_, next_;
   bool started_ = false;
-  long scored_ = 0;
+  std::int64_t scored_ = 0;
   Energies energies_;
   Records records_;
   std::vector<Parts> sightings_;

@@ -19,13 +19,13 @@ class AnyAnnealer {
   void aim(const Aim& aim, const Check& check) {
     watched(check, [&](Watch& watch) { std::visit([&](auto& own) { own->aim(aim, watch); }, annealer_); });
   }
-  std::vector<Parts> run(long moves, double temperature, const Check& check) {
+  std::vector<Parts> run(std::int64_t moves, double temperature, const Check& check) {
     return watched(check, [&](Watch& watch) {
       return std::visit([&](auto& own) { return own->run(moves, temperature, watch); }, annealer_);
     });
   }
   void restart() { std::visit([](auto& own) { own->restart(); }, annealer_); }
-  long scored() const { return std::visit([](auto& own) { return own->scored(); }, annealer_); }
+  std::int64_t scored() const { return std::visit([](auto& own) { return own->scored(); }, annealer_); }
   double energy() const { return std::visit([](auto& own) { return own->energy(); }, annealer_); }
   Parts parts() const { return std::visit([](auto& own) { return own->parts(); }, annealer_); }
 

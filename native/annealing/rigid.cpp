@@ -19,7 +19,7 @@ class AnyRigidWalk {
   void aim(const Aim& aim) {
     std::visit([&](auto& own) { own->aim(aim); }, walk_);
   }
-  Descent descend(const Parts& start, int pieces, long moves, double hot, double cold, const Check& check) {
+  Descent descend(const Parts& start, int pieces, std::int64_t moves, double hot, double cold, const Check& check) {
     return watched(check, [&](Watch& watch) {
       return std::visit([&](auto& own) { return own->descend(start, pieces, moves, hot, cold, watch); }, walk_);
     });
@@ -41,7 +41,7 @@ class RigidJudge {
 template <int Words>
 class RigidJudgeOf : public RigidJudge {
  public:
-  RigidJudgeOf(const Board& board, const std::vector<Wide>& groups, bool flip, const Aim& aim, long most_steps)
+  RigidJudgeOf(const Board& board, const std::vector<Wide>& groups, bool flip, const Aim& aim, std::int64_t most_steps)
       : plane_(board, flip), shapes_(plane_), scorer_(plane_, most_steps) {
     aim.check();
     scorer_.aim(aim, groups);
@@ -67,7 +67,7 @@ class RigidJudgeOf : public RigidJudge {
 };
 
 RigidJudge* make_rigid_judge(const Board& board, const std::vector<Wide>& groups, bool flip, const Aim& aim,
-                             long most_steps) {
+                             std::int64_t most_steps) {
   const Box box(board);
   if (box.bits > kMaxCells || box.steps.size() != 2 || groups.empty())
     throw std::invalid_argument("the board is too large, not square, or without labels");
@@ -89,8 +89,8 @@ void bind_rigid(nb::module_& module) {
   module.def("make_rigid_judge", &make_rigid_judge, "board"_a, "groups"_a, "flip"_a, "aim"_a, "most_steps"_a,
              nb::keep_alive<0, 1>());
   nb::class_<RigidRules>(module, "RigidRules")
-      .def(nb::init<bool, int, int, int, int, int, long>(), "flip"_a, "area"_a, "fewest_pieces"_a, "most_pieces"_a,
-           "most_rigid"_a, "max_size"_a, "most_steps"_a);
+      .def(nb::init<bool, int, int, int, int, int, std::int64_t>(), "flip"_a, "area"_a, "fewest_pieces"_a,
+           "most_pieces"_a, "most_rigid"_a, "max_size"_a, "most_steps"_a);
   nb::class_<RigidSet>(module, "RigidSet")
       .def_ro("rigid", &RigidSet::rigid)
       .def_ro("pieces", &RigidSet::pieces)

@@ -26,7 +26,7 @@ class RigidScorer {
     bool complete = false;
   };
 
-  RigidScorer(const Plane<Words>& plane, long most_steps)
+  RigidScorer(const Plane<Words>& plane, std::int64_t most_steps)
       : most_steps_(most_steps), plane_(plane), colours_(plane), board_(plane.spread(plane.board().cells())) {}
 
   void aim(const Aim& aim, const std::vector<Wide>& groups) {
@@ -188,7 +188,7 @@ class RigidScorer {
         slice.unsolved -= openable({colours_, rest, dominoes_ + 1}, rest);
   }
 
-  long most_steps_;
+  std::int64_t most_steps_;
   const Plane<Words>& plane_;
   typename Dominoes<Words>::Colours colours_;
   Mask board_;
@@ -206,7 +206,7 @@ class RigidScorer {
   std::vector<int> ways_;
   int dominoes_ = 0, monominoes_ = 0;
   double limit_ = 0;
-  long steps_ = 0;
+  std::int64_t steps_ = 0;
   Score score_;
 };
 

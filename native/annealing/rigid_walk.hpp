@@ -13,7 +13,7 @@ struct RigidRules {
   bool flip;
   int area, fewest_pieces, most_pieces, most_rigid, max_size;
   // A set that takes more steps to score is passed over.
-  long most_steps;
+  std::int64_t most_steps;
 };
 
 struct RigidSet {
@@ -30,7 +30,7 @@ struct Descent {
   RigidSet best, last;
   // For each number of pieces, as from `Records`.
   std::vector<RigidSet> news;
-  long scored = 0;
+  std::int64_t scored = 0;
 };
 
 template <int Words>
@@ -49,12 +49,12 @@ class RigidWalk {
   }
 
   // Cools from the given set or, if it has no rigid piece, from a random one.
-  Descent descend(const Parts& start, int pieces, long moves, double hot, double cold, Watch& watch) {
+  Descent descend(const Parts& start, int pieces, std::int64_t moves, double hot, double cold, Watch& watch) {
     descent_ = {};
     now_ = next_ = {{}, pieces};
     for (const Wide& part : start) next_.shapes.push_back(shapes_.of(plane_.spread(part)));
     consider(0, watch);
-    for (long move = 0; move < moves; ++move) {
+    for (std::int64_t move = 0; move < moves; ++move) {
       watch.tick(20);
       if (now_.shapes.empty() ? draw() : change()) consider(hot * std::pow(cold / hot, 1.0 * move / moves), watch);
     }

@@ -1,5 +1,7 @@
 // The census with four sets of cells in a register.
-#ifdef __x86_64__
+#include "core/simd.hpp"
+
+#ifdef CALSYNTH_X86_VECTORS
 #include <immintrin.h>
 
 // What other files compile too must be included here, above the pragma, so that it runs on any processor.
@@ -30,6 +32,7 @@ constexpr auto kPackings = [] {
 struct Avx2 {
   using Cells = Word __attribute__((vector_size(32)));
   using Numbers = Number __attribute__((vector_size(32)));
+  using Flags = Word __attribute__((vector_size(32), may_alias));
 
   static Cells load(const void* from) { return Cells(_mm256_loadu_si256(static_cast<const __m256i*>(from))); }
   static void store(void* to, Cells lanes) { _mm256_storeu_si256(static_cast<__m256i*>(to), __m256i(lanes)); }
@@ -37,6 +40,7 @@ struct Avx2 {
     return Cells(_mm256_permutevar8x32_epi32(__m256i(lanes), __m256i(load(kPackings[chosen].data()))));
   }
   static Choice nonempty(Cells cells) { return _mm256_movemask_pd(__m256d(cells == 0)) ^ 0xf; }
+  static bool any(Flags flags) { return !_mm256_testz_si256(__m256i(flags), __m256i(flags)); }
   static Choice at_most(Numbers a, Numbers b) { return _mm256_movemask_pd(__m256d(a > b)) ^ 0xf; }
   static Cells only(Choice chosen, Cells cells) { return cells & Cells((Cells{1, 2, 4, 8} & chosen) != 0); }
   static Cells down(Cells cells, Numbers by) { return Cells(_mm256_srlv_epi64(__m256i(cells), __m256i(by))); }

@@ -1,5 +1,7 @@
 // The census with eight sets of cells in a register.
-#ifdef __x86_64__
+#include "core/simd.hpp"
+
+#ifdef CALSYNTH_X86_VECTORS
 #include <immintrin.h>
 
 // What other files compile too must be included here, above the pragma, so that it runs on any processor.
@@ -24,6 +26,7 @@ namespace {
 struct Avx512 {
   using Cells = Word __attribute__((vector_size(64)));
   using Numbers = Number __attribute__((vector_size(64)));
+  using Flags = Word __attribute__((vector_size(32), may_alias));
 
   static Cells load(const void* from) { return Cells(_mm512_loadu_si512(from)); }
   static void store(void* to, Cells lanes) { _mm512_storeu_si512(to, __m512i(lanes)); }
@@ -32,6 +35,7 @@ struct Avx512 {
     return Cells(_mm512_mask_compress_epi64(__m512i(lanes), chosen, __m512i(lanes)));
   }
   static Choice nonempty(Cells cells) { return _mm512_test_epi64_mask(__m512i(cells), __m512i(cells)); }
+  static bool any(Flags flags) { return !_mm256_testz_si256(__m256i(flags), __m256i(flags)); }
   static Choice at_most(Numbers a, Numbers b) { return _mm512_cmple_epi64_mask(__m512i(a), __m512i(b)); }
   static Cells only(Choice chosen, Cells cells) { return Cells(_mm512_maskz_mov_epi64(chosen, __m512i(cells))); }
   static Cells down(Cells cells, Numbers by) { return Cells(_mm512_srlv_epi64(__m512i(cells), __m512i(by))); }

@@ -33,10 +33,10 @@ class Census {
 
   // The sets whose first piece, in the order of size and then key, is a leader. It depends on no earlier call.
   // It gives up, and may miss sets, once the watch has seen `patience` units of work.
-  CensusResult search(const std::vector<Wide>& leaders, long patience, Watch& watch) {
+  CensusResult search(const std::vector<Wide>& leaders, std::int64_t patience, Watch& watch) {
     watch_ = &watch;
     patience_ = patience;
-    result_ = {{}, std::vector<long>(task_.pieces)};
+    result_ = {{}, std::vector<std::int64_t>(task_.pieces)};
     carver_.clear();
     // Neighbouring targets tend to fail the same shapes, so they are scattered.
     std::vector<int>& order = levels_[0].order;
@@ -92,10 +92,10 @@ class Census {
 
     // Remainders are worked out when first needed. A list is current if it has the level's stamp.
     struct List {
-      long stamp = -1;
+      std::int64_t stamp = -1;
       std::size_t begin = 0, end = 0;
     };
-    long stamp = 0;
+    std::int64_t stamp = 0;
     std::vector<List> lists;
     std::vector<Mask> cells;
     std::vector<ProfileSet> profiles;
@@ -109,7 +109,7 @@ class Census {
     return {level.cells.data() + list.begin, level.profiles.data() + list.begin, list.end - list.begin};
   }
 
-  [[gnu::noinline]] void list_remainders(int depth, int target) {
+  CALSYNTH_NOINLINE void list_remainders(int depth, int target) {
     Level& level = levels_[depth];
     const Candidate piece = level.piece;
     std::size_t end = level.listed;
@@ -181,7 +181,7 @@ class Census {
   const Mask* poses(int depth) const { return depth ? tree_.poses() : leader_poses_.data(); }
 
   // Tries the level's batch on its first targets, follows those that pass, and empties it.
-  [[gnu::noinline]] void try_candidates(int depth) {
+  CALSYNTH_NOINLINE void try_candidates(int depth) {
     Level &level = levels_[depth], &next = levels_[depth + 1];
     Trial<Lanes>& trial = level.trial;
     const int turns = tree_.padded_turns();
@@ -263,7 +263,7 @@ class Census {
       mind_patience();
       const ProfileSet rests = piece.space->rests(profiles, size);
       if (!rests || (size == piece.size && tree_.key(shape) > key)) return;
-      __builtin_prefetch(tree_.poses() + std::size_t(shape) * tree_.padded_turns());
+      CALSYNTH_PREFETCH(tree_.poses() + std::size_t(shape) * tree_.padded_turns());
       level.trial.add({shape, size, &piece.space->after(size), rests});
       level.holders.push_back(level.walk.allowing(holders, profiles & piece.space->largest_of(size)));
       if (level.trial.size() < batch) return;
@@ -294,7 +294,7 @@ class Census {
   std::vector<std::pair<double, int>> ranking_;
   CensusResult result_;
   Watch* watch_ = nullptr;
-  long patience_ = 0;
+  std::int64_t patience_ = 0;
 };
 
 }  // namespace calsynth

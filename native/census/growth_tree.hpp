@@ -80,7 +80,7 @@ class GrowthTree {
     origins_.push_back({parent, cells.back()});
   }
 
-  [[gnu::noinline]] void grow(int shape) {
+  CALSYNTH_NOINLINE void grow(int shape) {
     const int first = static_cast<int>(keys_.size());
     std::vector<Point> cells = points(shape);
     const std::size_t last = cells.size();
@@ -112,9 +112,9 @@ class GrowthTree {
     const auto remoteness = [&](const Point& cell) {
       return squared_length(sum({cell[0] * count, cell[1] * count, cell[2] * count}, total, -1));
     };
-    const long own = remoteness(cells.back());
+    const std::int64_t own = remoteness(cells.back());
     for (int rival = 0; rival + 1 < count; ++rival) {
-      const long other = remoteness(cells[rival]);
+      const std::int64_t other = remoteness(cells[rival]);
       if (other > own || !removable(neighbours, rival)) continue;
       if (other < own) return false;
       std::vector<Point> rest = cells;
@@ -124,8 +124,8 @@ class GrowthTree {
     return true;
   }
 
-  long squared_length(const Point& vector) const {
-    const long layer = vector[0], row = vector[1], column = vector[2];
+  std::int64_t squared_length(const Point& vector) const {
+    const std::int64_t layer = vector[0], row = vector[1], column = vector[2];
     // The axes of a hex grid meet at 120 degrees.
     return layer * layer + row * row + column * column - (plane_.is_hex() ? row * column : 0);
   }

@@ -117,7 +117,7 @@ class ProfileSpace {
     }
   }
 
-  [[gnu::noinline]] void link(int size) {
+  CALSYNTH_NOINLINE void link(int size) {
     auto& space = family_[{area_ - size, pieces_ - 1, size}];
     if (!space) space = std::make_unique<ProfileSpace>(family_, area_ - size, pieces_ - 1, least_, size);
     Branch& branch = by_largest_[size];
@@ -127,7 +127,7 @@ class ProfileSpace {
       if (profiles_[i][0] == size) branch.rests[place(i)] |= space->bit(rest++);
   }
 
-  [[gnu::noinline]] ProfileSet learn(Pockets pockets) {
+  CALSYNTH_NOINLINE ProfileSet learn(Pockets pockets) {
     const auto [entry, is_new] = learnt_.try_emplace(pockets);
     if (is_new) {
       std::vector<int> room(pockets & 0xff, 1);

@@ -145,12 +145,13 @@ class ShapeWalk {
     for (int child = first_child; child < end_child; ++child) {
       const char* shifted[Lanes::kMostTurns];
       for (int turn = 0; turn < (Lanes::kMostTurns == kMostLanes ? kMostLanes : tree.turns()); ++turn)
-        shifted[turn] = reinterpret_cast<const char*>(holders_.data()) + tree.offsets(child)[turn] * long{sizeof(Row)};
+        shifted[turn] = reinterpret_cast<const char*>(holders_.data()) +
+                        tree.offsets(child)[turn] * std::int64_t{sizeof(Row)};
       const auto grown = [&](std::size_t i) {
         return load(held[i]) & load(*reinterpret_cast<const Row*>(shifted[places[i].turn] + places[i].cell));
       };
       Flags holding{};
-#pragma GCC unroll 2
+      CALSYNTH_UNROLL_TWICE
       for (std::size_t i = begin; i < end; ++i) holding |= grown(i);
       const ProfileSet left = supported(profiles, holding);
       Row holders;
@@ -159,7 +160,7 @@ class ShapeWalk {
       if (!(left & larger) || tree.known_childless(child)) continue;
       // Most shapes end above, so it pays to list the placements in a second pass.
       std::size_t child_end = end;
-#pragma GCC unroll 2
+      CALSYNTH_UNROLL_TWICE
       for (std::size_t i = begin; i < end; ++i) {
         const Flags still = grown(i);
         places[child_end] = places[i];

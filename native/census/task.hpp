@@ -24,7 +24,7 @@ struct CensusResult {
   // Each set as one placement of each piece.
   std::vector<std::vector<Wide>> sets;
   // How many choices of one piece, of two, and so on were not ruled out at once.
-  std::vector<long> branches;
+  std::vector<std::int64_t> branches;
 };
 
 // What the pieces so far can leave of a target, and the profiles that each of these remainders allows.
@@ -43,9 +43,10 @@ struct Remainders {
 constexpr std::size_t kMostAtOnce = 64;
 
 // Takes leaders, a limit on work and a watch.
-using CensusSearch = std::function<CensusResult(const std::vector<Wide>&, long, Watch&)>;
+using CensusSearch = std::function<CensusResult(const std::vector<Wide>&, std::int64_t, Watch&)>;
 
 // For square boards whose box is one word, on processors that have the instructions.
+CensusSearch neon_census(const Board& board, const CensusTask& task);
 CensusSearch avx2_census(const Board& board, const CensusTask& task);
 CensusSearch avx512_census(const Board& board, const CensusTask& task);
 

@@ -1,8 +1,6 @@
 // `PortableLanes` for square boards of one word, in a vector register. `Isa` has the few instructions that differ.
 #pragma once
 
-#include <immintrin.h>
-
 #include "census/lanes.hpp"
 
 namespace calsynth {
@@ -13,7 +11,6 @@ class VectorLanes : public Isa {
   using Mask = Bits<1>;
   using Cells = typename Isa::Cells;
   using Numbers = typename Isa::Numbers;
-  using Flags = Word __attribute__((vector_size(32), may_alias));
   using Isa::count, Isa::down, Isa::nonempty, Isa::up;
   static constexpr int kWords = 1, kWidth = sizeof(Cells) / sizeof(Word), kMostTurns = 8;
 
@@ -30,7 +27,6 @@ class VectorLanes : public Isa {
 
   static Choice first_lanes(std::size_t count) { return (1u << std::min<std::size_t>(count, kWidth)) - 1; }
   static Choice meeting(const Word* words, Word bits) { return nonempty(Isa::load(words) & bits); }
-  static bool any(Flags flags) { return !_mm256_testz_si256(__m256i(flags), __m256i(flags)); }
   static Cells without(Cells cells, Cells others) { return cells & ~others; }
   static Numbers first(Cells cells) { return count((cells - 1) & ~cells); }
   static Cells without_first(Cells cells) { return cells & (cells - 1); }

@@ -8,6 +8,8 @@
 #include <cstdint>
 #include <type_traits>
 
+#include "core/compiler.hpp"
+
 namespace calsynth {
 
 using Word = std::uint64_t;

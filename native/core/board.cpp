@@ -7,7 +7,7 @@
 namespace calsynth {
 namespace {
 
-constexpr long kMaxBoxVolume = 1 << 26;
+constexpr std::int64_t kMaxBoxVolume = 1 << 26;
 
 }  // namespace
 

@@ -2,7 +2,10 @@
 #pragma once
 
 #include <chrono>
+#include <cstdint>
 #include <functional>
+
+#include "core/compiler.hpp"
 
 namespace calsynth {
 
@@ -11,18 +14,18 @@ class Watch {
  public:
   explicit Watch(std::function<void()> poll) : poll_(std::move(poll)) {}
 
-  void tick(long work = 1) {
+  void tick(std::int64_t work = 1) {
     if ((until_clock_ -= work) < 0) [[unlikely]]
       look_at_clock();
   }
-  long work() const { return work_until_last_look_ + kWorkBetweenLooks - until_clock_; }
+  std::int64_t work() const { return work_until_last_look_ + kWorkBetweenLooks - until_clock_; }
 
  private:
   using Clock = std::chrono::steady_clock;
-  static constexpr long kWorkBetweenLooks = 1 << 14;
+  static constexpr std::int64_t kWorkBetweenLooks = 1 << 14;
   static constexpr std::chrono::milliseconds kPollInterval{50};
 
-  [[gnu::noinline]] void look_at_clock() {
+  CALSYNTH_NOINLINE void look_at_clock() {
     work_until_last_look_ = work();
     until_clock_ = kWorkBetweenLooks;
     if (Clock::now() - last_poll_ < kPollInterval) return;
@@ -31,7 +34,7 @@ class Watch {
   }
 
   std::function<void()> poll_;
-  long until_clock_ = kWorkBetweenLooks, work_until_last_look_ = 0;
+  std::int64_t until_clock_ = kWorkBetweenLooks, work_until_last_look_ = 0;
   Clock::time_point last_poll_ = Clock::now();
 };
 

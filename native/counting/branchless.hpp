@@ -11,14 +11,14 @@ constexpr int kBatchSize = 256;
 
 // Bit i says whether `holds(i)`, for up to 64 of them.
 template <class Test>
-[[gnu::always_inline]] inline Word flags(int count, Test&& holds) {
+CALSYNTH_INLINE Word flags(int count, Test&& holds) {
   Word result = 0;
   for (int i = count; i-- > 0;) result = 2 * result + holds(i);
   return result;
 }
 
 template <class Test, class Visit>
-[[gnu::always_inline]] inline void for_each_where(int count, Test&& holds, Visit&& visit) {
+CALSYNTH_INLINE void for_each_where(int count, Test&& holds, Visit&& visit) {
   for (int first = 0; first < count; first += 64) {
     const Word chosen = flags(std::min(64, count - first), [&](int i) { return holds(first + i); });
     for (Word rest = chosen; rest; rest &= rest - 1) visit(first + std::countr_zero(rest));

@@ -45,7 +45,7 @@ class Buckets {
     Entry *next = nullptr, *end = nullptr;
   };
 
-  [[gnu::noinline]] void add_page(int bucket) {
+  CALSYNTH_NOINLINE void add_page(int bucket) {
     if (spare_.empty()) add_slab();
     Entry* page = spare_.back();
     spare_.pop_back();

@@ -20,11 +20,11 @@ void with_counter(const Board& board, WideKinds wide, Wide region, const std::ve
     else choices.push_back(group);
     grouped |= group;
   }
-  long area = std::ssize(choices);
+  std::int64_t area = std::ssize(choices);
   for (auto& [placements, copies] : wide) {
     std::erase_if(placements, [&](const Wide& mask) { return !mask.within(region); });
     if (placements.empty() && !spare) return;
-    if (!placements.empty()) area += long{copies} * placements.front().count();
+    if (!placements.empty()) area += std::int64_t{copies} * placements.front().count();
   }
   if (wide.empty()) throw std::invalid_argument("there must be a piece");
   std::erase_if(wide, [](const auto& kind) { return kind.first.empty(); });
@@ -49,7 +49,7 @@ std::vector<std::pair<Wide, Wide>> count_tilings(const Board& board, const WideK
   watched(check, [&](Watch& watch) {
     with_counter(board, wide, region, groups, spare, {memory}, watch, [&](auto& counter) {
       for (auto entry = counts.begin(); const Count count : counter.count())
-        entry++->second = {{Word(count), Word(count >> 64)}};
+        entry++->second = {{count.low, count.high}};
     });
   });
   return counts;

@@ -45,10 +45,10 @@ struct DeadEnds {
   }
 
  private:
-  [[gnu::noinline]] void mark_portably(StateBatch<Words>& batch, int first) const { mark_inline(batch, first); }
+  CALSYNTH_NOINLINE void mark_portably(StateBatch<Words>& batch, int first) const { mark_inline(batch, first); }
   CALSYNTH_AVX2 void mark_with_avx2(StateBatch<Words>& batch, int first) const { mark_inline(batch, first); }
 
-  [[gnu::always_inline]] void mark_inline(StateBatch<Words>& __restrict batch, int first) const {
+  CALSYNTH_INLINE void mark_inline(StateBatch<Words>& __restrict batch, int first) const {
     // Whole vectors, so that no loop needs a tail.
     const int size = (batch.size + 3) / 4 * 4;
     // The cells with at least one, two and three free neighbours.
@@ -99,7 +99,7 @@ struct DeadEnds {
 
   // For each shift, word and state: the cells whose neighbour below, and above, at that distance is among `cells`.
   template <class Visit>
-  [[gnu::always_inline]] void for_each_pair(const Columns<Words>& cells, int size, int first, Visit&& visit) const {
+  CALSYNTH_INLINE void for_each_pair(const Columns<Words>& cells, int size, int first, Visit&& visit) const {
     for (const auto [ends, distance] : shifts) {
       if (!(ends >> first)) continue;
       const int whole = Words == 1 ? 0 : distance / 64, part = distance % 64;

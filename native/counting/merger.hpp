@@ -42,11 +42,11 @@ class Merger {
       std::uint32_t hashes[kBatchSize], earlier[kBatchSize];
       for (std::uint32_t i = 0; i < page.size(); ++i) {
         hashes[i] = page[i].hash() >> (64 - bits);
-        __builtin_prefetch(&latest_[hashes[i]]);
+        CALSYNTH_PREFETCH(&latest_[hashes[i]]);
       }
       for (std::uint32_t i = 0; i < page.size(); ++i) {
         earlier[i] = std::exchange(latest_[hashes[i]], first + i);
-        __builtin_prefetch(&state_at(earlier[i]));
+        CALSYNTH_PREFETCH(&state_at(earlier[i]));
       }
       // A state with no earlier one is compared with the very first, which must not absorb itself.
       for_each_where(

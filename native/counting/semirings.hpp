@@ -6,18 +6,13 @@
 #include <vector>
 
 #include "core/bits.hpp"
-#include "counting/huge_pages.hpp"
 #include "core/watch.hpp"
+#include "counting/count.hpp"
+#include "counting/huge_pages.hpp"
 
 namespace calsynth {
 
-// Arithmetic stops at `kOverflow`, so a count is either exact or known to be too large.
-using Count = unsigned __int128;
-constexpr Count kOverflow = ~Count{0};
-
-inline Count plus(Count a, Count b) { return a + b < a ? kOverflow : a + b; }
 inline double plus(double a, double b) { return a + b; }
-inline Count times(Count a, Count b) { return __builtin_mul_overflow(a, b, &a) ? kOverflow : a; }
 
 // The tag is the number of ways. That is all it takes when there is one target.
 template <class Number>

@@ -125,7 +125,7 @@ class Sweep {
 
   // Sends the staged states on, except the dead ends.
   template <bool kOpened>
-  [[gnu::noinline]] void deliver(int size, int cell) {
+  CALSYNTH_NOINLINE void deliver(int size, int cell) {
     batch_.size = size;
     tables_.dead_ends().mark(batch_, cell, avx2_);
     for_each_where(size, [&](int i) { return !batch_.dead[i]; }, [&](int i) {

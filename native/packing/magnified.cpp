@@ -22,12 +22,13 @@ void magnify(std::span<const std::uint32_t> shape, int factor, Rows& rows) {
 auto sweep_shard(const std::vector<std::pair<std::vector<Pose>, int>>& inventory, int size, int factor, bool flip,
                  int shard, int shards, const Check& check) {
   std::vector<FlatPiece> pieces;
-  long area = 0;
+  std::int64_t area = 0;
   for (const auto& [poses, copies] : inventory) {
     area += copies * std::ssize(poses.at(0));
     pieces.push_back({poses, copies});
   }
-  if (size < 1 || size > Polyominoes::kMaxSize || factor < 1 || area > kMaxCells || area != 1L * size * factor * factor)
+  if (size < 1 || size > Polyominoes::kMaxSize || factor < 1 || area > kMaxCells ||
+      area != std::int64_t{size} * factor * factor)
     throw std::invalid_argument("the magnified shapes must have the area of the pieces");
   if (shard < 0 || shard >= shards) throw std::invalid_argument("there is no such shard");
 

@@ -11,14 +11,14 @@ namespace calsynth {
 namespace {
 
 // How many steps were read, and what is wrong with the proof.
-using Checked = std::pair<long, std::optional<std::string>>;
+using Checked = std::pair<std::int64_t, std::optional<std::string>>;
 
 template <class Checker>
 Checked check_steps(ProofSteps given, ProofSteps& steps, Watch& watch) {
   Checker checker(watch);
   ProofStep step;
   while (!checker.refuted() && given.next(step)) checker.assume(step);
-  long done = 0;
+  std::int64_t done = 0;
   try {
     for (; !checker.refuted(); ++done) {
       if (!steps.next(step)) return {done, "the proof ends without a contradiction"};

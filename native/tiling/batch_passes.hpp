@@ -66,7 +66,7 @@ struct PASSES : LANES {
   }
 
   // The anchors at which a pose lies within the free cells.
-  [[gnu::always_inline]] TARGET static void erode(const Vector* free, const Shape& shape, int pose, Vector* anchors) {
+  TARGET CALSYNTH_INLINE static void erode(const Vector* free, const Shape& shape, int pose, Vector* anchors) {
     for (int v = 0; v < kVectors; ++v) anchors[v] = free[v] & shape.poses[pose].anchors;
     for (const Word offset : std::span(shape.offsets).subspan(pose * (shape.size - 1), shape.size - 1))
       for (int v = 0; v < kVectors; ++v) anchors[v] &= down(free[v], Vector{} + offset);

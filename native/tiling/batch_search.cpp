@@ -10,13 +10,18 @@ namespace {
 #define TARGET
 #include "tiling/batch_passes.hpp"
 
-#if defined(__x86_64__)
-#define PASSES Avx2Passes
+#if defined(CALSYNTH_X86_VECTORS)
+#define PASSES VectorPasses
 #define LANES Avx2Lanes
 #define TARGET CALSYNTH_AVX2
 #include "tiling/batch_passes.hpp"
+#elif defined(CALSYNTH_ARM_VECTORS)
+#define PASSES VectorPasses
+#define LANES NeonLanes
+#define TARGET
+#include "tiling/batch_passes.hpp"
 #else
-using Avx2Passes = PortablePasses;
+using VectorPasses = PortablePasses;
 #endif
 
 // With more slices, it is cheaper to go on with a state than to ask whether it can reach one.
@@ -40,7 +45,7 @@ auto target_test(const BatchSearch::Problem& problem) {
 
 BatchSearch::BatchSearch(const Lattice& lattice) : lattice_(lattice), batches_(new Batch[kMostPieces + 1]) {}
 
-bool BatchSearch::run(std::span<const Word> roots, const Visit& visit, long most_work, Watch& watch) {
+bool BatchSearch::run(std::span<const Word> roots, const Visit& visit, std::int64_t most_work, Watch& watch) {
   most_work_ = most_work;
   visit_ = &visit;
   watch_ = &watch;
@@ -53,8 +58,8 @@ bool BatchSearch::run(std::span<const Word> roots, const Visit& visit, long most
     batch.parent[batch.size] = batch.size;
     batch.uncovered[batch.size++] = root;
   }
-  std::fill_n(&batch.uncovered[batch.size], Avx2Passes::kBlock, 0);
-  use_avx2() ? descend<Avx2Passes>(0) : descend<PortablePasses>(0);
+  std::fill_n(&batch.uncovered[batch.size], VectorPasses::kBlock, 0);
+  use_vectors() ? descend<VectorPasses>(0) : descend<PortablePasses>(0);
   return watch.work() <= most_work;
 }
 

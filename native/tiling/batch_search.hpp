@@ -50,7 +50,7 @@ class BatchSearch {
   Problem problem;
 
   // Searches from up to `kMostStates` roots, until no target is wanted. False if `watch.work()` passed `most_work`.
-  bool run(std::span<const Word> roots, const Visit& visit, long most_work, Watch& watch);
+  bool run(std::span<const Word> roots, const Visit& visit, std::int64_t most_work, Watch& watch);
 
   // During a visit: ends the search.
   void stop() { stopped_ = true; }
@@ -73,7 +73,7 @@ class BatchSearch {
   // The cells that some wanted target leaves open, and those that are a hole.
   Word openable_ = 0, holes_ = 0;
   int smallest_ = 0, visited_ = 0;
-  long most_work_ = 0;
+  std::int64_t most_work_ = 0;
   bool stopped_ = false;
   const Visit* visit_ = nullptr;
   Watch* watch_ = nullptr;

@@ -1,12 +1,13 @@
-// The few operations on vectors of words that C++ lacks: for AVX2, and for a "vector" of one word.
+// The few operations on vectors of words that C++ lacks: for AVX2, for NEON, and for a "vector" of one word.
 #pragma once
 
-#if defined(__x86_64__)
+#include "core/bits.hpp"
+#include "core/neon.hpp"
+#include "core/simd.hpp"
+
+#ifdef CALSYNTH_X86_VECTORS
 #include <immintrin.h>
 #endif
-
-#include "core/bits.hpp"
-#include "core/simd.hpp"
 
 namespace calsynth {
 
@@ -30,7 +31,27 @@ struct PortableLanes {
   static Vector down(Vector words, Vector by) { return words >> by; }
 };
 
-#if defined(__x86_64__)
+#ifdef CALSYNTH_ARM_VECTORS
+struct NeonLanes {
+  using Vector = neon::Pair;
+  static constexpr int kLanes = 2;
+
+  static Vector load(const Word* from) { return neon::load(from); }
+  static void store(Word* to, Vector words) { neon::store(to, words); }
+  static void store(Word* to, Vector words, LaneSet chosen) { store(to, neon::packed(words, chosen)); }
+  static Vector lane_numbers() { return Vector{0, 1}; }
+  static LaneSet nonzero(Vector words) { return neon::nonzero(words); }
+  static LaneSet less(Vector counts, Word bound) { return neon::lanes_of(vcltzq_s64(int64x2_t(counts - bound))); }
+  static Vector if_zero(Vector test, Vector then, Vector otherwise) {
+    return vbslq_u64(vceqzq_u64(test), then, otherwise);
+  }
+  static Vector count(Vector words) { return neon::count(words); }
+  static Vector up(Vector words, Vector by) { return neon::up(words, int64x2_t(by)); }
+  static Vector down(Vector words, Vector by) { return neon::down(words, int64x2_t(by)); }
+};
+#endif
+
+#ifdef CALSYNTH_X86_VECTORS
 struct Avx2Lanes {
   using Vector [[gnu::vector_size(32)]] = Word;
   static constexpr int kLanes = 4;

@@ -1,7 +1,7 @@
 // A small board in one word, numbered linearly, so that moving a shape is a shift.
 #pragma once
 
-#include <climits>
+#include <cstdint>
 
 #include "core/board.hpp"
 
@@ -44,15 +44,16 @@ class Lattice {
 
   // Rows of a ragged board interlock, so it may fit with a stride that is less than its width.
   bool try_numbering(const Board& board, const Point& strides) {
-    long low = LONG_MAX;
+    std::int64_t low = INT64_MAX;
     const auto place = [&](int cell) {
       const Point& point = board.point(cell);
-      return long{point[0]} * strides[0] + long{point[1]} * strides[1] + long{point[2]} * strides[2];
+      return std::int64_t{point[0]} * strides[0] + std::int64_t{point[1]} * strides[1] +
+             std::int64_t{point[2]} * strides[2];
     };
     for (int cell = 0; cell < board.size(); ++cell) low = std::min(low, place(cell));
     Word taken = 0;
     for (int cell = 0; cell < board.size(); ++cell) {
-      const long position = place(cell) - low;
+      const std::int64_t position = place(cell) - low;
       if (position >= kPhantom || taken >> position & 1) return false;
       taken |= Word{1} << position;
     }

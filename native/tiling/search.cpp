@@ -130,10 +130,10 @@ class ExactCover final : public TilingSearch {
   struct Exhausted {
     Mask free, bare;
     Word copies;
-    long search = 0;
+    std::int64_t search = 0;
     bool operator==(const Exhausted&) const = default;
   };
-  static constexpr long kWorthRemembering = 1 << 10, kWorthATable = 1 << 21;
+  static constexpr std::int64_t kWorthRemembering = 1 << 10, kWorthATable = 1 << 21;
   static constexpr int kExhaustedBits = 17;
 
   // An item is the better to branch on, the fewer its options. A large piece rules out more, so it may have more; a cell
@@ -189,7 +189,7 @@ class ExactCover final : public TilingSearch {
     for (const Kind& kind : kinds_) key.copies = key.copies << std::bit_width(Word(kind.copies - 1)) | (kind.left - !!kind.left);
     const std::size_t slot = (key.free.hash() + (key.bare.hash() + key.copies) * 0xd6e8feb86659fd93) >> (64 - kExhaustedBits);
     if (!exhausted_.empty() && exhausted_[slot] == key) return;
-    const long work = watch_->work(), unsatisfied = unsatisfied_;
+    const std::int64_t work = watch_->work(), unsatisfied = unsatisfied_;
     branch(depth, state);
     if (unsatisfied_ == unsatisfied && watch_->work() - work > (exhausted_.empty() ? kWorthATable : kWorthRemembering)) {
       exhausted_.resize(std::size_t{1} << kExhaustedBits);
@@ -212,7 +212,7 @@ class ExactCover final : public TilingSearch {
     const Mask may_stay_bare = bare.count() == spare_ ? Mask{} : slack_ ? board_ : open;
     const Mask forced = free - twice - may_stay_bare - repeated_;
     const int item = forced ? forced.first() : tightest(options, free - repeated_, may_stay_bare);
-    for (long satisfied = satisfied_; const Mask& option : options) {
+    for (std::int64_t satisfied = satisfied_; const Mask& option : options) {
       if (!option.has(item)) continue;
       Kind& kind = kind_of(option);
       path_.push_back(option);
@@ -306,7 +306,7 @@ class ExactCover final : public TilingSearch {
   std::vector<Mask> path_;
   Layout layout_;
   std::vector<Exhausted> exhausted_;
-  long searches_ = 0, satisfied_ = 0, unsatisfied_ = 0;
+  std::int64_t searches_ = 0, satisfied_ = 0, unsatisfied_ = 0;
   int visited_ = 0;
   bool in_batch_ = false, stopped_ = false;
   const Visit* visit_ = nullptr;

@@ -35,7 +35,7 @@ class TilingSearch {
   // During a visit: ends the search.
   virtual void stop() = 0;
 
-  long most_work = std::numeric_limits<long>::max();
+  std::int64_t most_work = std::numeric_limits<std::int64_t>::max();
 };
 
 // A search tests each slice at each state, so it is best given no more than these.

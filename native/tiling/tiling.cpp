@@ -72,7 +72,7 @@ std::vector<std::vector<Layout>> list_tilings(const TilingBoard& on, const Given
 // For each target, whether it has a tiling, or nothing if `most_work` ran out first. With `keep_layouts`, a tiling too.
 std::pair<std::vector<std::optional<bool>>, std::vector<Layout>> decide(const TilingBoard& on, const GivenKinds& kinds,
                                                                         const std::vector<Wide>& opens,
-                                                                        bool keep_layouts, long most_work,
+                                                                        bool keep_layouts, std::int64_t most_work,
                                                                         const Check& check) {
   return watched(check, [&](Watch& watch) {
     const Tiler tiler(on, kinds, opens, false);

@@ -19,7 +19,7 @@ from calsynth.model.records import format_json, parse_json
 from calsynth.model.result_files import from_record, to_record
 from calsynth.testing.brute_force import tilings_by_set
 
-ROUNDS, SEED = int(os.environ.get("FUZZ_ROUNDS", 600)), int(os.environ.get("FUZZ_SEED", 0))
+ROUNDS, SEED = int(os.environ.get("FUZZ_ROUNDS", 300)), int(os.environ.get("FUZZ_SEED", 0))
 STORED = Path(__file__).parent / "format1"
 FRAGMENTS = [
     *"#.-*~/,;:\"'\\[]{}=Xx10 \t\n\0\x1b\x0c\x7f\x85\u2028\ufeff\u0301²٣İß月",

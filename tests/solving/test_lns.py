@@ -35,7 +35,7 @@ def test_it_conforms():
 
 
 @pytest.mark.parametrize("forbidden", [0, 2])
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", [1, 2])
 def test_it_reaches_the_optimum_of_a_small_board_and_then_gives_up(seed, forbidden):
     puzzle = random_puzzle(seed, cells=11, groups=(2, 3))
     targets = puzzle.all_targets

@@ -5,6 +5,7 @@ import random
 from collections.abc import Iterable, Iterator
 from functools import partial
 
+from calsynth.jobs.processes import in_child
 from calsynth.jobs.runs import JobOptions, LedgerFile, Scheduler, run_shards
 from calsynth.model.budget import Budget, OutOfTime
 from calsynth.model.errors import InputError, listing
@@ -15,7 +16,7 @@ from calsynth.model.rules import rules_argument
 from calsynth.model.verdicts import Verdict, taken_on_trust
 from calsynth.synth.census.records import Census, Shard
 from calsynth.synth.census.running import scope_of, search_evidence, set_problem, shard_problem
-from calsynth.synth.census.shards import forget_plans, leader_sizes, plan_for
+from calsynth.synth.census.shards import leader_sizes, plan_for
 
 
 def check_census(
@@ -43,7 +44,7 @@ def check_census(
     subject, problems = f"the census of {scope_of(census)}", list(headline_problems(census))
     extent = "Nothing was checked but the headline."
     try:
-        numbers = plan_for(question).numbers(leader_sizes(question, census.largest), budget)
+        numbers = in_child(partial(_shard_numbers, question, census.largest, budget), budget)
         problems[:0] = _coverage_problems(census, numbers)
         present = [number for number in numbers if number in census.shards]
         again = sorted(also.intersection(present).union(_sample(census, present, sample, random.Random(seed))))
@@ -68,8 +69,6 @@ def check_census(
             return Verdict(tuple(problems), subject=subject, checked=(extent,))
         stop.add_note(extent)
         raise
-    finally:
-        forget_plans()
     checked = (
         f"that its {len(numbers):,} shards cover every shape that could be the largest piece",
         f"its {len(census.sets):,} sets, by the verifier",
@@ -99,6 +98,11 @@ def headline_problems(census: Census) -> Iterator[str]:
         argument = rules_argument(census.question)
         if not (argument and (evidence.kind, evidence.scope) == (argument.kind, argument.scope)):
             yield f"the evidence is not what the shards give: {search_evidence(census)}, for {scope_of(census)}"
+
+
+def _shard_numbers(question: Question, largest: tuple[int, int] | None, budget: Budget) -> list[int]:
+    """Listing the shapes takes seconds, so it is done in a worker, which then has them for the shards."""
+    return plan_for(question).numbers(leader_sizes(question, largest), budget)
 
 
 def _shard_problems(census: Census, job: int, budget: Budget) -> Iterator[str]:
