@@ -9,6 +9,7 @@ namespace calsynth {
 
 static void bind_all(nb::module_& module) {
   BIND(board);
+  BIND(areas);
   BIND(tiling);
   BIND(counting);
   BIND(census);

@@ -2,10 +2,10 @@
 
 #include <utility>
 
+#include "core/board.hpp"
 #include "core/python.hpp"
 #include "proofs/drat_checker.hpp"
 #include "proofs/lrat_checker.hpp"
-#include "proofs/rests.hpp"
 
 namespace calsynth {
 namespace {
@@ -50,19 +50,6 @@ Checked check_proof(nb::bytes clauses, const Read& read, bool binary, bool lrat,
   });
 }
 
-std::vector<std::vector<int>> live_profiles(const Board& board, bool flip, const std::vector<Wide>& regions,
-                                            const std::vector<Wide>& shapes, const std::vector<Sizes>& profiles,
-                                            const Check& check) {
-  return watched(check, [&](Watch& watch) {
-    return with_width(board.size(), [&](auto words) {
-      Rests<words()> rests(board, flip, regions, profiles);
-      std::vector<std::vector<int>> live;
-      for (const Wide& shape : shapes) live.push_back(rests.live_profiles(shape, watch));
-      return live;
-    });
-  });
-}
-
 std::vector<std::vector<nb::bytes>> outlines(const Board& board, bool flip, const std::vector<Wide>& regions,
                                              const Wide& shape, std::size_t most_parts) {
   Adjacency<4> adjacency(board);
@@ -89,8 +76,6 @@ std::vector<std::vector<nb::bytes>> outlines(const Board& board, bool flip, cons
 void bind_proofs(nb::module_& module) {
   module.def("check_proof", check_proof, "clauses"_a, "read"_a, "binary"_a, "lrat"_a, "check"_a,
              "The number of steps that hold, and the flaw if they do not refute the clauses.");
-  module.def("live_profiles", live_profiles, "board"_a, "flip"_a, "regions"_a, "shapes"_a, "profiles"_a, "check"_a,
-             "For each shape, the numbers of the profiles that could fill a rest of it on every region.");
   module.def("outlines", outlines, "board"_a, "flip"_a, "regions"_a, "shape"_a, "most_parts"_a,
              "For each region and each rest of the shape, a byte for each part's area and one for its cycles.");
 }

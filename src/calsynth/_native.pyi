@@ -6,6 +6,21 @@ class Board:
 
     def placements(self, shape: Sequence[Sequence[int]], flip: bool) -> list[int]: ...
 
+class Rests:
+    def __init__(self, board: Board, flip: bool, regions: Sequence[int]) -> None: ...
+
+    def live_profiles(self, groups: Sequence[Sequence[int]], profiles: Sequence[Sequence[int]], misses: int, check: Callable[[], None]) -> list[list[int]]:
+        """
+        For each group of pieces, the numbers of the profiles that could fill a rest of it on the regions.
+        """
+
+    def areas_left(self, piece: int, region: int) -> list[tuple[int, list[int]]]:
+        """
+        Each placement of the piece in the region, with the areas of the parts that it leaves.
+        """
+
+def can_deal(sizes: Sequence[int], areas: Sequence[int]) -> bool: ...
+
 class TilingBoard:
     def __init__(self, board: Board) -> None: ...
 
@@ -88,11 +103,6 @@ def sweep_shard(inventory: Sequence[tuple[Sequence[Sequence[tuple[int, int]]], i
 def check_proof(clauses: bytes, read: Callable[[], bytes], binary: bool, lrat: bool, check: Callable[[], None]) -> tuple[int, str | None]:
     """
     The number of steps that hold, and the flaw if they do not refute the clauses.
-    """
-
-def live_profiles(board: Board, flip: bool, regions: Sequence[int], shapes: Sequence[int], profiles: Sequence[Sequence[int]], check: Callable[[], None]) -> list[list[int]]:
-    """
-    For each shape, the numbers of the profiles that could fill a rest of it on every region.
     """
 
 def outlines(board: Board, flip: bool, regions: Sequence[int], shape: int, most_parts: int) -> list[list[bytes]]:

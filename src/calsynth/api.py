@@ -10,12 +10,15 @@ from calsynth.bounds.largest import LargestPiece, largest_piece
 from calsynth.bounds.proving import prove
 from calsynth.checking.files import verify_file
 from calsynth.encodings.builder import Builder
+from calsynth.encodings.catalogue import Catalogue
 from calsynth.encodings.choices import Choices
 from calsynth.encodings.cnf import CnfBuilder
 from calsynth.encodings.encoding import Encoding, register_encoding
 from calsynth.encodings.exports.header import Export
 from calsynth.encodings.exports.writing import export
 from calsynth.encodings.freeform.base import FreeForm
+from calsynth.encodings.freeform.grid import Grid
+from calsynth.encodings.freeform.motions import Motions
 from calsynth.jobs.runs import JobOptions
 from calsynth.kernel.shapes import count_shapes
 from calsynth.kernel.tiling import count_tilings
@@ -29,6 +32,7 @@ from calsynth.model.piece_text import parse_piece
 from calsynth.model.progress import Round
 from calsynth.model.puzzles import Puzzle
 from calsynth.model.questions import Question
+from calsynth.model.rules import Rule, register_rule
 from calsynth.model.shapes import Piece
 from calsynth.model.verdicts import Verdict
 from calsynth.packing.exchange import decode_packing, export_packing
@@ -49,6 +53,7 @@ from calsynth.studies.comparison import Comparison, Contradiction, compare
 from calsynth.studies.difficulty import Difficulty, measure_difficulty
 from calsynth.studies.extremes import find_extreme
 from calsynth.studies.generating import Runs, generate
+from calsynth.studies.ladder import Rung, ladder_rungs
 from calsynth.studies.ranking import Ranking, rank_sets
 from calsynth.studies.refusing import Refusals, hunt_refusals
 from calsynth.studies.suite import Instance, suite_instances, write_suite
@@ -75,6 +80,7 @@ __all__ = [
     "Builder",
     "CalsynthError",
     "Candidate",
+    "Catalogue",
     "Census",
     "Choices",
     "CnfBuilder",
@@ -90,10 +96,12 @@ __all__ = [
     "Finding",
     "ForbidTiling",
     "FreeForm",
+    "Grid",
     "InputError",
     "Instance",
     "JobOptions",
     "LargestPiece",
+    "Motions",
     "Options",
     "OutOfTime",
     "Packings",
@@ -106,6 +114,8 @@ __all__ = [
     "RegionSearch",
     "Result",
     "Round",
+    "Rule",
+    "Rung",
     "Runs",
     "Solver",
     "SolverRequest",
@@ -133,6 +143,7 @@ __all__ = [
     "generate",
     "hint",
     "hunt_refusals",
+    "ladder_rungs",
     "largest_piece",
     "load_answer",
     "load_census",
@@ -155,6 +166,7 @@ __all__ = [
     "register_encoding",
     "register_method",
     "register_refiner",
+    "register_rule",
     "save_answer",
     "save_booklet",
     "save_census",

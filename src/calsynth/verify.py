@@ -2,7 +2,7 @@
 
 It works on sets of coordinates and takes only data from the model: its neighbours, its symmetries, its reading of a
 tiling and its search are its own, so that a mistake in the kernel or in an encoding cannot vouch for itself.
-A maker's rules for shapes are part of the question, and are taken from where they are defined.
+Rules for shapes are part of the question, and are taken from where they are defined.
 """
 
 import itertools
@@ -14,7 +14,6 @@ from calsynth.model.answers import Answer
 from calsynth.model.budget import UNLIMITED, Budget
 from calsynth.model.puzzles import Puzzle, Target
 from calsynth.model.questions import Question, range_phrase
-from calsynth.model.rules import excess_tiny, shape_fault
 from calsynth.model.shapes import Piece
 from calsynth.model.tilings import LETTERS
 from calsynth.model.verdicts import Verdict
@@ -191,10 +190,10 @@ def set_problems(question: Question, pieces: Sequence[Piece]) -> Iterator[str]:
             yield f"piece {letter} is not connected"
         elif question.no_holes and not _is_connected(_surroundings(piece), grid):
             yield f"piece {letter} has a hole"
-        elif fault := shape_fault(question, piece):
-            yield f"piece {letter} {fault}"
-    if excess_tiny(question, pieces):
-        yield f"more than {question.max_tiny} pieces have {question.tiny_size} cells or fewer"
+        elif rule := question.broken_by(piece):
+            yield f"piece {letter} breaks a rule: {rule}"
+    if rule := question.broken_by(tuple(pieces)):
+        yield f"the set breaks a rule: {rule}"
     shapes = Counter(_poses(piece, grid, puzzle.flip) for piece in pieces)
     if question.distinct and len(shapes) < len(pieces):
         yield "two pieces are alike"

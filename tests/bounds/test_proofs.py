@@ -102,7 +102,7 @@ def test_a_proof_of_another_formula_is_refused(saved):
         ("question", {"required": ["a0 b0"]}),
         ("puzzle", {"flip": False}),
         ("puzzle", {"grid": "hex"}),
-        ("choices", {"encoding": "catalogue"}),
+        ("choices", {"encoding": "grid"}),
         ("choices", {"version": 99}),
         ("choices", {"at_most_one": "pairwise"}),
         ("claim", {"targets": []}),
@@ -219,7 +219,7 @@ def test_outside_checkers_must_agree(saved, tmp_path, monkeypatch, trim_says, ca
 def test_commands(calsynth, tmp_path):
     (tmp_path / "board.txt").write_text(BOARD)
     synth = ("synth", "--puzzle", "board.txt", "--jobs", 1, "--json", "--proof", "p.zip")
-    result = calsynth(*synth, "--pieces", 2)
+    result = calsynth(*synth, "--pieces", 2, "--encoding", "motions")
     assert (result.returncode, result.json["evidence"]["kind"]) == (1, "checked proof")
     assert calsynth("verify", "p.zip").returncode == 0
     (refutation,) = load_refutations(tmp_path / "p.zip")

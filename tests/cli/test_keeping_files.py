@@ -153,7 +153,7 @@ def test_an_option_that_takes_one_value_refuses_two(in_process, name):
 @pytest.mark.parametrize(
     "line",
     [
-        "compare --pieces 7 --puzzle dragonfjord --puzzle hex43-v1",
+        "synth --pieces 7 --puzzle dragonfjord --puzzle hex43-v1",
         "count -o a.json --output=b.json",
         "synth --pieces 7 --option depth=1 --option depth=2",
     ],

@@ -24,9 +24,10 @@ from calsynth import (
     verify_set,
 )
 from calsynth.cli.flags import parse_range
+from calsynth.model.built_in_rules import box_sides, has_neck, longest_arm
 from calsynth.model.grids import CUBE, HEX, SQUARE
 from calsynth.model.question_files import question_from_record, question_record
-from calsynth.model.rules import box_sides, excess_tiny, has_neck, longest_arm, rules_argument, shape_fault
+from calsynth.model.rule_conflicts import rules_argument
 from calsynth.model.shapes import Piece, orientations
 from calsynth.testing.brute_force import answering_sets, random_puzzle, tilings_by_set
 from calsynth.verify import Verifier
@@ -67,19 +68,15 @@ def test_the_definitions_do_not_depend_on_how_a_piece_lies(drawing, grid, box, a
 
 def test_a_ban_follows_the_flip_rule():
     banned, mirrored = parse_piece("###/#.."), parse_piece("###/..#")
-    assert shape_fault(Question(SHOP, 8, banned=(banned,)), mirrored) == "is banned"
-    assert shape_fault(Question(replace(SHOP, flip=False), 8, banned=(banned,)), mirrored) is None
+    assert Question(SHOP, 8, banned=(banned,)).broken_by(mirrored).flag == "--ban"
+    assert Question(replace(SHOP, flip=False), 8, banned=(banned,)).broken_by(mirrored) is None
 
 
 def expected_sets(question):
     puzzle = question.puzzle
     counts = [tilings_by_set(puzzle.region(t), question.pieces, puzzle.grid, puzzle.flip) for t in question.required]
     return {
-        pieces
-        for pieces in answering_sets(question)
-        if not excess_tiny(question, pieces)
-        and not any(shape_fault(question, piece) for piece in pieces)
-        and all(question.allows_count(count[pieces]) for count in counts)
+        pieces for pieces in answering_sets(question) if all(question.allows_count(count[pieces]) for count in counts)
     }
 
 

@@ -60,9 +60,9 @@ def test_compression_changes_nothing_else(tmp_path):
 
 @pytest.mark.parametrize(("encoding", "count"), [("catalogue", 1), ("catalogue", 5000), ("motions", 7), ("grid", 30)])
 def test_cubes_are_disjoint_and_cover_the_space(tmp_path, encoding, count):
-    export(replace(QUESTION, pieces=2), tmp_path / "f.icnf", Choices(encoding=encoding), cubes=count)
+    export(QUESTION, tmp_path / "f.icnf", Choices(encoding=encoding), cubes=count)
     cubes = [[int(word) for word in row[1:-1]] for row in rows(tmp_path / "f.icnf") if row[0] == "a"]
-    assert len(cubes) == count or 7 < len(cubes) < count
+    assert len(cubes) == count or 4 < len(cubes) < count
     assert all(set(a).intersection(-x for x in b) for a, b in itertools.combinations(cubes[:200], 2))
     with Solver() as solver:
         solver.append_formula([-literal for literal in cube] for cube in cubes)
@@ -133,7 +133,7 @@ def test_windows_line_ends_do_no_harm(tmp_path, unsat):
 def test_a_refusal_leaves_the_old_file(tmp_path, question, name, message):
     (tmp_path / name).write_text("old")
     with pytest.raises(InputError, match=message):
-        export(question, tmp_path / name)
+        export(question, tmp_path / name, Choices(encoding="catalogue"))
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
 
 

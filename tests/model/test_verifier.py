@@ -245,7 +245,7 @@ def test_the_shop_puzzle_needs_its_flips():
 def test_the_verifier_borrows_no_geometry():
     imports = [node for node in ast.walk(ast.parse(inspect.getsource(verify))) if isinstance(node, ast.ImportFrom)]
     borrowed = {name.name for node in imports if node.module.startswith("calsynth") for name in node.names}
-    makers_rules = {"excess_tiny", "range_phrase", "shape_fault"}
+    makers_rules = {"range_phrase", "Verdict"}
     assert borrowed - makers_rules <= {
         "Answer",
         "Budget",

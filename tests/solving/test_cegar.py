@@ -53,6 +53,7 @@ def test_a_palette_s_bound_is_kept_apart():
 
 def test_widening_stops_at_its_limit_without_a_claim(monkeypatch, without_workers):
     monkeypatch.setattr(widening, "MAX_WIDENED_SHAPES", 1)
+    monkeypatch.setattr(widening, "has_few_shapes", lambda question: False)
     answer = synthesize(Question(random_puzzle(3, cells=14), 2, maximize=True), ALONE)
     assert not answer.optimal and "Other sets may" in answer.note and "would pass the limit" in answer.note
 

@@ -101,7 +101,7 @@ def test_cores_lose_nothing(encoding):
 @pytest.mark.parametrize("rule", [{"max_tiny": 1, "tiny_size": 1}, {"max_arm": 2}, {"tilings": (1, 3)}], ids=str)
 def test_a_maker_s_rules_are_kept(encoding, rule):
     question = some(BOARD, 3, [0, 4], **rule)
-    plain = answering_sets(question)
+    plain = answering_sets(some(BOARD, 3, [0, 4]))
     lawful = {s for s in plain if not any(set_problems(question, s)) and not score(question, s).faults(question)}
     met = [
         report.pieces for report in findings(question, encoding) if report.pieces and not report.score.faults(question)

@@ -13,11 +13,12 @@ from calsynth import (
     compare,
     largest_piece,
     load_puzzle,
-    prove,
     register_encoding,
     register_method,
     synthesize,
 )
+from calsynth.bounds.checking import check_refutation
+from calsynth.bounds.proof_files import load_refutations
 from calsynth.encodings.catalogue import Catalogue
 from calsynth.encodings.encoding import ENCODINGS
 from calsynth.model.budget import Budget
@@ -102,7 +103,7 @@ def test_a_named_method_makes_every_finding_and_every_round(method):
 
 @pytest.mark.parametrize("method", SOLVER_METHODS)
 def test_cegar_adds_dates_and_cuts_adds_none(method):
-    answer = synthesize(Question(BOARD, 2), Options(method=method))
+    answer = synthesize(Question(load_puzzle("m3-d11-w4"), 3), Options(method=method, encoding="motions"))
     assert (answer.status, answer.provenance.method) == ("none", method)
     assert answer.provenance.dates == answer.stats["dates"]
     assert bool(answer.provenance.dates) == (method == "cegar")
@@ -188,10 +189,12 @@ def test_the_largest_piece_is_found_by_the_method_named():
         assert result.fitting.found_by == result.refuted.provenance.method == method
 
 
-def test_only_refusals_that_were_asked_for_are_proved(calsynth, tmp_path):
-    result = calsynth("synth", "--pieces", 2, "--dates", 3, "--maximize", "--proof", "m.zip")
-    assert result.returncode == 2 and "optimum" in result.stderr and not (tmp_path / "m.zip").exists()
-    answer = synthesize(Question(CALENDAR, 2, required=("Aug 17",)), Options(method="anneal", jobs=1))
-    assert answer.rejected
-    with pytest.raises(CalsynthError, match="forbidden target"):
-        prove(answer, tmp_path / "m.zip")
+def test_a_proof_with_maximize_is_of_the_upper_bound(in_process, tmp_path):
+    asked = "--pieces", 2, "--dates", 3, "--maximize", "--eager", "--encoding", "motions", "--no-fallback", "--jobs", 1
+    answer = in_process("synth", *asked, "--proof", "m.zip", "-o", "m.json", "--json").json
+    assert (answer["value"], answer["optimal"], answer["evidence"]["kind"]) == (1, True, "checked proof")
+    verdict = in_process("verify", "m.zip", "--json").json
+    assert verdict["valid"] and verdict["evidence"]["scope"].endswith("no set scores more than 1")
+    assert in_process("verify", "m.json").returncode == 0
+    (proof,) = load_refutations(tmp_path / "m.zip")
+    assert not check_refutation(replace(proof, at_least=1)).valid

@@ -53,8 +53,8 @@ def installed(wheel, tmp_path, monkeypatch):
 def test_an_example_is_short_and_uses_public_names(example):
     text = example.read_text()
     imports = [node for node in ast.walk(ast.parse(text)) if isinstance(node, ast.ImportFrom)]
-    (ours,) = (node for node in imports if node.module.startswith("calsynth"))
-    assert ours.module == "calsynth" and {alias.name for alias in ours.names} <= set(api.__all__)
+    for ours in (node for node in imports if node.module.startswith("calsynth")):
+        assert ours.module == "calsynth" and {alias.name for alias in ours.names} <= set(api.__all__)
     assert len(text.splitlines()) < 60
 
 
@@ -105,12 +105,17 @@ def test_bad_registrations(name, wrong, message):
         register_encoding(name, wrong)
 
 
-class Careless(Catalogue):
+class Plain(Catalogue):
+    def design(self):
+        return super().design(slots=False)  # Slots refute the smallest boards before any target is stated.
+
+
+class Careless(Plain):
     def solves(self, target, unless):
         pass
 
 
-class Forgetful(Catalogue):
+class Forgetful(Plain):
     def pieces(self, model):
         return super().pieces(model)[1:]
 

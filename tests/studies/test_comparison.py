@@ -16,7 +16,7 @@ from calsynth.encodings import encoding
 from calsynth.encodings.catalogue import Catalogue
 from calsynth.model.grids import SQUARE
 from calsynth.model.question_files import question_from_record
-from calsynth.render.cactus import save_cactus
+from calsynth.render.plots import save_cactus
 from calsynth.render.tables import csv_text
 from calsynth.synth.cegar.refiners import REFINERS, Refiner
 from calsynth.synth.certify import score
@@ -181,9 +181,9 @@ def test_a_study_resumes(tmp_path):
 
 
 def test_flags_span_the_study():
-    questions = CaseFlags(max_size=["22,10"], dates=["2,3", "Jan 1, Feb 2"]).questions(7)
+    questions = CaseFlags(max_size=["22,10"], dates=["2,3", "Jan 1, Feb 2"]).questions(["7"])
     assert [(q.max_size, len(q.required)) for q in questions.values()] == [(s, n) for s in (22, 10) for n in (2, 3, 2)]
-    assert list(CaseFlags(case=["22:2,10:15"]).questions(7)) == ["size ≤ 22, 2 dates", "size ≤ 10, 15 dates"]
+    assert list(CaseFlags(case=["22:2,10:15"]).questions(["7"])) == ["size ≤ 22, 2 dates", "size ≤ 10, 15 dates"]
     assert len(ContestantFlags().methods()) == 6
     flags = ContestantFlags(["cegar,anneal"], ["motions"], solver=["glucose4"], vary=["symmetry-breaking=off"])
     methods = flags.methods()

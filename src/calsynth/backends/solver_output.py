@@ -111,7 +111,8 @@ class _Reader:
         if status := _STATUS.fullmatch(short):
             self._claims.add(_CLAIMS[status[1]])
             self._bare = short == "SAT"
-            self._cubes_refuted += self._cubes_of_run * (_CLAIMS[status[1]] == "unsat")
+            if _CLAIMS[status[1]] == "unsat":
+                self._cubes_refuted += self._cubes_of_run
             self._cubes_of_run = 1
             if status[2]:
                 self._counts = int(status[2]), int(status[3])

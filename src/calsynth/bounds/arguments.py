@@ -156,7 +156,10 @@ def _colouring(case: _Case) -> Argument | None:
     if weights is None:
         return None
     most = {shape: heaviest(masks, weights) for shape, masks in case.placements.items()}
-    terms = [f"{most[shape]} for {shape}" + f" ({count} times)" * (count > 1) for shape, count in case.copies.items()]
+    terms = [
+        f"{most[shape]} for {shape}" + (f" ({count} times)" if count > 1 else "")
+        for shape, count in case.copies.items()
+    ]
     sentence = (
         f"Weigh the cells as shown, a dot being 0. They total {sum(weights.values())}, but wherever they lie, "
         f"the pieces cover at most {sum(map(most.__getitem__, case.copies.elements()))}: {listing(terms, most=12)}."

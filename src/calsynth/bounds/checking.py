@@ -40,19 +40,21 @@ def check_proof(
 def check_refutation(refutation: Refutation) -> Verdict:
     """Has no time limit of its own, and runs no solver."""
     question = refutation.question
-    subject = f"no {question.describe()}"
-    formula = WholeFormula(question, refutation.choices, refutation.targets)
+    scope, subject = question.describe(), f"no {question.describe()}"
+    if refutation.at_least:
+        scope = subject = f"{scope}: no set scores more than {refutation.at_least - 1}"
+    formula = WholeFormula(question, refutation.choices, refutation.targets, refutation.at_least)
     if formula.restriction:
         return Verdict((f"the formula covers only sets with {formula.restriction}",), subject=subject)
     proof, is_own = checked(formula.dimacs, [refutation.proof]), formula.dimacs.sha256() == refutation.formula_digest
     if proof.flaw:
         return Verdict((proof.flaw + ("" if is_own else "; it was made for another formula"),), subject=subject)
-    evidence = Evidence("checked proof", question.describe(), proof.accepting(formula.description))
+    evidence = Evidence("checked proof", scope, proof.accepting(formula.description))
     # A puzzle's name is only a label, so the board that the claim is about is shown.
     board = " / ".join(" ".join(row.split()) for row in question.puzzle.board_text().splitlines())
     return Verdict(
         subject=subject,
-        checked=(f"that there are no {evidence.scope}, on the {question.puzzle.grid.name} board {board}: {evidence}",),
+        checked=(f"{subject}, on the {question.puzzle.grid.name} board {board}: {evidence}",),
         unchecked=() if is_own else ("its formula_sha256, of another formula",),
         evidence=evidence,
     )

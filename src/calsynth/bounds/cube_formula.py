@@ -17,7 +17,7 @@ from calsynth.encodings.cnf import CnfBuilder
 from calsynth.encodings.dimacs import Dimacs
 from calsynth.encodings.freeform import connectivity
 from calsynth.encodings.freeform.connectivity import Literals
-from calsynth.kernel.proofs import Profile
+from calsynth.kernel.areas import Profile
 from calsynth.model.grids import Cell, transform, translate
 from calsynth.model.puzzles import Puzzle
 from calsynth.model.shapes import Cells, Piece

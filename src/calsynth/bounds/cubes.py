@@ -14,8 +14,9 @@ from typing import Any, NamedTuple
 from calsynth.backends.proof_checkers import CheckedProof
 from calsynth.backends.provers import decide
 from calsynth.bounds.cube_formula import CubeFormula, Deal
+from calsynth.kernel.areas import AreaTest, Profile, profiles_of
 from calsynth.kernel.boards import Mask, board_of
-from calsynth.kernel.proofs import Profile, live_profiles, outlines
+from calsynth.kernel.proofs import outlines
 from calsynth.kernel.shapes import ShapeList
 from calsynth.kernel.tiling import solved_targets
 from calsynth.model.budget import Budget
@@ -53,6 +54,7 @@ class Cubes:
         if any(piece.two_sided for piece in question.keep) and not question.puzzle.flip:
             raise InputError("a proof by cubes cannot express a piece marked ~")
         self._question, self._shapes = question, ShapeList(question.puzzle, question.required)
+        self._areas = AreaTest(question.puzzle, question.required)
 
     def shard_numbers(self, budget: Budget, largest: tuple[int, int] | None = None) -> list[int]:
         """Shard 12034 has run 34 of the shapes of size 12. Together the shards have every possible largest piece."""
@@ -69,11 +71,11 @@ class Cubes:
         """Each shape of the shard that has cubes, with their profiles."""
         question, size, shapes = self._question, number // _NUMBERS_PER_SIZE, self.shapes(number, budget)
         profiles = []
-        for profile in _profiles(question.puzzle.area - size, question.pieces - 1, question.min_size, size):
+        for profile in profiles_of(question.puzzle.area - size, question.pieces - 1, question.min_size, size):
             profiles.append(profile)
             check_limit(len(profiles), MAX_SIZE_PROFILES, "ways to size the pieces")
-        live = live_profiles(question, shapes, profiles, budget)
-        return [(shape, own) for shape, own in zip(shapes, live, strict=True) if own]
+        live = self._areas.live_profiles([[shape] for shape in shapes], profiles, budget=budget)
+        return [(shape, [profiles[n] for n in places]) for shape, places in zip(shapes, live, strict=True) if places]
 
     def conquer(self, number: int, prover: str | None, budget: Budget) -> tuple[Shard, list[str]]:
         """Also returns, in words, which checkers accepted the proofs."""
@@ -145,14 +147,6 @@ def _cubes_of(question: Question, thread: int) -> Cubes:
 
 
 forget_cubes = _cubes_of.cache_clear
-
-
-def _profiles(area: int, pieces: int, smallest: int, largest: int) -> Iterator[Profile]:
-    if area == pieces == 0:
-        yield ()
-    elif pieces * smallest <= area <= pieces * largest:
-        for size in range(largest, smallest - 1, -1):
-            yield from ((size, *others) for others in _profiles(area - size, pieces - 1, smallest, size))
 
 
 @lru_cache(maxsize=64)

@@ -35,6 +35,8 @@ class Refutation:
     formula_digest: str
     """Never trusted. It only tells a damaged proof from a proof of another formula."""
     proof: bytes = field(repr=False)
+    at_least: int = 0
+    """With an objective, the claim is only that no set scores so much."""
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,7 @@ class Claim:
     choices: Mapping[str, Any]
     targets: tuple[Target, ...]
     formula_sha256: str
+    at_least: int = 0
 
 
 @dataclass(frozen=True)
@@ -60,7 +63,8 @@ class Claims(Stored):
 
 def save_refutations(refutations: Sequence[Refutation], path: FilePath) -> None:
     claims = (
-        Claim(each.question, choices_record(each.choices), each.targets, each.formula_digest) for each in refutations
+        Claim(each.question, choices_record(each.choices), each.targets, each.formula_digest, each.at_least)
+        for each in refutations
     )
     members = {_CLAIMS: format_json(Claims(tuple(claims), Provenance()).record()).encode()}
     members |= {f"{number}.drat": refutation.proof for number, refutation in enumerate(refutations, 1)}
@@ -89,4 +93,7 @@ def load_refutations(path: FilePath) -> list[Refutation]:
 
 
 def _refutation(claim: Claim, proof: bytes) -> Refutation:
-    return Refutation(claim.question, choices_from_record(claim.choices), claim.targets, claim.formula_sha256, proof)
+    if claim.at_least and not (claim.at_least > 0 and claim.question.objective == "solved"):
+        raise InputError("'at_least' must be positive, and needs a question about the most targets")
+    choices = choices_from_record(claim.choices)
+    return Refutation(claim.question, choices, claim.targets, claim.formula_sha256, proof, claim.at_least)

@@ -11,7 +11,7 @@ from calsynth.checking.sets import check_answer
 from calsynth.model.answers import Answer
 from calsynth.model.errors import InputError
 from calsynth.model.questions import Question
-from calsynth.model.rules import rules_argument
+from calsynth.model.rule_conflicts import rules_argument
 from calsynth.model.verdicts import Verdict, taken_on_trust
 from calsynth.synth.given_sets import verify_each
 from calsynth.synth.headlines import answer_headline, evidence_problems

@@ -86,7 +86,7 @@ def container_of(path: FilePath) -> str | None:
     if not os.path.isfile(path):
         return None
     with located(f"cannot read {path}"), decompressing(path) as file:
-        start = file.read(64)
+        start = file.read(128)
     if start.startswith(b"SQLite format 3"):
         return "ledger"
     return "proofs" if is_archive(path) else "export" if b" Written by calsynth" in start else None

@@ -7,11 +7,11 @@ from calsynth.checking.options import Checking
 from calsynth.model.answers import Answer
 from calsynth.model.collections import Collection
 from calsynth.model.errors import InputError
-from calsynth.model.rules import rules_argument
-from calsynth.model.verdicts import Verdict
+from calsynth.model.rule_conflicts import rules_argument
+from calsynth.model.verdicts import Verdict, taken_on_trust
 from calsynth.studies.generating import Runs, ending_question
 from calsynth.studies.refusing import Refusals
-from calsynth.synth.census.checking import check_census
+from calsynth.synth.census.checking import check_census, headline_problems
 from calsynth.synth.census.method import is_quick
 from calsynth.synth.census.records import Census
 from calsynth.synth.collecting import verify_collection
@@ -20,6 +20,8 @@ from calsynth.synth.given_sets import verify_each, verify_set
 from calsynth.synth.headlines import answer_headline, collection_headline
 from calsynth.synth.options import Options
 from calsynth.verify import wrongly_unsolved
+
+_NOT_SEARCHED = "that no set is missing, which takes the rules that are not loaded"
 
 
 def check_answer(answer: Answer, how: Checking) -> Verdict:
@@ -35,7 +37,7 @@ def check_answer(answer: Answer, how: Checking) -> Verdict:
 def _none_afresh(answer: Answer, how: Checking) -> Verdict | None:
     """By counting cells or by the census, where that is quick."""
     question = answer.question
-    if not rules_argument(question) and (question.maximize or not is_quick(question)):
+    if question.missing_rules or not (rules_argument(question) or (is_quick(question) and not question.maximize)):
         return None
     again = synthesize(question, Options(method="census", jobs=1, time_limit=how.budget.remaining))
     if again.interrupted:
@@ -54,10 +56,18 @@ def check_collection(collection: Collection, how: Checking) -> Verdict:
     headline = collection_headline(collection)
     if not collection.sets:
         return _with_a_claim(headline, collection.status)
-    return headline.joined(of_many_sets(verify_collection(collection, budget=how.budget)))
+    return headline.joined(_of_listed_sets(collection, how))
+
+
+def _of_listed_sets(collection: Collection, how: Checking) -> Verdict:
+    return of_many_sets(verify_collection(collection, budget=how.budget))
 
 
 def check_census_record(census: Census, how: Checking) -> Verdict:
+    if census.question.missing_rules:  # Searching again without a rule would give other sets.
+        return Verdict(tuple(headline_problems(census))).joined(
+            _of_listed_sets(census, how), taken_on_trust(_NOT_SEARCHED)
+        )
     where = replace(how.where, time_limit=how.budget.remaining)
     return check_census(census, how.sample_size, how.seed, also=how.shards, progress=how.progress, **vars(where))
 

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from rich.text import Text
 
-from calsynth.cli.output import Exit, Output, complain, console, counted, exit_code
+from calsynth.cli.output import Exit, Output, complain, console, exit_code
 from calsynth.model.answers import Answer
 from calsynth.model.collections import Collection, size_profiles
-from calsynth.model.errors import listing
+from calsynth.model.errors import counted, listing
 from calsynth.render.tables import table_lines
 from calsynth.render.terminal import set_text, tiling_text
 from calsynth.synth.credit import unused_note
@@ -71,8 +71,8 @@ def credit_lines(answer: Answer) -> Iterator[str]:
         return
     if made.solver and made.dates is not None:
         dates = counted(made.dates, "date") if made.dates else "no date"
-        encoding = made.options.get("encoding")
-        yield f"Method: {made.method}, with {made.solver} on the {encoding} encoding; {dates} added to the formula."
+        formula = f"the {made.encoding} encoding; {dates} added to the formula"
+        yield f"Method: {made.method}, with {made.solver} on {formula}."
     elif made.method in _KINDS_OF_METHOD:
         yield f"Method: {made.method}, {_KINDS_OF_METHOD[made.method]}."
     elif made.method in METHODS.names():

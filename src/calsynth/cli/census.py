@@ -7,11 +7,11 @@ from typing import Annotated
 from typer import Option
 
 from calsynth.cli.flags import PieceCount, QuestionFlags, parse_range
-from calsynth.cli.output import Exit, Output, complain, counted, exit_code
+from calsynth.cli.output import Exit, Output, complain, exit_code
 from calsynth.cli.progress import live_progress
 from calsynth.cli.proofs import Prover, census_proof
 from calsynth.jobs.runs import JobOptions
-from calsynth.model.errors import InputError
+from calsynth.model.errors import InputError, counted
 from calsynth.model.limits import MAX_CELLS
 from calsynth.synth.census.records import Census, load_census
 from calsynth.synth.census.running import scope_of, take_census

@@ -1,22 +1,26 @@
 """`compare`."""
 
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
-from typer import Option
+from typer import Argument, Option
 
 from calsynth.cli.comparison_flags import CaseFlags, ContestantFlags, whole_numbers
-from calsynth.cli.flags import PieceCount
-from calsynth.cli.output import Exit, Output, complain
+from calsynth.cli.keeping import Reach
+from calsynth.cli.output import Exit, Output, complain, exit_code, safe_place
 from calsynth.cli.progress import live_progress
+from calsynth.cli.study_files import read_study
 from calsynth.jobs.runs import JobOptions
 from calsynth.model.errors import InputError
-from calsynth.render.cactus import check_plottable, save_cactus
-from calsynth.render.tables import table_lines, write_csv
-from calsynth.studies.comparison import COLUMNS, Comparison, Contradiction, compare, mode_of
+from calsynth.render.plots import check_plottable
+from calsynth.render.tables import check_table_name, table_lines, write_csv
+from calsynth.studies.comparison import COLUMNS, Comparison, Contradiction, check_scatter, compare, mode_of
 
 _HEADINGS = {
+    "puzzle": "board",
+    "piece_count": "pieces",
     "question": "question",
     "method": "method",
     "seed": "seed",
@@ -36,27 +40,47 @@ _HEADINGS = {
 
 
 def compare_command(
-    pieces: PieceCount,
+    pieces: Annotated[
+        list[str], Option(metavar="K,…", help="Numbers of pieces. On the ladder, also fewest or fewest-1.")
+    ],
     cases: CaseFlags,
     contestants: ContestantFlags,
     where: JobOptions,
     output: Output,
+    study: Annotated[
+        Path | None,
+        Argument(metavar="[STUDY]", help="A TOML file with a key for each flag.", is_eager=True, callback=read_study),
+    ] = None,
     seed: Annotated[list[str] | None, Option(metavar="N,…", help="Seeds for the methods.  [default: 0]")] = None,
     run_time: Annotated[float, Option(metavar="SECONDS", help="The CPU time for each run.")] = 60.0,
     run_memory: Annotated[int, Option(metavar="MB", help="The memory limit for each run.")] = 4096,
-    csv: Annotated[Path | None, Option(metavar="FILE", help="Save the table as CSV.")] = None,
+    csv: Annotated[Path | None, Option(metavar="FILE", help="Save a row for each run as CSV.")] = None,
+    table: Annotated[
+        list[Path] | None, Option(metavar="FILE", help="Save the scores as .tex, .md or .csv. May be repeated.")
+    ] = None,
     plot: Annotated[Path | None, Option(metavar="FILE", help="Save a cactus plot as .png, .svg or .pdf.")] = None,
+    scatter: Annotated[Path | None, Option(metavar="FILE", help="Save a scatter plot of two methods.")] = None,
+    versus: Annotated[
+        list[str] | None, Option(metavar="METHOD", help="Given twice, those two.  [default: the best two]")
+    ] = None,
 ) -> Exit:
     """Compare encodings, back ends, modes and methods on the same questions."""
     if output.output and output.output.suffix.lower() == ".csv":
         raise InputError("-o saves JSON; for CSV use --csv")
-    if plot:
-        check_plottable(plot)
+    questions, methods = cases.questions(pieces), contestants.methods()
+    for path in filter(None, [plot, scatter]):
+        check_plottable(path)
+    for path in table or ():
+        check_table_name(path)
+    if versus and not scatter:
+        raise InputError("--versus needs --scatter")
+    if scatter:
+        check_scatter(versus or list(methods)[:2], list(methods))
     try:
         with live_progress() as progress:
             comparison = compare(
-                cases.questions(pieces),
-                contestants.methods(),
+                questions,
+                methods,
                 whole_numbers("--seed", seed) or [0],
                 run_time=run_time,
                 run_memory=run_memory,
@@ -65,32 +89,34 @@ def compare_command(
             )
     except Contradiction as contradiction:
         comparison = contradiction.comparison
-    _report(comparison, output, csv, plot)
-    if comparison.interrupted:
-        return Exit.INTERRUPTED
-    return Exit.UNKNOWN if comparison.missing or comparison.error else Exit.DONE
-
-
-def _report(comparison: Comparison, output: Output, csv: Path | None, plot: Path | None) -> None:
-    output.report(comparison, *_lines(comparison))
+    output.report(comparison, _lines(comparison))
     if comparison.error:
         complain(comparison.error)
-    if csv:
-        write_csv(csv, COLUMNS, [[record[key] for key in COLUMNS] for record in comparison.records()])
-    if plot and comparison.rows:
-        settled = [row for row in comparison.rows if row.trial.settled]
-        ranking = comparison.ranking()
-        seconds = {method: [row.par2 for row in settled if row.method == method] for method, *_ in ranking}
-        save_cactus(plot, seconds, max(runs for _, runs, *_ in ranking), comparison.run_time)
+    if comparison.rows:
+        place = partial(safe_place, reach=Reach.PART if comparison.missing else Reach.SETTLED)
+        if csv:
+            write_csv(place(csv), COLUMNS, [[record[key] for key in COLUMNS] for record in comparison.records()])
+        for path in table or ():
+            comparison.save_table(place(path))
+        if plot:
+            comparison.save_cactus(place(plot))
+        if scatter and (versus or len(comparison.ranking()) > 1):
+            comparison.save_scatter(place(scatter), versus or ())
+    if comparison.interrupted:
+        return Exit.INTERRUPTED
+    return exit_code(comparison.status)
 
 
 def _lines(comparison: Comparison) -> Iterator[str]:
     records = comparison.records()
     if records:
         keys = [key for key in _HEADINGS if any(record[key] is not None for record in records)]
+        if all(record["puzzle"] in record["question"] for record in records):
+            keys = [key for key in keys if key not in ("puzzle", "piece_count")]
         yield from table_lines([_HEADINGS[key] for key in keys], [[record[key] for key in keys] for record in records])
         yield ""
-        yield from table_lines(("method", "runs", "settled", "mean PAR-2"), comparison.ranking())
+        yield comparison.caption()
+        yield from table_lines(*comparison.score_table())
         yield from _by_mode(comparison)
     yield from dict.fromkeys(
         f"{row.method}, {row.trial.status}: {row.trial.note.splitlines()[-1]}"

@@ -1,19 +1,21 @@
 """The flags that span a comparison. They are those of `synth`, but take several values."""
 
 import itertools
+import os
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, fields, replace
-from typing import Annotated, Any, get_args, get_type_hints
+from typing import Annotated, Any, ClassVar, get_args, get_type_hints
 
 from typer import Option
 
 from calsynth.backends.registry import BACKENDS
-from calsynth.cli.flags import QuestionFlags
+from calsynth.cli.flags import QuestionFlags, parse_range
 from calsynth.encodings.encoding import ENCODINGS
-from calsynth.model.errors import InputError, quote, unknown_name
-from calsynth.model.plugins import converted
+from calsynth.model.errors import InputError, counted, quote, unknown_name
+from calsynth.model.plugins import bare_name, converted
 from calsynth.model.questions import Question
+from calsynth.studies.ladder import ladder_rungs
 from calsynth.synth.methods import SOLVER_METHODS
 from calsynth.synth.options import AUTO, Options
 from calsynth.synth.plugs import named_parts, own_option_names, parts_of, solver_methods
@@ -25,6 +27,7 @@ _FIELDS = {
     name: hint for name, hint in get_type_hints(Options).items() if name not in ("seed", "time_limit", "settings")
 }
 
+_Puzzles = Annotated[list[str] | None, Option(metavar="NAME|FILE,…", help="The boards.  [default: dragonfjord]")]
 _Sizes = Annotated[list[str] | None, Option(metavar="CELLS,…", help="Greatest sizes of a piece.")]
 _Subsets = Annotated[list[str] | None, Option(metavar="LIST|N,…", help="Dates, or how many to draw. May be repeated.")]
 _Draws = Annotated[list[str] | None, Option(metavar="N,…", help="Seeds for drawing dates.  [default: 0]")]
@@ -32,27 +35,53 @@ _Draws = Annotated[list[str] | None, Option(metavar="N,…", help="Seeds for dra
 
 @dataclass(frozen=True)
 class CaseFlags(QuestionFlags):
+    heading: ClassVar = "More questions"
+
+    puzzle: _Puzzles = None  # type: ignore[assignment]
     max_size: _Sizes = None  # type: ignore[assignment]
     dates: _Subsets = None  # type: ignore[assignment]
     date_seed: _Draws = None  # type: ignore[assignment]
+    ladder: Annotated[str | None, Option(metavar="A-B", help="Every board of the ladder that has A to B cells.")] = None
+    held_out: Annotated[
+        bool, Option("--held-out", help="Of the ladder, only the boards that nothing was tuned on.")
+    ] = False
     case: Annotated[
         list[str] | None, Option(metavar="CELLS:N,…", help="Pairs of a greatest size and a number of dates.")
     ] = None
 
-    def questions(self, pieces: int) -> dict[str, Question]:
+    def questions(self, pieces: list[str]) -> dict[str, Question]:
+        """Every combination, named by the values that tell it apart."""
         shared = {field.name: getattr(self, field.name) for field in fields(QuestionFlags)}
+        boards, counts = self._boards(), _words(pieces)
         seeds = whole_numbers("--date-seed", self.date_seed) or [0]
         questions = {}
-        for (size, dates), seed in itertools.product(self._cases(), seeds):
+        for board, word, (size, dates), seed in itertools.product(boards, counts, self._cases(), seeds):
+            chosen: dict[str, Any] = {"puzzle": board, "max_size": size, "dates": dates, "date_seed": seed}
+            question = QuestionFlags(**shared | chosen).question(_piece_count(word, board))
             drawn = dates is not None and dates.strip().isdecimal()
-            name = f"{dates} {'date' if dates == '1' else 'dates'}" if drawn else dates or "all dates"
-            if size is not None:
-                name = f"size ≤ {size}, {name}"
-            if drawn and len(seeds) > 1:
-                name += f", draw {seed}"
-            chosen: dict[str, Any] = {"max_size": size, "dates": dates, "date_seed": seed}
-            questions[name] = QuestionFlags(**shared | chosen).question(pieces)
+            parts = [
+                board if len(boards) > 1 else None,
+                counted(question.pieces, "piece") if len(boards) > 1 or len(counts) > 1 else None,
+                None if size is None else f"size ≤ {size}",
+                f"{dates} {'date' if dates == '1' else 'dates'}" if drawn else dates or "all dates",
+                f"draw {seed}" if drawn and len(seeds) > 1 else None,
+            ]
+            questions[", ".join(filter(None, parts))] = question
         return questions
+
+    def _boards(self) -> list[str | None]:
+        boards: list[str | None] = []
+        for text in self.puzzle or ():
+            boards += [text] if os.path.exists(text) else _words([text])
+        if self.ladder is None:
+            if self.held_out:
+                raise InputError("--held-out needs --ladder")
+            return boards or [None]
+        low, high = parse_range(self.ladder, "--ladder")
+        rungs = [rung for rung in ladder_rungs() if low <= rung.cells <= (high or rung.cells)]
+        if not (names := [rung.name for rung in rungs if rung.held_out or not self.held_out]):
+            raise InputError(f"the ladder has no such board of {self.ladder} cells")
+        return [*boards, *names]
 
     def _cases(self) -> Iterable[tuple[int | None, str | None]]:
         if self.case:
@@ -68,6 +97,8 @@ class CaseFlags(QuestionFlags):
 
 @dataclass(frozen=True)
 class ContestantFlags:
+    heading: ClassVar = "The methods"
+
     method: Annotated[list[str] | None, Option(metavar="NAME,…", help="How to search.  [default: cegar]")] = None
     encoding: Annotated[list[str] | None, Option(metavar="NAME,…", help="[default: catalogue,motions,grid]")] = None
     backend: Annotated[list[str] | None, Option(metavar="NAME,…", help="[default: cnf,cpsat]")] = None
@@ -98,7 +129,8 @@ class ContestantFlags:
             "palette": _words(self.palette),
         } | varied
         axes = {name: words for name, words in axes.items() if words}
-        methods, known = {}, {*_PARTS, *_FIELDS}
+        methods: dict[str, Options] = {}
+        known = {*_PARTS, *_FIELDS}
         for words in itertools.product(*axes.values()):
             chosen = dict(zip(axes, words, strict=True))
             used = _PARTS_USED.get(chosen["method"], ("method",))
@@ -114,7 +146,8 @@ class ContestantFlags:
             known.update(own := own_option_names(parts))
             settings = {name: word for name, word in chosen.items() if name in own and word != "default"}
             name = _method_name({name: word for name, word in chosen.items() if name in (*_PARTS, *_FIELDS, *own)})
-            methods[name] = replace(options, settings=settings)
+            if methods.setdefault(name, made := replace(options, settings=settings)) != made and ".py:" in str(made):
+                raise InputError(f"two files give a plug-in for the row {quote(name)}; rename one")
         for name in varied.keys() - known:
             raise unknown_name("option", name, sorted(option.replace("_", "-") for option in known))
         return methods
@@ -130,6 +163,16 @@ def _with_method_of_refiner(options: Options, refiner_is_named: bool) -> Options
         return options
     methods = solver_methods(options)
     return replace(options, method=methods[0] if len(methods) == 1 else AUTO)
+
+
+def _piece_count(word: str, board: str | None) -> int:
+    """A number or, on the ladder, `fewest`, `fewest-1` and so on."""
+    if not (relative := re.fullmatch(r"fewest *([-+] *[0-9]{1,3})?", word)):
+        return _whole_number("--pieces", word)
+    for rung in ladder_rungs():
+        if rung.name == board:
+            return rung.fewest + int((relative[1] or "0").replace(" ", ""))
+    raise InputError(f"--pieces {word} needs a board whose fewest pieces are known; choose boards with --ladder")
 
 
 def whole_numbers(flag: str, texts: list[str] | None) -> list[int]:
@@ -169,5 +212,5 @@ def _field_value(name: str, word: str) -> object:
 
 def _method_name(chosen: dict[str, str]) -> str:
     rest = {name: word for name, word in chosen.items() if (name, word) != ("method", _DEFAULT_METHOD)}
-    parts = "/".join(rest.pop(name) for name in _PARTS if name in rest)
+    parts = "/".join(bare_name(rest.pop(name)) for name in _PARTS if name in rest)
     return " ".join([parts, *(f"{name.replace('_', '-')}={word}" for name, word in sorted(rest.items()))])

@@ -6,13 +6,13 @@ from typing import Annotated
 from typer import Option
 
 from calsynth.cli.flags import DateFlags, SetFlags
-from calsynth.cli.output import Exit, Output, counted, exit_code
+from calsynth.cli.output import Exit, Output, exit_code
 from calsynth.cli.progress import live_progress
 from calsynth.cli.sets import SetFiles, named_sets, shared_targets
 from calsynth.jobs.runs import JobOptions
 from calsynth.model.budget import Budget
 from calsynth.model.collections import size_profile
-from calsynth.model.errors import InputError, listing
+from calsynth.model.errors import InputError, counted, listing
 from calsynth.model.puzzles import Puzzle
 from calsynth.render.tables import table_lines
 from calsynth.studies.counting import count_by_target

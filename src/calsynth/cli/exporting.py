@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from calsynth.cli.answers import answer_lines
-from calsynth.cli.flags import PieceCount, QuestionFlags
+from calsynth.cli.flags import PieceCount, PlugInFlags, QuestionFlags
 from calsynth.cli.output import Exit, Json, Output, exit_code
 from calsynth.cli.progress import live_progress
 from calsynth.encodings.choices import EncodingOptions
@@ -23,7 +23,10 @@ def export_command(
     path: Annotated[
         Path,
         Option(
-            "-o", "--output", metavar="FILE", help="Ends in .cnf, .wcnf, .icnf, .qdimacs or .pb.txt; add .gz or .xz."
+            "-o",
+            "--output",
+            metavar="FILE",
+            help="Ends in .cnf, .wcnf, .icnf, .qdimacs, .opb or .pb.txt; add .gz or .xz.",
         ),
     ],
     format: Annotated[str | None, Option(metavar="|".join(FORMATS), help="Overrides the file's suffix.")] = None,
@@ -36,7 +39,7 @@ def export_command(
     with live_progress() as progress:
         question, choices = asked.question(pieces), how.choices()
         written = export(question, path, choices, format=format, cubes=cubes, size_limit=size_limit, progress=progress)
-    counted = "constraints" if written.format == "cpsat" else "clauses"
+    counted = "constraints" if written.format in ("cpsat", "opb") else "clauses"
     if not to_stdout:
         Output(json).report(
             {"file": str(path), "kind": written.format}
@@ -50,6 +53,7 @@ def export_command(
 
 def decode_command(
     formula: Annotated[Path, Argument(metavar="FILE", help="The formula, as exported.")],
+    plug_ins: PlugInFlags,
     output: Output,
     solver_output: Annotated[
         Path | None, Argument(metavar="[SOLVER_OUTPUT]", help="What the solver printed, or - for stdin.")

@@ -7,6 +7,7 @@ from typing import Annotated, Any, ClassVar
 
 from typer import Option
 
+from calsynth.cli.commands import parse_settings
 from calsynth.cli.output import complain
 from calsynth.model.answers import Answer
 from calsynth.model.calendar_words import language_tag
@@ -17,11 +18,21 @@ from calsynth.model.grids import Grid
 from calsynth.model.library import DEFAULT_PUZZLE, load_puzzle, load_set, member, read_sets
 from calsynth.model.puzzles import Puzzle, Target
 from calsynth.model.questions import TINY_SIZE, Question
+from calsynth.model.rules import Rule
 from calsynth.model.shapes import Pieces
 
 PieceCount = Annotated[int, Option("--pieces", metavar="K", help="How many pieces the set has.")]
 NoFlip = Annotated[bool, Option("--no-flip", help="Pieces may not be turned over.")]
 Tilings = Annotated[str | None, Option(metavar="A-B", help="How many tilings each date has: 3-100, 3- or -100.")]
+OwnRules = Annotated[
+    list[str] | None, Option(metavar="FILE.py:NAME[,OPTION=VALUE]", help="A rule of your own. May be repeated.")
+]
+OwnEncoding = Annotated[str | None, Option(metavar="FILE.py:NAME", help="An encoding of your own.")]
+
+
+def parse_rule(text: str) -> Rule:
+    name, *options = re.split(r",(?=\s*[\w-]+\s*=)", text)
+    return Rule.of(name.strip(), **parse_settings(options))
 
 
 def parse_range(text: str, flag: str) -> tuple[int, int | None]:
@@ -151,6 +162,7 @@ class RuleFlags:
     max_tiny: Annotated[int | None, Option(metavar="N", help="At most this many tiny pieces.")] = None
     tiny_size: Annotated[int, Option(metavar="CELLS", help="The most cells that a tiny piece has.")] = TINY_SIZE
     tilings: Tilings = None
+    rule: OwnRules = None
 
     def fields(self, grid: Grid) -> dict[str, Any]:
         """As `Question` takes them."""
@@ -160,7 +172,30 @@ class RuleFlags:
             "banned": () if self.ban is None else load_set(self.ban, grid),
             "max_box": () if self.max_box is None else _parse_box(self.max_box),
             "tilings": None if self.tilings is None else parse_range(self.tilings, "--tilings"),
+            "rules": tuple(map(parse_rule, self.rule or ())),
         }
+
+
+@dataclass(frozen=True)
+class PlugInFlags:
+    """For a command that reads a stored question, which names its plug-ins but not their files."""
+
+    heading: ClassVar = "Plug-ins that the file needs"
+
+    encoding: OwnEncoding = None
+    rule: OwnRules = None
+
+    def __post_init__(self) -> None:
+        load_plug_ins(self.encoding, self.rule)
+
+
+def load_plug_ins(encoding: str | None, rules: list[str] | None) -> None:
+    for rule in rules or ():
+        parse_rule(rule)
+    if encoding:
+        from calsynth.encodings.encoding import ENCODINGS  # Most commands that use this module need no encoding.
+
+        ENCODINGS.check(encoding)
 
 
 @dataclass(frozen=True)

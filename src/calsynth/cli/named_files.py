@@ -69,14 +69,15 @@ def _named_files(context: Any) -> tuple[list[NamedFile], list[NamedFile]]:
                     outputs.append(NamedFile(flag, Path(value), origin))
                 else:
                     inputs.append(NamedFile(flag, Path("/dev/stdin" if value == "-" else value), origin))
-            elif isinstance(value, str) and _MAY_BE_A_FILE.search(parameter.metavar or ""):
-                inputs += [NamedFile(flag, path, origin) for path in _file_behind(value)]
+            elif isinstance(value, str) and (".py:" in value or _MAY_BE_A_FILE.search(parameter.metavar or "")):
+                texts = {value, *value.split(",")} if (parameter.metavar or "").endswith(",…") else {value}
+                inputs += [NamedFile(flag, path, origin) for text in texts for path in _file_behind(text)]
     return inputs, outputs
 
 
 def _file_behind(text: str) -> Iterator[Path]:
-    """The file that a path, a `FILE:N` or a built-in name stands for. Pieces that are written out have none."""
-    collection = re.sub(r":[0-9]+$", "", text)
+    """The file that a path, a `FILE:N`, a `FILE.py:NAME` or a built-in name stands for, if any."""
+    collection = re.sub(r"(?<=\.py):.*|:[0-9]+$", "", text)
     if os.path.exists(text):
         yield Path(text)
     elif os.path.exists(collection):

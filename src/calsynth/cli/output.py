@@ -52,10 +52,6 @@ def complain(message: str) -> None:
     print(f"calsynth: {printable(message)}", file=sys.stderr)
 
 
-def counted(amount: int, noun: str) -> str:
-    return f"{amount:,} {noun}{'s' * (amount != 1)}"
-
-
 Json = Annotated[bool, Option("--json", help="Print one JSON object.")]
 
 

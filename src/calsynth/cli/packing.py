@@ -8,9 +8,9 @@ from typing import Annotated, Any
 from rich.text import Text
 from typer import Argument, Option
 
-from calsynth.cli.output import Exit, Output, console, counted, exit_code
+from calsynth.cli.output import Exit, Output, console, exit_code
 from calsynth.model.budget import Budget
-from calsynth.model.errors import InputError
+from calsynth.model.errors import InputError, counted
 from calsynth.model.option_fields import Seed, TimeLimit
 from calsynth.packing.exchange import decode_packing, export_packing
 from calsynth.packing.packer import BACKENDS, pack

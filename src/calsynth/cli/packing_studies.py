@@ -8,10 +8,11 @@ from rich.text import Text
 from typer import Argument, Option
 
 from calsynth.cli.flags import NoFlip
-from calsynth.cli.output import Exit, Output, complain, console, counted, exit_code
+from calsynth.cli.output import Exit, Output, complain, console, exit_code
 from calsynth.cli.packing import DEFAULT_SET, PackedSet
 from calsynth.cli.progress import live_progress
 from calsynth.jobs.runs import JobOptions
+from calsynth.model.errors import counted
 from calsynth.model.grids import SQUARE
 from calsynth.model.option_fields import Seed, TimeLimit
 from calsynth.model.shapes import Piece, Pieces

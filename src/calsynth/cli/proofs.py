@@ -26,7 +26,7 @@ Prover = Annotated[
 @dataclass(frozen=True)
 class ProofFlag:
     proof: Annotated[
-        Path | None, Option(metavar="FILE", help="Save a checked refutation of a `none`, or of each refused date.")
+        Path | None, Option(metavar="FILE", help="Save a checked proof of a `none`, a bound or each refusal.")
     ] = None
 
     def __post_init__(self) -> None:

@@ -15,7 +15,7 @@ from calsynth.studies.suite import suite_instances, write_suite
 def suite_command(
     names: Annotated[
         list[str] | None,
-        Argument(metavar="[NAME|GRADE]...", help="Which instances.  [default: all]"),
+        Argument(metavar="[NAME|GRADE|FAMILY]...", help="The families are sat, maxsat and qbf.  [default: all]"),
     ] = None,
     folder: Annotated[Path | None, Option("-o", "--output", metavar="DIRECTORY", help="Write the files here.")] = None,
     compress: Annotated[str | None, Option(metavar="gz|xz", help="Compress the files.")] = None,
@@ -23,8 +23,10 @@ def suite_command(
 ) -> Exit:
     """List the benchmark suite for outside solvers, or write its files."""
     instances = suite_instances(names or ())
-    rows = [(each.file, each.status, each.grade, each.variables, each.clauses) for each in instances]
-    lines, paths = table_lines(("file", "status", "grade", "variables", "clauses"), rows), []
+    rows = [
+        (each.file, each.status, each.grade, each.variables, each.clauses, each.cadical_seconds) for each in instances
+    ]
+    lines, paths = table_lines(("file", "status", "grade", "variables", "clauses", "seconds"), rows), []
     if folder:
         with live_progress() as progress:
             paths = write_suite(folder, names or (), compress=compress, progress=progress)

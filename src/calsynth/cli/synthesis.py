@@ -41,8 +41,6 @@ def synth_command(
 ) -> Exit:
     """Design a set of pieces, or many, and have each verified."""
     question = asked.question(pieces)
-    if proof.proof and question.objective == "solved":
-        raise InputError("--proof cannot certify the optimum of --maximize; it proves a `none`, or a set's refusals")
     if count is not None:
         if proof.proof or trace:
             raise InputError(f"--{'trace' if trace else 'proof'} is about one answer, so it cannot go with --count")

@@ -9,10 +9,10 @@ from typer import Argument, Option
 
 from calsynth.cli.arguments import quick_argument
 from calsynth.cli.flags import SetFlags
-from calsynth.cli.output import Exit, Output, console, counted
+from calsynth.cli.output import Exit, Output, console
 from calsynth.model.budget import Budget, OutOfTime
 from calsynth.model.dates import parse_target
-from calsynth.model.errors import InputError
+from calsynth.model.errors import InputError, counted
 from calsynth.model.limits import MAX_SHOWN_TILINGS
 from calsynth.model.option_fields import TimeLimit
 from calsynth.model.puzzles import Puzzle, Target
@@ -71,7 +71,7 @@ def solve_command(
         message = f"no solution, by exhaustive search; {puzzle.flip_rule}"
         argument = None if fixed or puzzle.has_copies else quick_argument(puzzle, target)
         record |= {"evidence": message, "argument": argument and asdict(argument)}
-        lines = [f"{title}: {message}", *[str(argument)] * bool(argument)]
+        lines = [f"{title}: {message}", *([str(argument)] if argument else [])]
         if fixed:
             record["take_back"] = culprits = _to_take_back(puzzle, target, fixed, budget)
             spots = [f"{Piece(cells)} in row {cells[0][-2] + 1}, column {cells[0][-1] + 1}" for cells in culprits]

@@ -1,8 +1,8 @@
 """`verify`."""
 
 import os
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from typing import Annotated, ClassVar
 
 from typer import Option
@@ -10,7 +10,7 @@ from typer import Option
 from calsynth.checking.files import container_of, verify_file, verify_record
 from calsynth.checking.options import USUAL_SAMPLE, Checking
 from calsynth.checking.sets import of_many_sets
-from calsynth.cli.flags import DateFlags, RefusalFlags, RuleFlags, SetFlags
+from calsynth.cli.flags import DateFlags, OwnEncoding, RefusalFlags, RuleFlags, SetFlags, load_plug_ins, parse_rule
 from calsynth.cli.output import Exit, Output
 from calsynth.cli.progress import live_progress
 from calsynth.cli.proofs import Prover
@@ -24,8 +24,9 @@ from calsynth.model.library import is_record
 from calsynth.model.limits import MAX_ANSWER_BYTES
 from calsynth.model.migrations import kind_of
 from calsynth.model.puzzles import Puzzle
+from calsynth.model.question_files import question_from_record
 from calsynth.model.questions import Question
-from calsynth.model.records import parse_json
+from calsynth.model.records import Record, optional, parse_json
 from calsynth.model.result_files import as_json
 from calsynth.model.verdicts import Verdict
 from calsynth.synth.given_sets import verify_each
@@ -52,15 +53,16 @@ def verify_command(
     some: SampleFlags,
     where: JobOptions,
     output: Output,
+    encoding: OwnEncoding = None,
 ) -> Exit:
     """Check any file that calsynth wrote, or a set against a puzzle and rules.
 
     A stored result is checked against its own question. Flags that ask another question have its sets tiled afresh.
     """
     budget, source = Budget(where.time_limit), given.piece_set or ""
-    asks_anew = (
-        given.puzzle or given.no_flip or dates.dates is not None or refusals != RefusalFlags() or rules != RuleFlags()
-    )
+    load_plug_ins(encoding, rules.rule)
+    other_rules = refusals != RefusalFlags() or replace(rules, rule=None) != RuleFlags()
+    asks_anew = given.puzzle or given.no_flip or dates.dates is not None or other_rules
     if container_of(source):
         if asks_anew:
             raise InputError(f"{source} holds no set, so it can only be checked against its own question")
@@ -70,7 +72,8 @@ def verify_command(
     with located(source), live_progress() as progress:
         record = parse_json(text) if text and is_record(text) else {}
         how = Checking(budget, some.sample, some.seed, tuple(some.shard or ()), some.prover, where, progress)
-        verdict = verify_record(record, how) if kind_of(record) and not asks_anew else None
+        is_own_question = kind_of(record) and not asks_anew and _has_rules(record, rules.rule or ())
+        verdict = verify_record(record, how) if is_own_question else None
     if not verdict:
         puzzles, stored = given.load_all(text)
         verdicts = verify_each([_claim(puzzle, dates, refusals, rules) for puzzle in puzzles], budget)
@@ -78,6 +81,16 @@ def verify_command(
         if record.keys() - {"pieces"}:
             verdict = verdict.joined(Verdict(unchecked=("anything else that the file claims",)))
     return _report(verdict, output)
+
+
+def _has_rules(record: Record, texts: Sequence[str]) -> bool:
+    """Whether --rule only says where the stored question's own rules are."""
+    stated = optional(record, "question", dict) if texts else None
+    stored = {rule.name: rule.options for rule in question_from_record(stated).rules} if stated else {}
+    given = ((parse_rule(text), "=" in text) for text in texts)
+    return all(
+        rule.name in stored and (not with_options or rule.options == stored[rule.name]) for rule, with_options in given
+    )
 
 
 def _claim(puzzle: Puzzle, dates: DateFlags, refusals: RefusalFlags, rules: RuleFlags) -> Answer:

@@ -9,6 +9,7 @@ from calsynth.model.limits import check_positive
 from calsynth.model.option_fields import Flag
 from calsynth.model.plugins import Settings
 
+AUTO = "auto"
 CONNECTIVITY = ("layers", "distance", "cuts")
 
 
@@ -18,7 +19,7 @@ class EncodingOptions:
 
     heading: ClassVar = "The formula"
 
-    encoding: Annotated[str, Flag("catalogue, motions, grid or a plug-in.", "NAME")] = "catalogue"
+    encoding: Annotated[str, Flag("auto, catalogue, motions, grid or a plug-in.", "NAME")] = AUTO
     connectivity: Annotated[str | None, Flag("How an invented piece is kept whole.", "|".join(CONNECTIVITY))] = None
     at_most_one: Annotated[str, Flag("How CNF says that one literal at most is true.", "|".join(AT_MOST_ONE))] = (
         "product"

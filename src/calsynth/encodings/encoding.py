@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from calsynth.encodings.builder import Builder, Model, Terms
-from calsynth.encodings.choices import Choices
+from calsynth.encodings.choices import AUTO, Choices
 from calsynth.encodings.palette import palette_for
 from calsynth.kernel.boards import Mask, board_of, open_mask
 from calsynth.model.errors import InputError, quote
@@ -62,6 +62,21 @@ class Encoding(ABC):
         `cuts` assumes all but two of them, to look for sets near one that almost worked.
         """
         return []
+
+    def cubes(self) -> list[int]:
+        """Literals that split the designs into parts that are easier to refute. A search assumes each in turn."""
+        return []
+
+    def substitutes(self, model: Model, piece: Piece) -> Sequence[Piece]:
+        """Every shape that could take the place of the model's piece, in a set of the same sizes. Optional."""
+        return ()
+
+    def ban(self, model: Model, pieces: Pieces, shapes: Sequence[Piece]) -> None:
+        """Writes that no set with the model's sizes has these of its pieces and, besides, any one of the shapes.
+
+        The shapes are `substitutes` of one piece, so this is called only if there are such.
+        """
+        self.builder.clause(self.differs(model))
 
     def repair(self, model: Model) -> bool:
         """If the model breaks a rule that was left for later, writes constraints against it and returns True."""
@@ -125,6 +140,8 @@ ENCODINGS = Registry[type[Encoding]](
 
 def register_encoding(name: str, encoding: type[Encoding]) -> None:
     """Makes an encoding available under a name, in this process and those that it starts."""
+    if name == AUTO:
+        raise InputError(f"the name {AUTO!r} stands for the built-in choice of an encoding")
     ENCODINGS.register(name, encoding)
 
 

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from calsynth.encodings.builder import Builder, Model
 from calsynth.encodings.choices import Choices
+from calsynth.encodings.choosing import suited
 from calsynth.encodings.encoding import ENCODINGS, pinned
 from calsynth.encodings.labels import Labels
 from calsynth.encodings.totalizer import unary_sum
@@ -27,7 +28,9 @@ class Formula:
     """
 
     def __init__(self, builder: Builder, question: Question, choices: Choices, lazy: bool = False) -> None:
+        question.require_rules()
         self.builder, self.question = builder, question
+        choices = suited(question, choices)
         self.encoding = ENCODINGS[choices.encoding](builder, question, pinned(choices), lazy)
         self.design = self.encoding.variables
         self._labels = Labels(builder, question) if question.movable_labels else None

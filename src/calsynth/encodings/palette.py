@@ -10,7 +10,6 @@ from calsynth.kernel.shapes import ShapeList, TooManyShapes
 from calsynth.model.limits import MAX_CATALOGUE_SHAPES, MAX_RANKED_SHAPES
 from calsynth.model.puzzles import Puzzle, Target
 from calsynth.model.questions import Question
-from calsynth.model.rules import shape_fault
 from calsynth.model.shapes import Piece, canonical_set
 
 
@@ -48,9 +47,20 @@ def palette_for(question: Question, choices: Choices) -> Palette:
     lawful = {
         shape: 1 if question.distinct else most
         for shape, most in copies.items()
-        if most and not shape_fault(question, shape)
+        if most and not question.broken_by(shape)
     }
     return Palette(lawful, ", ".join(limits) or None)
+
+
+@lru_cache(maxsize=4)
+def has_few_shapes(question: Question) -> bool:
+    """Whether a catalogue can list every shape that a piece could have. This takes a tenth of a second at most."""
+    shapes = ShapeList(question.puzzle, certain_targets(question), MAX_CATALOGUE_SHAPES)
+    try:
+        shapes.count(max(free_sizes(question), default=0))
+    except TooManyShapes:
+        return False
+    return True
 
 
 def certain_targets(question: Question) -> tuple[Target, ...]:

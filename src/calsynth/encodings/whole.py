@@ -8,29 +8,40 @@ from calsynth.encodings.cnf import CnfBuilder
 from calsynth.encodings.dimacs import ClauseWriter, Dimacs
 from calsynth.encodings.encoding import ENCODINGS
 from calsynth.encodings.formula import build_formula
-from calsynth.model.errors import quote
+from calsynth.model.errors import listing, quote
 from calsynth.model.puzzles import Target
 from calsynth.model.questions import Question
 
 
 class WholeFormula:
-    """On some of the question's targets, or on all."""
+    """On some of the question's targets, or on all. With an objective, `at_least` so many must score."""
 
-    def __init__(self, question: Question, choices: Choices, targets: Iterable[Target] | None = None) -> None:
+    def __init__(
+        self, question: Question, choices: Choices, targets: Iterable[Target] | None = None, at_least: int = 0
+    ) -> None:
         writer = ClauseWriter(text := io.BytesIO())
         builder = CnfBuilder(writer, choices.at_most_one)
         formula = build_formula(builder, question, choices, targets)
+        if at_least:
+            formula.demand(at_least)
         writer.flush()
+        choices = formula.encoding.choices
         self.restriction = formula.restriction
         self.dimacs = Dimacs(builder.variables, writer.clauses, text.getvalue())
         self.description = (
             f"the {choices.encoding} encoding of {formula.targets_held} of the targets "
-            f"({builder.variables:,} variables, {writer.clauses:,} clauses). {reliance(choices)}"
+            f"({builder.variables:,} variables, {writer.clauses:,} clauses). {reliance(question, choices)}"
         )
 
 
-def reliance(choices: Choices) -> str:
+def reliance(question: Question, choices: Choices) -> str:
     """An unsatisfiable formula says no more than its encoding can vouch for."""
     if choices.encoding in ENCODINGS.built_in:
-        return "This rests on that encoding, which is tested to lose no set"
+        return f"This rests on that encoding, which is tested to lose no set{rule_caveat(question, choices)}"
     return f"This holds only if the plug-in encoding {quote(choices.encoding)} loses no set, which was not checked"
+
+
+def rule_caveat(question: Question, choices: Choices) -> str:
+    """To follow a sentence on a refuted formula, if that holds clauses that a user's rule wrote."""
+    names = [rule.name for rule in question.rules if rule.has_clauses and choices.encoding != "catalogue"]
+    return f". This holds only if the clauses of {listing(names)} lose no set, which was not checked" if names else ""

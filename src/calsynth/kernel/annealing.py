@@ -10,7 +10,6 @@ from calsynth.model.budget import UNLIMITED, Budget
 from calsynth.model.limits import MAX_INVENTORY_BITS, check_limit
 from calsynth.model.puzzles import Puzzle
 from calsynth.model.questions import Question
-from calsynth.model.rules import shape_fault, shape_flags
 from calsynth.model.shapes import Pieces
 
 _MOST_COUNTED = 5000
@@ -44,10 +43,10 @@ def _count_costs(low: int, high: int | None) -> list[float]:
 
 
 def _shape_test(question: Question) -> Callable[[Mask], bool] | None:
-    if not (question.no_holes or any(shape_flags(question).values())):
+    if not question.piece_rules:
         return None
     board = board_of(question.puzzle)
-    return lambda mask: not shape_fault(question, board.piece(mask))
+    return lambda mask: not question.broken_by(board.piece(mask))
 
 
 class Walk:

@@ -1,8 +1,8 @@
-"""The DRAT and LRAT checkers, and the argument from a largest piece's rests that comes before cube-and-conquer."""
+"""The DRAT and LRAT checkers, and the outlines by which cube-and-conquer orders its targets."""
 
 import itertools
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -11,9 +11,6 @@ from calsynth.kernel.boards import Mask, board_of, open_masks
 from calsynth.model.budget import UNLIMITED, Budget
 from calsynth.model.puzzles import Target
 from calsynth.model.questions import Question
-
-Profile = tuple[int, ...]
-"""The sizes of the pieces other than the largest, in falling order."""
 
 _HEAD_BYTES = 1 << 16
 _BINARY_DRAT = re.compile(rb"(?:[ad][^\0]*+\0)*+(?:[ad][^\0]*+)?")
@@ -45,15 +42,6 @@ def check_steps(clauses: bytes, chunks: Iterable[bytes], budget: Budget = UNLIMI
     whole = itertools.chain([head], chunks)
     count, flaw = _native.check_proof(clauses, lambda: next(whole, b""), binary, lrat, budget.check)
     return Steps("LRAT" if lrat else "DRAT", binary, count, flaw)
-
-
-def live_profiles(
-    question: Question, shapes: Sequence[Mask], profiles: Sequence[Profile], budget: Budget = UNLIMITED
-) -> list[list[Profile]]:
-    """For each shape, the profiles whose sizes can be dealt exactly to the parts of some rest of every target."""
-    board, flip = board_of(question.puzzle).native, question.puzzle.flip
-    live = _native.live_profiles(board, flip, _regions(question), shapes, profiles, budget.check)
-    return [[profiles[number] for number in numbers] for numbers in live]
 
 
 def outlines(question: Question, shape: Mask) -> dict[Target, list[bytes]]:

@@ -56,6 +56,8 @@ class Provenance:
     """The one that gave the set or the refutation. A `none` without a search is by `argument` or from the `record`."""
     dates: int | None = None
     """How many targets that method's formula held, if it had a formula."""
+    encoding: str | None = None
+    """That of the formula."""
     bound_by: str | None = None
     """The method that gave the upper bound."""
     unused: tuple[str, ...] = ()

@@ -135,7 +135,7 @@ def _labelled_board(
     for name, labels in absent.items():
         share = 1 - len(labels) / len(lexicon.groups[name])
         if labels and (name in declared or share >= _NEARLY_COMPLETE or (share and strict)):
-            faults.append(f"the board lacks the {name} label{'s' * (len(labels) > 1)} {listing(labels)}")
+            faults.append(f"the board lacks the {name} {'labels' if len(labels) > 1 else 'label'} {listing(labels)}")
     if faults:
         raise InputError("; ".join(faults))
     return tuple(token.cell for token in tokens), tuple(groups)
@@ -255,7 +255,8 @@ def _doubled(surplus: _Token, tokens: list[_Token]) -> str:
 def _unknown_label(word: str, line: int, lexicon: Lexicon) -> InputError:
     nearest = nearest_name(word, (label for labels in lexicon.groups.values() for label in labels))
     advice = f"did you mean {nearest!r}?" if nearest else "write * for a cell without a label, or - for no cell."
-    advice += " For names in another language, give --language." * word.isalpha()
+    if word.isalpha():
+        advice += " For names in another language, give --language."
     return InputError(
         f"line {line}: {quote(word)} is no month, day or weekday, and is not listed in [groups]; {advice}"
     )

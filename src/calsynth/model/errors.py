@@ -46,3 +46,8 @@ def listing(names: Iterable[str], most: int = 6) -> str:
     names = list(names)
     shown = ", ".join(names[:most])
     return shown if len(names) <= most else f"{shown} and {len(names) - most} more"
+
+
+def counted(amount: int, noun: str) -> str:
+    """`1 piece`, `1,200 pieces`."""
+    return f"{amount:,} {noun}" if amount == 1 else f"{amount:,} {noun}s"

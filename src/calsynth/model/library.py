@@ -13,6 +13,7 @@ from calsynth.model.drawing_lines import is_drawing, words_of
 from calsynth.model.errors import InputError, unknown_name
 from calsynth.model.files import FilePath, located, read_text
 from calsynth.model.grids import SQUARE, Grid
+from calsynth.model.ladder import ladder_puzzle
 from calsynth.model.limits import MAX_ANSWER_BYTES, MAX_DRAWING_BOX, MAX_TEXT_BYTES, check_limit
 from calsynth.model.migrations import kind_of
 from calsynth.model.piece_names import ANY_NAMES, copies_in, with_plain_copies
@@ -41,10 +42,13 @@ def builtin_sets() -> dict[str, Path]:
 
 
 def load_puzzle(source: FilePath = DEFAULT_PUZZLE, language: str | None = None) -> Puzzle:
-    """A built-in puzzle, or a file with a puzzle, a bare board or an answer. An answer's set becomes the pieces.
+    """A built-in puzzle, a calendar of the ladder, or a file with a puzzle, a bare board or an answer.
 
-    With a `language` such as `de`, months and weekdays may be written in it, and are named in it.
+    An answer's set becomes the pieces. With a `language` such as `de`, months and weekdays may be written in it, and
+    are named in it.
     """
+    if not os.path.isfile(source) and (rung := ladder_puzzle(os.fspath(source))):
+        return rung if language is None else rung.translated(language_tag(language))
     path, text = _read("puzzle", source, builtin_puzzles())
     with located(source):
         if not text.lstrip().startswith("{"):

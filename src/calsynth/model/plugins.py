@@ -1,19 +1,23 @@
-"""Parts that go by name: built in, registered in Python, or declared by an installed package's entry point."""
+"""Parts that go by name: built in, registered in Python, declared by an installed package, or in a file."""
 
 import inspect
+import os
 import pkgutil
+import runpy
+import traceback
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cache
 from typing import Any, Generic, TypeVar
 
-from calsynth.model.errors import InputError, quote, unknown_name
+from calsynth.model.errors import InputError, PlugInError, quote, unknown_name
 
 T = TypeVar("T")
 
 Settings = Mapping[str, bool | int | float | str]
 """Values for the parts' own options, by name. Text is converted to the type of the option's default."""
 
+_MODULE_OF_FILES = "<plug-in>"
 _SWITCHES = {"on": True, "off": False, "true": True, "false": False, "yes": True, "no": False}
 
 
@@ -73,6 +77,10 @@ class Registry(Generic[T]):
             if isinstance(part := self.registered[name], Undelivered):
                 raise InputError(f"the {self.kind} {quote(name)} cannot be sent to a worker process: {part.cause}")
             return part
+        if is_in_a_file(name):
+            part = self._checked(name, _from_file(name, self.kind))
+            self.register(bare_name(name), part)  # Stored files know it by that name.
+            return part
         from importlib.metadata import entry_points
 
         for entry in entry_points(group=self._group, name=name):
@@ -93,6 +101,36 @@ class Registry(Generic[T]):
             raise InputError(f"the {self.kind} {quote(name)} lacks the methods {', '.join(missing)}")
         checked: T = part
         return checked
+
+
+def is_in_a_file(name: str) -> bool:
+    """As `mine.py:Tally` is."""
+    return name.rpartition(":")[0].endswith(".py")
+
+
+def bare_name(name: str) -> str:
+    """Without the file. Only this is stored, so that opening a result never runs a file that the result names."""
+    return name.rpartition(":")[2] if is_in_a_file(name) else name
+
+
+def _from_file(name: str, kind: str) -> object:
+    path, _, attribute = name.rpartition(":")
+    if not os.path.isfile(path):
+        raise InputError(f"cannot read {path}: no such file")
+    names = _names_in(os.path.realpath(path), os.stat(path).st_mtime_ns)
+    if attribute not in names:
+        own = [each for each, value in names.items() if getattr(value, "__module__", "") == _MODULE_OF_FILES]
+        raise unknown_name(f"{kind} in {path}", attribute, own)
+    return names[attribute]
+
+
+@cache
+def _names_in(path: str, changed: int) -> dict[str, Any]:
+    """A file is run once, and again when it has changed. Its module cannot be imported, so its parts pickle whole."""
+    try:
+        return runpy.run_path(path, run_name=_MODULE_OF_FILES)
+    except Exception as error:
+        raise PlugInError(f"{path} could not be loaded:\n{traceback.format_exc(-1).rstrip()}") from error
 
 
 @cache

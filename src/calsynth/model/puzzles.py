@@ -205,7 +205,7 @@ class Puzzle:
         marks = dict.fromkeys(self.cells, "*")
         for group in self.groups:
             for cell, label in zip(group.cells, group.labels, strict=True):
-                marks[cell] = label + group_suffix(group.name) * (len(self.lexicon.meanings(label)) > 1)
+                marks[cell] = label + group_suffix(group.name) if len(self.lexicon.meanings(label)) > 1 else label
         rows = token_rows(marks, empty="-")
         width = max(len(token) for row in rows for token in row)
         return "".join(" ".join(token.rjust(width) for token in row) + "\n" for row in rows)

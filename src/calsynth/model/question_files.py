@@ -2,14 +2,16 @@
 
 from typing import Any
 
+from calsynth.model.errors import InputError
 from calsynth.model.files import located
 from calsynth.model.piece_text import parse_pieces
 from calsynth.model.puzzle_files import puzzle_from_record, puzzle_record
 from calsynth.model.questions import TINY_SIZE, Question
-from calsynth.model.records import Record, needed, optional, refuse_unknown_keys, texts, whole_numbers
+from calsynth.model.records import Record, needed, optional, refuse_unknown_keys, texts, typed, whole_numbers
+from calsynth.model.rules import Rule
 
 _SWITCHES = ("fit", "maximize", "relabel", "distinct", "no_holes")
-_LATER_RULES = ("tilings", "max_box", "max_arm", "no_necks", "banned", "max_tiny", "tiny_size")
+_LATER_RULES = ("tilings", "max_box", "max_arm", "no_necks", "banned", "max_tiny", "tiny_size", "rules")
 
 
 def question_record(question: Question) -> dict[str, Any]:
@@ -37,6 +39,8 @@ def _later_rules(question: Question) -> dict[str, Any]:
         "banned": list(map(str, question.banned)) or None,
         "max_tiny": question.max_tiny,
         "tiny_size": None if question.max_tiny is None else question.tiny_size,
+        "rules": [{"name": each.name, "options": dict(each.options), "digest": each.digest} for each in question.rules]
+        or None,
     }
     return {name: value for name, value in rules.items() if value is not None}
 
@@ -63,5 +67,14 @@ def question_from_record(record: Record) -> Question:
         banned=parse_pieces(texts(record, "banned"), puzzle.grid),
         max_tiny=optional(record, "max_tiny", int),
         tiny_size=optional(record, "tiny_size", int) or TINY_SIZE,
+        rules=tuple(map(_rule, optional(record, "rules", list) or ())),
         **{switch: bool(optional(record, switch, bool)) for switch in _SWITCHES},
     )
+
+
+def _rule(entry: object) -> Rule:
+    record = typed(entry, dict, "a rule")
+    options = optional(record, "options", dict) or {}
+    if not all(isinstance(value, bool | int | float | str) for value in options.values()):
+        raise InputError("the options of a rule must be numbers, switches or texts")
+    return Rule.stored(needed(record, "name", str), options, optional(record, "digest", str) or "")

@@ -3,12 +3,15 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Literal
+from functools import cached_property
+from typing import Any, Literal
 
-from calsynth.model.errors import InputError, listing, unknown_name
+from calsynth.model import built_in_rules
+from calsynth.model.errors import InputError, counted, listing, unknown_name
 from calsynth.model.limits import MAX_CELLS, check_limit
 from calsynth.model.puzzles import Puzzle, Target
-from calsynth.model.shapes import Pieces
+from calsynth.model.rules import Rule
+from calsynth.model.shapes import Piece, Pieces
 
 Objective = Literal["solved", "refused"]
 
@@ -48,11 +51,13 @@ class Question:
     """The sides of a box in which every piece fits. One number stands for all sides."""
     max_arm: int | None = None
     no_necks: bool = False
-    """model/rules.py says what an arm and a neck are."""
+    """built_in_rules.py says what an arm and a neck are."""
     banned: Pieces = ()
     max_tiny: int | None = None
     """How many pieces may have `tiny_size` cells or fewer."""
     tiny_size: int = TINY_SIZE
+    rules: tuple[Rule, ...] = ()
+    """Your own rules. Each may be given as anything that `Rule.of` takes, such as a function."""
 
     def __post_init__(self) -> None:
         forbidden = self._in_order(self.forbidden)
@@ -89,6 +94,7 @@ class Question:
         box = tuple(sorted(self.max_box, reverse=True)) * (dimension if len(self.max_box) == 1 else 1)
         object.__setattr__(self, "max_box", box)
         object.__setattr__(self, "banned", tuple(self.banned))
+        object.__setattr__(self, "rules", tuple(map(Rule.of, self.rules)))
         if box and (len(box) != dimension or box[-1] < 1):
             raise InputError(f"--max-box takes one side or {dimension}, each of at least one cell")
         if box and math.prod(box) < self.min_size:
@@ -108,6 +114,57 @@ class Question:
         for flag in ("fit", "maximize", "relabel"):
             if self.tilings and getattr(self, flag):
                 raise InputError(f"--tilings cannot go with --{flag}")
+
+    @cached_property
+    def all_rules(self) -> tuple[Rule, ...]:
+        """The built-in rules that the fields ask for, and then the user's own."""
+        asked: list[tuple[object, str, dict[str, Any], str]] = [
+            (self.no_holes, "no_holes", {}, "no holes"),
+            (self.max_box, "max_box", {"sides": self.max_box}, f"each within {'×'.join(map(str, self.max_box))}"),
+            (self.max_arm is not None, "max_arm", {"cells": self.max_arm}, f"no arm longer than {self.max_arm}"),
+            (self.no_necks, "no_necks", {}, "no necks"),
+            (self.banned, "banned", {"shapes": self.banned}, f"without {' '.join(map(str, self.banned))}"),
+            (
+                self.max_tiny is not None,
+                "max_tiny",
+                {"most": self.max_tiny, "size": self.tiny_size},
+                f"at most {self.max_tiny} of up to {self.tiny_size} cells",
+            ),
+        ]
+        built_in = (
+            Rule(name, tuple(options.items()), getattr(built_in_rules, name), phrase=phrase)
+            for is_asked, name, options, phrase in asked
+            if is_asked
+        )
+        return (*built_in, *self.rules)
+
+    @cached_property
+    def piece_rules(self) -> tuple[Rule, ...]:
+        return tuple(rule for rule in self.all_rules if rule.predicate and not rule.is_on_sets)
+
+    @cached_property
+    def set_rules(self) -> tuple[Rule, ...]:
+        return tuple(rule for rule in self.all_rules if rule.is_on_sets)
+
+    @property
+    def missing_rules(self) -> tuple[Rule, ...]:
+        """Those that a stored question names, and that are not loaded."""
+        return tuple(rule for rule in self.rules if not rule.predicate)
+
+    def require_rules(self) -> None:
+        for rule in self.missing_rules:
+            raise InputError(f"{rule} is not loaded; name its file, as in --rule FILE.py:{rule.name}")
+
+    def broken_by(self, subject: Piece | Pieces) -> Rule | None:
+        """The first rule on pieces that a connected piece breaks, or the first rule on sets that a whole set does."""
+        rules = self.piece_rules if isinstance(subject, Piece) else self.set_rules
+        return next((rule for rule in rules if not rule.allows(subject, self.puzzle)), None)
+
+    def excess_tiny(self, pieces: Iterable[Piece], more: int = 0) -> int:
+        """How many tiny pieces there are too many, if `more` of them join the pieces."""
+        if self.max_tiny is None:
+            return 0
+        return max(0, sum(piece.size <= self.tiny_size for piece in pieces) + more - self.max_tiny)
 
     def allows_count(self, tilings: int) -> bool:
         low, high = self.tilings or (1, None)
@@ -160,20 +217,15 @@ class Question:
             targets = most + targets.removeprefix("all ")
         rules = [
             self.puzzle.flip_rule,
-            self.forbidden and f"refusing {most * self.maximize}{listing(self.forbidden)}",
+            self.forbidden and f"refusing {most if self.maximize else ''}{listing(self.forbidden)}",
             self.distinct and "no two pieces alike",
-            self.no_holes and "no holes",
-            self.max_box and f"each within {'×'.join(map(str, self.max_box))}",
-            self.max_arm is not None and f"no arm longer than {self.max_arm}",
-            self.no_necks and "no necks",
-            self.banned and f"without {' '.join(map(str, self.banned))}",
-            self.max_tiny is not None and f"at most {self.max_tiny} of up to {self.tiny_size} cells",
+            *map(str, self.all_rules),
             self.tilings and f"{range_phrase(*self.tilings)} tilings for each target",
             self.keep and f"keeping {' '.join(map(str, self.keep))}",
             self.relabel and ("labels may move" if self.max_moved is None else f"{self.max_moved} labels may move"),
         ]
         return (
-            f"{self.pieces} piece{'s' * (self.pieces > 1)} of {sizes} {'fitting on' if self.fit else 'tiling'} "
+            f"{counted(self.pieces, 'piece')} of {sizes} {'fitting on' if self.fit else 'tiling'} "
             f"{targets} of {self.puzzle.name} ({'; '.join(rule for rule in rules if isinstance(rule, str))})"
         )
 

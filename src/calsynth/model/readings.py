@@ -4,7 +4,7 @@ import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from calsynth.model.errors import InputError, InputWarning, listing, quote
+from calsynth.model.errors import InputError, InputWarning, counted, listing, quote
 from calsynth.model.shapes import Pieces
 
 _SHOWN_IN_A_QUESTION = 3
@@ -64,7 +64,7 @@ def _contrasted(reading: Reading, other: Reading) -> str:
     count = len(reading.pieces)
     own = [piece for piece in reading.pieces if piece not in other.pieces] or reading.pieces
     shown = listing(dict.fromkeys(map(_drawn, own)), _SHOWN_IN_A_QUESTION)
-    return f"{count} piece{'s' * (count > 1)} of area {reading.area} (with {shown})"
+    return f"{counted(count, 'piece')} of area {reading.area} (with {shown})"
 
 
 def _drawn(piece: object) -> str:

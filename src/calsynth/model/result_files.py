@@ -146,7 +146,9 @@ def _writer() -> cattrs.Converter:
     )
     writer.register_unstructure_hook_factory(
         lambda kind: cols.is_mapping(kind) and get_args(kind)[:1] == (int,),
-        lambda kind: cols.mapping_unstructure_factory(kind, writer, dict, lambda key, _=None: str(key)),
+        lambda kind: (
+            lambda table: {str(key): writer.unstructure(value, get_args(kind)[1]) for key, value in table.items()}
+        ),
     )
     return writer
 

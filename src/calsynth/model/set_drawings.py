@@ -215,5 +215,5 @@ def _block_piece(rows: list[str], grid: Grid) -> Piece:
     if two_sided:
         # The mark stands either in a margin that all rows have, or pushes the first row one place right.
         in_margin = all(not row[: first.index("~") + 1].strip() for row in others)
-        first = first.replace("~", " " * in_margin, 1)
+        first = first.replace("~", " " if in_margin else "", 1)
     return drawn_piece([closed_up([row.rstrip() for row in (first, *others)])], grid, two_sided)

@@ -2,13 +2,14 @@
 
 import itertools
 import math
-from collections.abc import Iterable, Mapping
+import operator
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
 from calsynth.model.display import drawn_by
-from calsynth.model.grids import SQUARE, Cell, Grid, transform
+from calsynth.model.grids import SQUARE, Cell, Grid
 
 Cells = tuple[Cell, ...]
 """Cells in reading order."""
@@ -44,7 +45,7 @@ class Piece:
 
     def __str__(self) -> str:
         rows = draw_rows(dict.fromkeys(self.cells, "#"), empty=".")
-        return "~" * self.two_sided + "/".join("" if row == LAYER_BREAK else row for row in rows)
+        return ("~" if self.two_sided else "") + "/".join("" if row == LAYER_BREAK else row for row in rows)
 
 
 Pieces = tuple[Piece, ...]
@@ -65,9 +66,12 @@ class PieceSet(tuple[Piece, ...]):
 
 def normalise(cells: Iterable[Cell]) -> Cells:
     """The cells moved so that every coordinate starts at zero."""
-    cells = list(cells)
-    corner = [min(axis) for axis in zip(*cells, strict=True)]
-    return tuple(sorted(tuple(a - b for a, b in zip(cell, corner, strict=True)) for cell in cells))
+    return tuple(sorted(zip(*map(_from_zero, zip(*cells, strict=True)), strict=True)))
+
+
+def _from_zero(coordinates: Sequence[int]) -> list[int]:
+    least = min(coordinates)
+    return [coordinate - least for coordinate in coordinates]
 
 
 def box_volume(cells: Iterable[Cell]) -> int:
@@ -78,7 +82,10 @@ def box_volume(cells: Iterable[Cell]) -> int:
 def orientations(piece: Piece, grid: Grid, flip: bool) -> list[Cells]:
     """The distinct ways that a piece can lie, starting with the way it is drawn."""
     symmetries = grid.symmetries(flip or piece.two_sided)
-    return list(dict.fromkeys(normalise(transform(cell, matrix) for cell in piece.cells) for matrix in symmetries))
+    # The matrices have only a few different rows, and each row gives one coordinate of every cell.
+    rows = {row for matrix in symmetries for row in matrix}
+    axes = {row: _from_zero([sum(map(operator.mul, row, cell)) for cell in piece.cells]) for row in rows}
+    return list(dict.fromkeys(tuple(sorted(zip(*map(axes.__getitem__, matrix), strict=True))) for matrix in symmetries))
 
 
 @lru_cache(maxsize=4096)

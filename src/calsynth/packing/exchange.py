@@ -44,7 +44,7 @@ def export_packing(
         f"Region, on the {region.grid.name} grid: {Piece(region.cells)}",
         f"Pieces: {' '.join(map(str, pieces))}",
         *(f"Placed beforehand: {_spelled(cells)}" for cells in problem.placed),
-        *[f"A further {problem.gaps} pieces of one cell stand for the cells left empty."] * bool(problem.gaps),
+        *([f"A further {problem.gaps} pieces of one cell stand for the cells left empty."] if problem.gaps else []),
         "Packings and models, projected on the variables named below, correspond one to one.",
         *(f"variable {variable}: a piece covers {_spelled(cells)}" for variable, cells in formula.legend()),
     ]

@@ -98,7 +98,8 @@ class Problem:
     def describe(self) -> str:
         """The problem as a phrase, which is the scope of a `none`."""
         placed = f", {len(self.placed)} of them placed beforehand" if self.placed else ""
-        pieces, verb = "any of " * self.spare + these_pieces(self.pieces), "fitting in" if self.loose else "packing"
+        pieces = f"any of {these_pieces(self.pieces)}" if self.spare else these_pieces(self.pieces)
+        verb = "fitting in" if self.loose else "packing"
         return f"{pieces} {verb} {self.region.name}{placed} ({self.region.flip_rule})"
 
     def _free_cells(self) -> Cells:

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 from calsynth.model.answers import Answer
 from calsynth.model.collections import Collection
+from calsynth.model.errors import counted
 from calsynth.model.puzzles import Puzzle
 from calsynth.model.shapes import PieceSet
 from calsynth.render.parts import board_part
@@ -34,7 +35,7 @@ def answer_html(answer: Answer) -> str:
     if answer.found_by:
         facts.append(f"by {answer.found_by}")
     if answer.value is not None:
-        facts.append(f"value {answer.value}" + ", optimal" * answer.optimal)
+        facts.append(f"value {answer.value}, optimal" if answer.optimal else f"value {answer.value}")
     drawings = []
     if answer.pieces:
         shown = [tiling_part(puzzle, tiling, target) for target, tiling in list(answer.tilings.items())[:_MOST_TILINGS]]
@@ -45,7 +46,7 @@ def answer_html(answer: Answer) -> str:
 
 def collection_html(collection: Collection) -> str:
     question, count = collection.question, len(collection.sets)
-    facts = [f"{count} set{'s' * (count != 1)} of {question.pieces} pieces on {question.puzzle.name}"]
+    facts = [f"{counted(count, 'set')} of {question.pieces} pieces on {question.puzzle.name}"]
     drawings = [
         (" ".join(map(str, pieces)), picture(f"Set {number}", pieces_part(question.puzzle.grid, pieces), _SCALE))
         for number, pieces in enumerate(collection.sets[:_MOST_SETS], 1)

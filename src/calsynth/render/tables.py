@@ -1,15 +1,20 @@
-"""Rows as CSV, or as aligned text."""
+"""Rows as aligned text, CSV, Markdown or LaTeX."""
 
 import csv
 import io
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
 
 from rich.cells import cell_len
 
+from calsynth.model.errors import InputError
 from calsynth.model.files import FilePath, write_text
 from calsynth.render.terminal import printable
 
 _FORMULA_STARTS = ("=", "+", "-", "@")
+_SUFFIXES = (".tex", ".md", ".csv")
+_MARKDOWN_MARKS = re.compile(r"[\\`*_\[\]<>|~$&]")
 
 
 def csv_text(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
@@ -23,6 +28,47 @@ def write_csv(path: FilePath, header: Sequence[str], rows: Iterable[Sequence[obj
     write_text(path, csv_text(header, rows))
 
 
+def check_table_name(path: FilePath) -> None:
+    if Path(path).suffix.lower() not in _SUFFIXES:
+        raise InputError(f"cannot write a table to {path}: the name must end in {', '.join(_SUFFIXES)}")
+
+
+def write_table(path: FilePath, header: Sequence[str], rows: Sequence[Sequence[object]], caption: str) -> None:
+    """By the path's suffix. The LaTeX is one `tabular` for the package booktabs, with the caption as a comment."""
+    check_table_name(path)
+    suffix, caption = Path(path).suffix.lower(), " ".join(printable(caption).split())
+    if suffix == ".csv":
+        write_csv(path, header, rows)
+    elif suffix == ".md":
+        write_text(path, f"{_as_markdown(caption)}\n\n{markdown_table(header, rows)}\n")
+    else:
+        table = _tabulated(header, rows, "latex_booktabs", str)
+        # After the end of a row, LaTeX would read a leading [ or * as an option.
+        write_text(path, f"% {caption}\n" + re.sub(r"(?m)^ (?=[\[*])", " {}", table) + "\n")
+
+
+def markdown_table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> str:
+    return _tabulated(header, rows, "pipe", _as_markdown)
+
+
+def _tabulated(
+    header: Sequence[str], rows: Sequence[Sequence[object]], style: str, escape: Callable[[str], str]
+) -> str:
+    from tabulate import tabulate
+
+    alignment = ["right" if numeric else "left" for numeric in _numeric_columns(header, rows)]
+    headings, *cells = ([escape(" ".join(_shown(cell).split())) for cell in row] for row in (header, *rows))
+    return tabulate(cells, headings, style, disable_numparse=True, colalign=alignment)
+
+
+def _as_markdown(text: str) -> str:
+    return _MARKDOWN_MARKS.sub(r"\\\g<0>", text)
+
+
+def _numeric_columns(header: Sequence[str], rows: Sequence[Sequence[object]]) -> list[bool]:
+    return [any(isinstance(row[column], int | float) for row in rows) for column in range(len(header))]
+
+
 def _inert(cell: object) -> object:
     if isinstance(cell, str) and (cell.lstrip().startswith(_FORMULA_STARTS) or cell.startswith(("\t", "\r"))):
         return f"'{cell}"
@@ -31,7 +77,7 @@ def _inert(cell: object) -> object:
 
 def table_lines(header: Sequence[str], rows: Sequence[Sequence[object]]) -> list[str]:
     """Columns of numbers are set to the right."""
-    numeric = [any(isinstance(row[column], int | float) for row in rows) for column in range(len(header))]
+    numeric = _numeric_columns(header, rows)
     cells = [[_shown(cell) for cell in row] for row in (header, *rows)]
     widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
 

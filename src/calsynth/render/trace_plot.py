@@ -6,7 +6,7 @@ from pathlib import Path
 
 from calsynth.model.files import FilePath, replacing
 from calsynth.model.traces import read_trace
-from calsynth.render.cactus import check_plottable
+from calsynth.render.plots import check_plottable
 from calsynth.render.terminal import printable
 
 _PANELS = {"faults": "targets wrong", "bound": "upper bound", "clauses": "clauses", "dates": "dates in the formula"}

@@ -7,28 +7,46 @@ import os
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, fields, replace
 from functools import partial
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from calsynth.jobs.ledger import Ledger
 from calsynth.jobs.runs import JobOptions, run_shards
 from calsynth.model.answers import Provenance, Status
 from calsynth.model.budget import Budget
-from calsynth.model.errors import CalsynthError, InputError
+from calsynth.model.errors import CalsynthError, InputError, counted, unknown_name
+from calsynth.model.files import FilePath
 from calsynth.model.progress import Progress, silent
 from calsynth.model.question_files import question_record
 from calsynth.model.questions import Question
 from calsynth.model.records import needed, typed
 from calsynth.model.results import Stored
+from calsynth.render import plots
+from calsynth.render.tables import write_table
+from calsynth.studies.ladder import known_optimum, known_status
 from calsynth.studies.trials import Trial, run_trial
 from calsynth.synth.methods import SOLVER_METHODS
 from calsynth.synth.options import AUTO, Options, options_record
 from calsynth.synth.plugs import check_parts, refiner_name
 
+if TYPE_CHECKING:
+    import pandas
+
 _SEARCH = 3
 """The version of what a run measures."""
+_EARLIER_NAMES = {("method", AUTO): "cegar", ("method", "cuts"): "cegar", ("encoding", AUTO): "catalogue"}
 _ABOUT_EARLIER_SEARCHES = "In those versions `cegar` also stood for `cuts`, and most seeds did not reach the solver."
 
-COLUMNS = ("question", "method", "seed", *(field.name for field in fields(Trial)), "par2", "mode")
+COLUMNS = (
+    "question",
+    "method",
+    "seed",
+    *(each.name for each in fields(Trial)),
+    "par2",
+    "mode",
+    "puzzle",
+    "piece_count",
+)
+_HEADINGS = {"q1": "lower quartile", "q3": "upper quartile", "par2": "PAR-2"}
 
 
 @dataclass(frozen=True)
@@ -67,11 +85,65 @@ class Comparison(Stored):
         """The rows as flat dictionaries, fit for `pandas.DataFrame(comparison.records())`."""
         records = []
         for row in self.rows:
-            how = self.methods[row.method]
+            how, question = self.methods[row.method], self.questions[row.question]
             record = {"question": row.question, "method": row.method, "seed": row.seed, **asdict(row.trial)}
-            record |= {"par2": row.par2, "mode": mode_of(how)}
+            record |= {
+                "par2": row.par2,
+                "mode": mode_of(how),
+                "puzzle": question.puzzle.name,
+                "piece_count": question.pieces,
+            }
             records.append({key: round(x, 3) if isinstance(x, float) else x for key, x in record.items()})
         return records
+
+    def frame(self) -> "pandas.DataFrame":
+        """A row for each run."""
+        import pandas
+
+        return pandas.DataFrame(self.records(), columns=list(COLUMNS))
+
+    def scores(self) -> "pandas.DataFrame":
+        """A row for each method, the best first, and then one for the best method on each run."""
+        from calsynth.studies.scores import scores
+
+        targets = {name: len(each.forbidden or each.required) for name, each in self.questions.items() if each.maximize}
+        return scores(self.frame(), targets)
+
+    def score_table(self) -> tuple[list[str], list[list[object]]]:
+        """`scores` as headings and rows, for printing."""
+        table = self.scores().reset_index()
+        return [_HEADINGS.get(name, name) for name in table.columns], table.astype(object).to_numpy().tolist()
+
+    def caption(self) -> str:
+        """Names every board and number of pieces."""
+        counts: dict[str, set[int]] = {}
+        for question in self.questions.values():
+            counts.setdefault(question.puzzle.name, set()).add(question.pieces)
+        boards = "; ".join(f"{name} with {', '.join(map(str, sorted(own)))}" for name, own in counts.items())
+        seeds = counted(len({row.seed for row in self.rows}), "seed")
+        return f"Boards and pieces: {boards}. {seeds}, {self.run_time:g} CPU s for each run."
+
+    def save_table(self, path: FilePath) -> None:
+        """`scores` as LaTeX, Markdown or CSV, for a name that ends in `.tex`, `.md` or `.csv`."""
+        write_table(path, *self.score_table(), self.caption())
+
+    def save_cactus(self, path: FilePath) -> None:
+        """How many runs each method settles within a time. The name ends in `.png`, `.svg` or `.pdf`."""
+        ranking, settled = self.ranking(), [row for row in self.rows if row.trial.settled]
+        seconds = {method: [row.par2 for row in settled if row.method == method] for method, *_ in ranking}
+        plots.save_cactus(
+            path, seconds, max((runs for _, runs, *_ in ranking), default=1), self.run_time, self.caption()
+        )
+
+    def save_scatter(self, path: FilePath, methods: Sequence[str] = ()) -> None:
+        """The times of two methods against each other, run by run. By default they are the best two."""
+        names = list(methods) or [method for method, *_ in self.ranking()[:2]]
+        check_scatter(names, list(self.methods))
+        first, second = ({(r.question, r.seed): r.par2 for r in self.rows if r.method == name} for name in names)
+        seconds: dict[str, list[tuple[float, float]]] = {}
+        for question, seed in (run for run in first if run in second):
+            seconds.setdefault(question, []).append((first[question, seed], second[question, seed]))
+        plots.save_scatter(path, (names[0], names[1]), seconds, self.run_time, self.caption())
 
     def ranking(self) -> list[tuple[str, int, int, float]]:
         """Each method with its runs, its runs settled and its mean PAR-2; the best first."""
@@ -93,12 +165,23 @@ class Comparison(Stored):
     def to_file(record: dict[str, Any]) -> dict[str, Any]:
         """A row is flat, as in a table."""
         modes = {name: mode_of(Options(**options)) for name, options in record["methods"].items()}
-        rows = [row | row["trial"] | {"mode": modes[row["method"]]} for row in record["rows"]]
+        boards = {
+            name: {"puzzle": question["puzzle"]["name"], "piece_count": question["pieces"]}
+            for name, question in record["questions"].items()
+        }
+        rows = [row | row["trial"] | boards[row["question"]] | {"mode": modes[row["method"]]} for row in record["rows"]]
         return record | {"rows": [{column: row[column] for column in COLUMNS} for row in rows]}
 
     @staticmethod
     def from_file(record: dict[str, Any]) -> dict[str, Any]:
         return record | {"rows": [typed(row, dict, "a row") | {"trial": row} for row in needed(record, "rows", list)]}
+
+
+def check_scatter(chosen: Sequence[str], methods: Sequence[str]) -> None:
+    if len(chosen) != 2:
+        raise InputError("a scatter plot is of two methods")
+    for name in set(chosen).difference(methods):
+        raise unknown_name("method", name, methods)
 
 
 def mode_of(options: Options) -> str | None:
@@ -132,7 +215,7 @@ def compare(
     """Runs each named method on each named question with each seed, for `run_time` CPU seconds in `run_memory` MB.
 
     A method gets one core and no fallback, unless its options ask for more. Raises `Contradiction` if two runs
-    disagree.
+    disagree, or if one disagrees with what is known of the ladder.
     """
     if not 0 < run_time < math.inf or run_memory < 1:
         raise InputError("the time and the memory for a run must be more than zero, and finite")
@@ -171,14 +254,14 @@ def compare(
 
 
 def _as_in_ledger(identity: dict[str, Any], jobs: JobOptions) -> dict[str, Any]:
-    """Ledgers of versions 1 and 2 call every solver method `cegar`. For one of those, so does the identity."""
+    """The identity as a ledger of versions 1 and 2 has it, if that is what the ledger is."""
     if not jobs.ledger or not os.path.isfile(jobs.ledger) or not os.path.getsize(jobs.ledger):
         return identity
     with contextlib.closing(Ledger(jobs.ledger)) as ledger:
         if not any(ledger.finished(search) for search in ledger.searches() if search < _SEARCH):
             return identity
     methods = {
-        name: how | {"method": "cegar"} if how["method"] in (AUTO, "cuts") else how
+        name: how | {key: old for (key, new), old in _EARLIER_NAMES.items() if how[key] == new}
         for name, how in identity["methods"].items()
     }
     return identity | {"methods": methods}
@@ -209,6 +292,8 @@ def contradictions(comparison: Comparison) -> Iterator[str]:
         trial = row.trial
         if trial.status == "crash" and (trial.note or "").startswith("contradiction"):
             yield f"{trial.note}, in {named(row)}"
+        if truth := _truth_against(trial, comparison.questions[row.question]):
+            yield f"contradiction: {named(row)} is wrong, since by exhaustive search {truth}"
         if trial.status != "none" and trial.upper_bound is None:
             continue
         denied = comparison.questions[row.question]
@@ -219,6 +304,16 @@ def contradictions(comparison: Comparison) -> Iterator[str]:
             value, bound = witness.trial.value, trial.upper_bound
             if witness.question == row.question and value is not None and bound is not None and value > bound:
                 yield f"{claim} of value {value}, but {named(row)} says that {bound} is the most"
+
+
+def _truth_against(trial: Trial, question: Question) -> str | None:
+    status, optimum = known_status(question), known_optimum(question)
+    if trial.settled and status not in (None, trial.status):
+        return "there is a set" if status == "found" else "there is no set"
+    lower, upper = trial.value or 0, 0 if trial.status == "none" else trial.upper_bound
+    if optimum is not None and (lower > optimum or (upper is not None and upper < optimum)):
+        return f"the optimum is {optimum}"
+    return None
 
 
 def _also_answers(witness: Row, answered: Question, other: Question) -> bool:

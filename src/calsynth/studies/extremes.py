@@ -21,7 +21,7 @@ from calsynth.model.progress import Progress, silent
 from calsynth.model.puzzles import Target
 from calsynth.model.question_files import question_record
 from calsynth.model.questions import Question
-from calsynth.model.rules import rules_argument
+from calsynth.model.rule_conflicts import rules_argument
 from calsynth.model.shapes import Piece, Pieces, canonical_set
 from calsynth.studies.difficulty import Difficulty, measure_difficulty
 from calsynth.studies.narrowing import descend

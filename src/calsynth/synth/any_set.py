@@ -5,7 +5,6 @@ from functools import cache
 
 from calsynth.model.budget import UNLIMITED, Budget
 from calsynth.model.questions import Question
-from calsynth.model.rules import excess_tiny, shape_fault
 from calsynth.model.shapes import Piece, Pieces, canonical, canonical_set
 from calsynth.verify import set_problems
 
@@ -28,7 +27,7 @@ def any_set(question: Question, budget: Budget = UNLIMITED) -> Pieces:
             return ()
         if size in supply and 0 < count * size <= area:
             for taken in reversed(range(min(count, len(supply[size])) + 1)):
-                if size <= question.tiny_size and excess_tiny(question, kept, free - count + taken):
+                if size <= question.tiny_size and question.excess_tiny(kept, free - count + taken):
                     continue
                 if (rest := choose(count - taken, area - taken * size, size + 1)) is not None:
                     return (*supply[size][:taken], *rest)
@@ -49,7 +48,7 @@ def _shapes_by_size(question: Question, budget: Budget) -> Iterator[list[Piece]]
         others: dict[Piece, None] = {}
         for shape in (canonical(piece, grid, flip) for piece in grown):
             budget.check()
-            (others if shape_fault(question, shape) else lawful)[shape] = None
+            (others if question.broken_by(shape) else lawful)[shape] = None
             if len(lawful) == enough:
                 others = {}
                 break

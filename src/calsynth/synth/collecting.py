@@ -10,7 +10,7 @@ from calsynth.model.errors import InputError
 from calsynth.model.limits import check_positive
 from calsynth.model.progress import Progress, silent
 from calsynth.model.questions import Question
-from calsynth.model.rules import rules_argument
+from calsynth.model.rule_conflicts import rules_argument
 from calsynth.model.shapes import Pieces, canonical_set
 from calsynth.model.stopping import stoppable
 from calsynth.model.verdicts import Verdict

@@ -11,6 +11,7 @@ from calsynth.encodings.dimacs import line_chunks
 from calsynth.encodings.exports.formats import MAXSAT_FORMATS, hard_prefix
 from calsynth.encodings.exports.header import Export, read_header, words_digest
 from calsynth.encodings.exports.legend import Naming, NamingCnfBuilder
+from calsynth.encodings.exports.opb import OpbBuilder
 from calsynth.encodings.formula import Formula
 from calsynth.encodings.whole import WholeFormula, reliance
 from calsynth.kernel.tiling import solved_targets
@@ -52,13 +53,13 @@ def decode(
         return replace(_proved(formula, proof, clock), seconds=clock.elapsed)
     export, output, cubes = _read(formula, solver_output)
     if output.claim == "unknown":
-        refuted = f": its output refutes {output.cubes_refuted:,} of the {cubes:,} cubes" * (cubes > 0)
+        refuted = f": its output refutes {output.cubes_refuted:,} of the {cubes:,} cubes" if cubes else ""
         note = f"The solver did not decide the formula{refuted}."
         return Answer(export.question, "unknown", seconds=clock.elapsed, note=note)
     if output.claim == "unsat":
         detail = (
             f"an outside solver calls the {export.choices.encoding} formula, over all shapes, unsatisfiable. "
-            f"{reliance(export.choices)}"
+            f"{reliance(export.question, export.choices)}"
         )
         answer = _refuted(export, "solver's word", detail) if proof is None else _proved(formula, proof, clock)
         return replace(answer, seconds=clock.elapsed)
@@ -94,13 +95,17 @@ def _read(formula: FilePath, solver_output: FilePath) -> tuple[Export, "SolverOu
         cubes = sum(len(_CUBE.findall(chunk)) for chunk in line_chunks(file)) if export.format == "icnf" else 0
     with located(solver_output):
         maxsat, qbf = export.format in MAXSAT_FORMATS, export.format == "qdimacs"
+        if export.format == "opb":  # Its literals are written as x1 and -x1, with no closing 0.
+            text, maxsat = re.sub(r"(?m)^v .*", lambda line: line[0].replace("x", ""), text), True
         output = parse_solver_output(text, export.variables, maxsat, qbf=qbf, cubes=cubes)
+    if export.format == "opb" and output.cost is not None:
+        output = replace(output, cost=output.cost + len(export.question.required))
     if output.counts and output.counts != (export.variables, export.clauses):
         raise InputError(
             f"{solver_output} belongs to another formula: the solver read {output.counts[0]:,} variables and "
             f"{output.counts[1]:,} clauses, but {formula} has {export.variables:,} and {export.clauses:,}"
         )
-    if output.assignment is not None and export.format not in ("qdimacs", "cpsat"):
+    if output.assignment is not None and export.format not in ("qdimacs", "opb", "cpsat"):
         with located(formula), decompressing(formula) as file:
             file.seek(start)
             prefix = hard_prefix(export.question, export.format)
@@ -151,6 +156,8 @@ def _design(export: Export) -> Formula:
         from calsynth.encodings.exports.cpsat_text import NamingCpSatBuilder
 
         builder = NamingCpSatBuilder()
+    elif export.format == "opb":
+        builder = OpbBuilder()
     else:
         builder = NamingCnfBuilder(at_most_one=export.choices.at_most_one)
     formula = Formula(builder, export.question, export.choices)
@@ -196,5 +203,5 @@ def _with_bound(answer: Answer, export: Export, output: "SolverOutput", scored: 
         return replace(answer, stats={"palette_upper_bound": scored}, note=note)
     scope = f"more than {scored} targets, for {export.question.describe()}"
     detail = f"an outside solver calls the {export.choices.encoding} model optimal over all shapes"
-    evidence = Evidence("solver's word", scope, f"{detail}. {reliance(export.choices)}")
+    evidence = Evidence("solver's word", scope, f"{detail}. {reliance(export.question, export.choices)}")
     return replace(answer, upper_bound=scored, evidence=evidence)

@@ -10,7 +10,7 @@ from calsynth.model.answers import Answer
 from calsynth.model.budget import Budget
 from calsynth.model.progress import Progress, Round, silent
 from calsynth.model.questions import Question
-from calsynth.model.rules import rules_argument
+from calsynth.model.rule_conflicts import rules_argument
 from calsynth.model.shapes import canonical
 from calsynth.model.stopping import stoppable
 from calsynth.synth.census.quoting import quoted_none

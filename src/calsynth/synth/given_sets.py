@@ -12,7 +12,7 @@ from calsynth.model.puzzles import Puzzle, Target
 from calsynth.model.questions import Question
 from calsynth.model.shapes import Piece
 from calsynth.model.tilings import Tiling
-from calsynth.model.verdicts import Verdict
+from calsynth.model.verdicts import Verdict, taken_on_trust
 from calsynth.synth.certify import SetCheck
 from calsynth.synth.headlines import answer_headline
 from calsynth.verify import rule_problems, tiling_problem, verify_answer
@@ -79,6 +79,7 @@ def verify_claim(claim: Answer, budget: Budget, *, afresh: bool = False) -> Verd
     with contextlib.suppress(OutOfTime):
         check.try_impossible(budget)
     left_open = check.impossible_left_open()
+    missing = taken_on_trust(*(f"{rule}, which is not loaded" for rule in question.missing_rules))
     tally = f"{len(question.required) - len(verdict.unsolved):,} of {len(question.required):,}"
     return replace(
         verdict,
@@ -86,4 +87,4 @@ def verify_claim(claim: Answer, budget: Budget, *, afresh: bool = False) -> Verd
         subject=question.describe(),
         checked=(f"the rules for pieces, and a tiling of {tally} targets",),
         unchecked=(f"whether it refuses {left_open}",) if left_open else (),
-    )
+    ).joined(missing)

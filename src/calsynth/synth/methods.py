@@ -44,6 +44,8 @@ class Finding:
     """Of the pieces, if the method knows it. It only ranks them: the best set is verified in any case."""
     dates: int | None = None
     """How many targets the method's formula holds, if it has a formula."""
+    encoding: str | None = None
+    """That of the formula."""
 
 
 Search = Callable[..., Iterator[Finding]]
@@ -86,6 +88,7 @@ def run_method(name: str, question: Question, options: Options, budget: Budget) 
 
 def refuse_all_but_tiling(name: str, question: Question) -> None:
     """For a method that knows only whether all required targets are solved."""
+    question.require_rules()
     features = {
         "--reject-impossible or --forbid": question.forbidden,
         "--maximize": question.maximize,

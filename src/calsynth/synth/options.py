@@ -3,13 +3,13 @@
 from dataclasses import MISSING, asdict, dataclass, fields
 from typing import Annotated, Any, ClassVar
 
+from calsynth.encodings.choices import AUTO as AUTO
 from calsynth.encodings.choices import EncodingOptions, check_choice
 from calsynth.model.errors import InputError
 from calsynth.model.limits import check_positive
 from calsynth.model.option_fields import Flag, Jobs, Seed, TimeLimit
 
-AUTO = "auto"
-PICKS = ("first", "random", "frequent")
+PICKS = ("first", "random", "frequent", "tight")
 
 # These say what runs, where and for how long. Every other option is read by some part of a method.
 _ABOUT_THE_RUN = ("method", "fallback", "seed", "jobs", "time_limit")

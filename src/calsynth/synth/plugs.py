@@ -8,7 +8,7 @@ from typing import Any
 from calsynth.backends.registry import BACKENDS
 from calsynth.encodings.encoding import ENCODINGS
 from calsynth.model.errors import CalsynthError, InputError, PlugInError, listing, quote, unknown_name
-from calsynth.model.plugins import Registry, own_options
+from calsynth.model.plugins import Registry, bare_name, own_options
 from calsynth.synth.cegar.refiners import REFINERS
 from calsynth.synth.methods import METHODS, SOLVER_METHODS, Finding
 from calsynth.synth.options import AUTO, Options
@@ -35,7 +35,8 @@ def parts_of(method: str, options: Options) -> list[Part]:
     if method not in SOLVER_METHODS:
         return [(METHODS, method), (BACKENDS, options.backend)] if method == "lns" else [(METHODS, method)]
     refiner = refiner_name(method, options)
-    return [(METHODS, method), (ENCODINGS, options.encoding), (REFINERS, refiner), (BACKENDS, options.backend)]
+    encoding = "catalogue" if options.encoding == AUTO else options.encoding  # It alone has options of its own.
+    return [(METHODS, method), (ENCODINGS, encoding), (REFINERS, refiner), (BACKENDS, options.backend)]
 
 
 def named_parts(options: Options) -> list[Part]:
@@ -78,7 +79,7 @@ def watched(search: Callable[[], Iterator[Finding]], method: str, options: Optio
                 detail = f"{evidence.detail}. This holds only if {culprits} loses no set, which was not checked"
                 finding = replace(finding, evidence=replace(evidence, detail=detail))
             if method not in METHODS.built_in:  # Neither the name that it gives nor its score is trusted.
-                finding = replace(finding, found_by=method, pieces=tuple(finding.pieces), score=None)
+                finding = replace(finding, found_by=bare_name(method), pieces=tuple(finding.pieces), score=None)
             yield finding
     except (CalsynthError, MemoryError):
         raise

@@ -43,6 +43,7 @@ def run_methods(
 
     Bad input, a plug-in's exception and the time limit are raised.
     """
+    question.require_rules()
     jobs = [partial(_run_job, job, question, budget, every_round) for job in plan(question, options)]
     with contextlib.closing(race(jobs, budget)) as messages:
         for message in messages:

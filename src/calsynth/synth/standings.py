@@ -25,6 +25,7 @@ class _Account:
     note: str = ""
     solver: tuple[str, str] | None = None
     dates: int | None = None
+    encoding: str | None = None
 
 
 class Standings:
@@ -57,7 +58,7 @@ class Standings:
         account = self._accounts[source]
         account.stats.update(finding.stats)
         account.solver = finding.solver or account.solver
-        account.dates = finding.dates
+        account.dates, account.encoding = finding.dates, finding.encoding
         if finding.note or finding.evidence:
             account.note = finding.note
         if finding.pieces and finding.score:
@@ -146,8 +147,9 @@ class Standings:
             solver=solver,
             solver_version=solver_version,
             dates=credited[0].finding.dates if credited else account.dates,
+            encoding=account.encoding,
             bound_by=self._bound.source.method if self._bound else None,
-            unused=unused_options(options, (source.method for source in sources)),
+            unused=unused_options(options, (source.method for source in sources), account.encoding),
         )
         return replace(answer, provenance=provenance, stats=account.stats, error=self.error)
 

@@ -9,7 +9,7 @@ from functools import cache
 from calsynth.model.grids import SQUARE, Cell, Grid
 from calsynth.model.puzzles import Group, Puzzle, Target
 from calsynth.model.questions import Question
-from calsynth.model.shapes import Cells, Piece, Pieces, canonical, canonical_set, has_hole
+from calsynth.model.shapes import Cells, Piece, Pieces, canonical, canonical_set
 
 Part = frozenset[Cell]
 
@@ -100,6 +100,6 @@ def _obeys(question: Question, pieces: Pieces) -> bool:
     return (
         all(question.min_size <= piece.size <= (question.max_size or piece.size) for piece in pieces)
         and not (question.distinct and len(set(pieces)) < len(pieces))
-        and not (question.no_holes and any(has_hole(piece, grid) for piece in pieces))
+        and not (any(map(question.broken_by, pieces)) or question.broken_by(pieces))
         and not Counter(canonical_set(question.keep, grid, flip)) - Counter(pieces)
     )

@@ -11,11 +11,13 @@ from calsynth.backends.registry import open_solver
 from calsynth.encodings.encoding import ENCODINGS, Encoding
 from calsynth.encodings.formula import build_formula
 from calsynth.model.budget import Budget, OutOfTime
+from calsynth.model.collections import size_profile
 from calsynth.model.errors import CalsynthError, InputError
 from calsynth.model.plugins import Registry
 from calsynth.model.questions import Question
+from calsynth.model.rules import Predicate, Rule
 from calsynth.model.shapes import Pieces, canonical_set
-from calsynth.synth.cegar.refinements import Cut
+from calsynth.synth.cegar.refinements import Ban, Cut
 from calsynth.synth.cegar.refiners import REFINERS, Refiner
 from calsynth.synth.methods import METHODS, Finding, Search, run_method
 from calsynth.synth.options import Options
@@ -60,6 +62,20 @@ def check_refiner(refiner: type[Refiner] | str, *, boards: int = 6, **options: A
     with _named(REFINERS, refiner) as name:
         check_parts(how := Options(refine=name, jobs=1, **options))
         return _check_all(lambda question: _check_search(question, how), boards)
+
+
+def check_rule(rule: Rule | Predicate | str, *, grid: str = "square", boards: int = 6, **options: Any) -> int:
+    """A rule's `clauses` must allow exactly the pieces that its predicate does, however they lie on the frame."""
+    made, how = Rule.of(rule), Options(**{"encoding": "motions", "jobs": 1, **options})
+
+    def check(question: Question) -> None:
+        if question.forbidden or question.maximize or question.keep or question.puzzle.grid.name != grid:
+            raise InputError("the question does not suit a whole formula under this rule")
+        _check_whole_formula(replace(question, rules=(made,)), how)
+
+    if not made.has_clauses:
+        raise InputError(f"{made} has no clauses, so there is nothing to hold to its predicate")
+    return _check_all(check, boards)
 
 
 def check_method(method: Search | str, *, boards: int = 6, **options: Any) -> int:
@@ -138,6 +154,10 @@ def _check_findings(question: Question, findings: Iterable[Finding]) -> None:
             met.add(_canonical(question, round.pieces))
             for cut in (cut for cut in round.added if isinstance(cut, Cut)):
                 _check_cut(question, cut, wanted(met))
+            for ban in (ban for ban in round.added if isinstance(ban, Ban)):
+                same_sizes = {pieces for pieces in wanted(met) if size_profile(pieces) == size_profile(round.pieces)}
+                for shape in ban.shapes:
+                    _check_cut(question, Cut((*ban.pieces, shape)), same_sizes)
         if finding.pieces:
             met.add(pieces := _canonical(question, finding.pieces))
             reported.add(pieces)

@@ -5,11 +5,10 @@ import os
 from calsynth.model.errors import InputError, listing, unknown_name
 from calsynth.model.files import FilePath
 from calsynth.model.questions import Question
-from calsynth.model.rules import set_flags, shape_flags
 
-FORMATS = ("cnf", "wcnf", "wcnf-old", "icnf", "qdimacs", "cpsat")
+FORMATS = ("cnf", "wcnf", "wcnf-old", "icnf", "qdimacs", "opb", "cpsat")
 MAXSAT_FORMATS = ("wcnf", "wcnf-old")
-_SUFFIXES = {".cnf": "cnf", ".wcnf": "wcnf", ".icnf": "icnf", ".qdimacs": "qdimacs", ".pb.txt": "cpsat"}
+_SUFFIXES = {".cnf": "cnf", ".wcnf": "wcnf", ".icnf": "icnf", ".qdimacs": "qdimacs", ".opb": "opb", ".pb.txt": "cpsat"}
 
 
 def chosen_format(path: FilePath, name: str | None) -> str:
@@ -29,16 +28,24 @@ def check_stateable(question: Question, format: str) -> None:
         raise InputError("no format can state forbidden targets together with --maximize; drop one, or use synth")
     if question.forbidden and format != "qdimacs":
         raise InputError(f"{format} cannot state that targets are forbidden; export to .qdimacs")
-    if question.maximize and format not in (*MAXSAT_FORMATS, "cpsat"):
-        raise InputError(f"{format} cannot state --maximize; export to .wcnf or .pb.txt")
+    if question.maximize and format not in (*MAXSAT_FORMATS, "opb", "cpsat"):
+        raise InputError(f"{format} cannot state --maximize; export to .wcnf, .opb or .pb.txt")
 
 
 def check_rules_stateable(question: Question, encoding: str) -> None:
-    """A search tests these rules on each model, but a file must state them. Only a list of shapes can."""
-    for flag, asked in (set_flags(question) | (shape_flags(question) if encoding != "catalogue" else {})).items():
-        if asked:
-            advice = "synth" if flag in set_flags(question) else "synth or --encoding catalogue"
-            raise InputError(f"a whole formula in the encoding {encoding} cannot state {flag}; use {advice}")
+    """A search tests the rules on each model, but a file must state them. A list of shapes states those on pieces."""
+    on_sets = [rule.flag for rule in question.set_rules] + (["--tilings"] if question.tilings else [])
+    for flag in on_sets:
+        raise InputError(f"no whole formula can state {flag}; use synth")
+    for flag in only_for_lists(question) if encoding != "catalogue" else ():
+        raise InputError(
+            f"a whole formula in the encoding {encoding} cannot state {flag}; use synth or --encoding catalogue"
+        )
+
+
+def only_for_lists(question: Question) -> list[str]:
+    """The flags of the rules on pieces that an encoding which invents shapes has no clauses for."""
+    return [rule.flag for rule in question.piece_rules if rule.flag != "--no-holes" and not rule.has_clauses]
 
 
 def hard_prefix(question: Question, format: str) -> str:

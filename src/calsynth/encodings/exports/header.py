@@ -19,7 +19,7 @@ from calsynth.model.question_files import question_from_record, question_record
 from calsynth.model.questions import Question
 from calsynth.model.records import check_format, needed, optional, parse_json
 
-_FIELD = re.compile(rb"[c#]\s+calsynth-(\w+)\s+(.*)")
+_FIELD = re.compile(rb"[c#*]\s+calsynth-(\w+)\s+(.*)")
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class Export:
     """None if every set that the question allows has a model. Otherwise which have, as a phrase."""
     variables: int
     clauses: int
-    """Soft ones included. In a CP-SAT model, constraints."""
+    """Soft ones included. In OPB and CP-SAT, constraints."""
     design: str
     """A digest of what the design variables stand for."""
 
@@ -61,7 +61,9 @@ def header_text(export: Export, legend: Sequence[str], body: Iterable[bytes]) ->
     lines = [line for sentence in _explanation(export) for line in textwrap.wrap(_plain(sentence), 110)]
     lines += [f"calsynth-{key} {json.dumps(value)}" for key, value in record.items()]
     lines += map(_plain, legend)
-    mark = "#" if export.format == "cpsat" else "c"
+    if export.format == "opb":  # Solvers read the counts from the first comment.
+        lines.insert(0, f"#variable= {export.variables} #constraint= {export.clauses}")
+    mark = {"cpsat": "#", "opb": "*"}.get(export.format, "c")
     return "".join(f"{mark} {line}\n" for line in lines)
 
 
@@ -70,7 +72,8 @@ def _explanation(export: Export) -> Iterator[str]:
     yield f"Written by calsynth, in the {export.choices.encoding} encoding."
     yield f"Question: is there a set of {question.describe()}?"
     if question.maximize:
-        yield "The targets are soft: the cost of a model is the number that it leaves unsolved."
+        cost = "minus the number that it solves" if export.format == "opb" else "the number that it leaves unsolved"
+        yield f"The targets are soft: the cost of a model is {cost}."
         yield f"An optimum would hold for {export.restriction or 'all shapes'}."
     if export.format == "icnf":
         yield "The cubes cover all assignments. The formula is UNSAT only if it is so under every cube."
@@ -89,7 +92,7 @@ def read_header(file: IO[bytes]) -> Export:
     while True:
         line = file.readline(MAX_ANSWER_BYTES)
         text = line.removeprefix(codecs.BOM_UTF8).strip()
-        if not line or (text and text.split()[0] not in (b"c", b"#")):
+        if not line or (text and text.split()[0] not in (b"c", b"#", b"*")):
             break
         start += len(line)
         if field := _FIELD.fullmatch(text):

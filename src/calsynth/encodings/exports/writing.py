@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import IO
 
-from calsynth.encodings.choices import Choices
+from calsynth.encodings.choices import AUTO, Choices
 from calsynth.encodings.dimacs import ClauseWriter, line_chunks, literal_line
 from calsynth.encodings.estimate import estimate_size
 from calsynth.encodings.exports.formats import (
@@ -17,9 +17,11 @@ from calsynth.encodings.exports.formats import (
     check_stateable,
     chosen_format,
     hard_prefix,
+    only_for_lists,
 )
 from calsynth.encodings.exports.header import Export, header_text
 from calsynth.encodings.exports.legend import Naming, NamingCnfBuilder
+from calsynth.encodings.exports.opb import OpbBuilder, objective_line
 from calsynth.encodings.formula import Formula, build_formula
 from calsynth.encodings.quantified import build_quantified
 from calsynth.model.errors import InputError
@@ -50,11 +52,9 @@ def export(
     if format in MAXSAT_FORMATS and not question.forbidden:
         question = replace(question, maximize=True)
     check_stateable(question, format)
-    check_rules_stateable(question, choices.encoding)
     check_positive(cubes, "--cubes")
     check_limit(cubes, MAX_CUBES, "cubes")
-    if size_limit is not None:
-        _check_size(question, choices, format, size_limit)
+    choices = _fit_for_export(question, choices, format, size_limit)
     with replacing(path) as scratch:
         # The counts come first in the file but are known last, so the clauses wait on disk.
         with tempfile.TemporaryFile(dir=None if os.path.exists(scratch) else scratch.parent) as body:
@@ -66,6 +66,21 @@ def export(
                 packed.write((header + opening).encode())
                 shutil.copyfileobj(body, packed)
         return exported
+
+
+def _fit_for_export(question: Question, choices: Choices, format: str, limit_mb: int | None) -> Choices:
+    """`auto` is the catalogue if that can be written, and otherwise `motions`."""
+    if choices.encoding == AUTO:
+        try:
+            return _fit_for_export(question, replace(choices, encoding="catalogue"), format, limit_mb)
+        except InputError:
+            if choices.palette or only_for_lists(question):
+                raise
+        choices = replace(choices, encoding="motions")
+    check_rules_stateable(question, choices.encoding)
+    if limit_mb is not None:
+        _check_size(question, choices, format, limit_mb)
+    return choices
 
 
 def _check_size(question: Question, choices: Choices, format: str, limit_mb: int) -> None:
@@ -91,6 +106,10 @@ def _write_body(
         builder = NamingCpSatBuilder()
         formula = write_cpsat(file, builder, question, choices, progress)
         clauses, opening = builder.clauses, ""
+    elif format == "opb":
+        builder = OpbBuilder(file)
+        formula = build_formula(builder, question, choices)
+        clauses, opening = builder.clauses, objective_line(list(formula.soft.values()))
     else:
         writer = ClauseWriter(file, hard_prefix(question, format), progress)
         builder = NamingCnfBuilder(writer, choices.at_most_one)

@@ -148,6 +148,9 @@ class FreeForm(Encoding):
                 begins, self._begun[index] = connectivity.first_cell(builder, piece.has)
                 if not self._fences:
                     self._reach(builder, piece.grid, piece.has, begins, sizes.stop - 2)
+                for rule in question.rules:
+                    if rule.has_clauses:
+                        rule.write_clauses(builder, piece.has)
             else:
                 rules.keep(builder, piece, self._kept[index])
             if question.no_holes and not self.lazy:

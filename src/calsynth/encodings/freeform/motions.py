@@ -10,6 +10,9 @@
     exactly one after[t, ·, last, c]
 
 Stages make the clauses grow with the sum of the choices, and not with their product.
+
+The reference is a target that must be solved. If all are soft, the solver chooses which cells the cut leaves open. From
+version 2 it must choose the first target that scores, and no piece moves to solve that one.
 """
 
 import itertools
@@ -26,6 +29,8 @@ from calsynth.model.shapes import Cells
 
 
 class Motions(FreeForm):
+    version = 2
+
     def design(self) -> Sequence[int]:
         builder, question, puzzle = self.builder, self.question, self.question.puzzle
         certain = certain_targets(question)
@@ -40,6 +45,8 @@ class Motions(FreeForm):
                 builder.exactly_one([left_open[cell] for cell in group.cells])
             else:
                 builder.count([left_open[cell] for cell in group.cells], group.open, group.open)
+        self._left_open = left_open
+        self._one_scored_before: list[int] = []
         for cell in self.frame:
             self.cover([*(has[cell] for has in self.has), *([left_open[cell]] if cell in left_open else [])])
 
@@ -64,6 +71,20 @@ class Motions(FreeForm):
         pictures = [self._moved(index, target, region, unless) for index in range(len(self.has))]
         for cell in region:
             self.cover([picture[cell] for picture in pictures if cell in picture], unless)
+        question = self.question
+        if self.choices.version != 1 and question.objective == "solved" and not question.movable_labels:
+            self._cut_if_first_to_score(target, pictures, unless)
+
+    def _cut_if_first_to_score(self, target: Target, pictures: Sequence[Literals], unless: Sequence[int]) -> None:
+        """The cut of any solved target would do, so fixing which loses no set. It spares refuting each many times."""
+        builder, not_first = self.builder, [*unless, *self._one_scored_before]
+        for cell in self.question.puzzle.open_cells(target):
+            builder.clause([*not_first, self._left_open[cell]])
+        for has, picture in zip(self.has, pictures, strict=True):
+            for cell, literal in picture.items():
+                builder.clause([*not_first, -literal, has[cell]])
+        scored = -builder.any_of(unless)
+        self._one_scored_before = [builder.any_of([scored, *self._one_scored_before])]
 
     def _moved(self, index: int, target: Target, region: Cells, unless: Sequence[int]) -> Literals:
         """The picture of a piece on the region."""

@@ -3,18 +3,18 @@
 import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from calsynth.encodings.builder import Model
 from calsynth.encodings.formula import Formula
+from calsynth.kernel.areas import AreaTest, suits_area_test, without
 from calsynth.kernel.screening import Screen
 from calsynth.kernel.tiling import find_tilings
 from calsynth.model.budget import Budget
 from calsynth.model.errors import CalsynthError
 from calsynth.model.puzzles import Puzzle, Target
 from calsynth.model.questions import Question
-from calsynth.model.rules import excess_tiny, shape_fault
-from calsynth.model.shapes import Cells, Pieces, canonical_set
+from calsynth.model.shapes import Cells, Piece, Pieces, canonical_set
 from calsynth.model.tilings import read_tiling
 from calsynth.synth.certify import Score
 from calsynth.synth.certify import score as full_score
@@ -41,6 +41,10 @@ class Candidate:
     news: bool = False
     """Whether it is the best so far, or one more answer."""
     model: Model = field(default=(), repr=False)
+    substitutes: Callable[[Piece], Sequence[Piece]] = field(default=lambda piece: (), repr=False)
+    """The shapes that the formula could give in place of a piece. There are none if it does not state sizes."""
+    without_room: Callable[[Pieces, Sequence[Piece]], list[Piece]] = field(default=lambda *_: [], repr=False)
+    """Those of some shapes that, beside some of the set's pieces, leave parts that its other sizes cannot fill."""
 
 
 class Judge:
@@ -49,6 +53,7 @@ class Judge:
     def __init__(self, question: Question, budget: Budget) -> None:
         self._question, self._budget = question, budget
         self._screen = Screen(question.puzzle, question.required)
+        self._areas = AreaTest(question.puzzle, question.required)
         self._best: Score | None = None
         self._reported: set[tuple[Pieces, Puzzle | None]] = set()
         self._overshoots = lru_cache(_PARTS_REMEMBERED)(self._misses_more_than)
@@ -61,14 +66,28 @@ class Judge:
 
     def hopeless(self, pieces: Pieces) -> bool:
         """Whether these pieces, with monominoes for the rest, already miss more targets than a wanted set may."""
-        question = self._question
-        if question.movable_labels:
-            return False
-        misses_allowed = 0
-        if question.objective == "solved":
-            to_beat = 0 if self.value is None else self.value + 1
-            misses_allowed = len(question.required) - to_beat
-        return self._overshoots(pieces, misses_allowed)
+        return not self._question.movable_labels and self._overshoots(pieces, self._misses_allowed)
+
+    def without_room(self, whole: Pieces, part: Pieces, shapes: Sequence[Piece]) -> list[Piece]:
+        """Those of the shapes, all of one size, that fail the test of areas together with a part of the whole set."""
+        if self._question.movable_labels or not suits_area_test(self._question):
+            return []
+        if self._misses_allowed < 0:
+            return list(shapes)
+        began, masks = time.perf_counter(), list(map(self._areas.mask_of, part))
+        others = without(
+            tuple(sorted((piece.size for piece in whole), reverse=True)), [p.size for p in (*part, shapes[0])]
+        )
+        groups = [[*masks, mask] for mask in map(self._areas.mask_of, shapes)]
+        live = self._areas.live_profiles(groups, [others], self._misses_allowed, self._budget)
+        self.seconds += time.perf_counter() - began
+        return [shape for shape, profiles in zip(shapes, live, strict=True) if not profiles]
+
+    @property
+    def _misses_allowed(self) -> int:
+        if self._question.objective != "solved":
+            return 0
+        return len(self._question.required) - (0 if self.value is None else self.value + 1)
 
     def examine(self, formula: Formula, model: Model, tolerance: int | None) -> Candidate:
         """Stops counting once the set has missed more than `tolerance` targets, and more than the best set."""
@@ -99,7 +118,8 @@ class Judge:
         if broken := formula.positions and set(missed).intersection(formula.positions):
             raise _wrong_model(formula, f"that does not solve {min(broken)}, though it must")
         self.seconds += time.perf_counter() - began
-        return Candidate(question, pieces, missed, unwanted, self.hopeless, score, relabelled, news, model)
+        theory = partial(formula.encoding.substitutes, model), partial(self.without_room, pieces)
+        return Candidate(question, pieces, missed, unwanted, self.hopeless, score, relabelled, news, model, *theory)
 
     def _score(self, pieces: Pieces, unsolved: int, forbidden_tiled: int) -> Score:
         question = self._question
@@ -128,10 +148,12 @@ class Judge:
 
 
 def breaches(question: Question, pieces: Pieces) -> list[Pieces]:
-    """The parts of a set that break a maker's rules, which an encoding may leave to the loop."""
-    parts: list[Pieces] = [(piece,) for piece in dict.fromkeys(pieces) if shape_fault(question, piece)]
-    tiny = tuple(piece for piece in pieces if piece.size <= question.tiny_size)
-    return [*parts, tiny[: len(tiny) - excess + 1]] if (excess := excess_tiny(question, pieces)) else parts
+    """The parts of a set that break a rule, which an encoding may leave to the loop."""
+    parts: list[Pieces] = [(piece,) for piece in dict.fromkeys(pieces) if question.broken_by(piece)]
+    if excess := question.excess_tiny(pieces):
+        tiny = tuple(piece for piece in pieces if piece.size <= question.tiny_size)
+        parts.append(tiny[: len(tiny) - excess + 1])
+    return [pieces] if not parts and question.broken_by(pieces) else parts
 
 
 def _wrong_model(formula: Formula, fault: str) -> CalsynthError:

@@ -58,6 +58,25 @@ class Cut(Refinement):
 
 
 @dataclass(frozen=True)
+class Ban(Refinement):
+    """No set with the candidate's sizes is wanted, if it has these of its pieces and, besides, one of the shapes."""
+
+    pieces: Pieces
+    shapes: Pieces
+    """All of one size."""
+
+    def add_to(self, formula: Formula, model: Model) -> None:
+        formula.encoding.ban(model, self.pieces, self.shapes)
+
+    def removes(self, candidate: Candidate) -> bool:
+        return not (Counter(candidate.pieces) - Counter(self.pieces)).keys().isdisjoint(self.shapes)
+
+    def __str__(self) -> str:
+        others = f" or any of {len(self.shapes) - 1} other shapes" if len(self.shapes) > 1 else ""
+        return f"ban {' '.join(map(str, (*self.pieces, self.shapes[0])))}{others}"
+
+
+@dataclass(frozen=True)
 class ForbidTiling(Refinement):
     """No set may admit this tiling of a forbidden target, in which the candidate's piece i lies on `placements[i]`."""
 

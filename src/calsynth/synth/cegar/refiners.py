@@ -1,15 +1,18 @@
 """Refiners: each says what a formula should learn from a candidate, and why that loses no wanted set."""
 
+import itertools
 import random
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
+from calsynth.kernel.areas import AreaTest
 from calsynth.model.plugins import Registry
 from calsynth.model.puzzles import Target
 from calsynth.model.questions import Question
+from calsynth.model.shapes import Pieces
 from calsynth.synth.cegar.candidates import Candidate, Judge, breaches
-from calsynth.synth.cegar.refinements import AddDate, Beat, Cut, ForbidTiling, Refinement
+from calsynth.synth.cegar.refinements import AddDate, Ban, Beat, Cut, ForbidTiling, Refinement
 from calsynth.synth.options import Options
 
 
@@ -37,6 +40,8 @@ class Dates(Refiner):
         super().__init__(question, options)
         self._random = random.Random(options.seed)
         self._failures: Counter[Target] = Counter()
+        self._areas = AreaTest(question.puzzle, ())
+        self._room: Counter[Target] = Counter()
 
     def refine(self, candidate: Candidate) -> Iterable[Refinement]:
         order = list(candidate.missed)
@@ -45,30 +50,51 @@ class Dates(Refiner):
             self._random.shuffle(order)
         if self.options.pick == "frequent":
             order.sort(key=self._failures.__getitem__, reverse=True)
+        if self.options.pick == "tight":
+            self._measure_room(candidate.pieces)
+            order.sort(key=self._room.__getitem__)
         return map(AddDate, order[: self.options.batch])
+
+    def _measure_room(self, pieces: Pieces) -> None:
+        """Counts, on each target, the placements of the larger pieces that leave the rest in one part."""
+        for piece in pieces:
+            if piece.size * len(pieces) >= self.question.puzzle.area and (mask := self._areas.mask_of(piece)):
+                for target in self.question.required:
+                    self._room[target] += sum(len(areas) == 1 for _, areas in self._areas.areas_left(mask, target))
 
 
 class Cuts(Refiner):
     """A failure is shrunk to a core: its largest pieces, as few as still cannot lie together on some date.
 
     More pieces never make room, so every set with the core fails too.
+
+    If the formula states sizes, a core also fails where it leaves parts that the other sizes cannot fill. The kernel
+    then propagates: it tries the other shapes of that size in place of the core's last piece, and bans those that fail
+    too. It does so only while two pieces are still open, so it never completes a set.
     """
 
     adds_dates = False
 
-    def __init__(self, question: Question, options: Options, *, cores: bool = True) -> None:
+    def __init__(self, question: Question, options: Options, *, cores: bool = True, propagate: bool = True) -> None:
         super().__init__(question, options)
-        self._cores = cores
+        self._cores, self._propagate = cores, propagate
 
     def refine(self, candidate: Candidate) -> Iterator[Refinement]:
+        largest = tuple(sorted(candidate.pieces, key=lambda piece: -piece.size))
         if self.question.movable_labels:
             yield from (Cut(candidate.pieces, position) for position in candidate.missed)
+        elif self._cores and candidate.substitutes(largest[0]):
+            yield from itertools.islice(self._failures_by_area(candidate, largest), 1)
         elif self._cores and candidate.score is None:
-            largest = tuple(sorted(candidate.pieces, key=lambda piece: -piece.size))
-            for count in range(1, len(largest) - 1):
-                if candidate.hopeless(largest[:count]):
-                    yield Cut(largest[:count])
-                    return
+            cores = (largest[:count] for count in range(1, len(largest) - 1))
+            yield from itertools.islice(map(Cut, filter(candidate.hopeless, cores)), 1)
+
+    def _failures_by_area(self, candidate: Candidate, largest: Pieces) -> Iterator[Ban]:
+        for count, last in enumerate(largest[:-1]):
+            before, still_open = largest[:count], len(largest) - count - 1
+            if candidate.without_room(before, [last]):
+                tried = candidate.substitutes(last) if self._propagate and still_open >= 2 else [last]
+                yield Ban(before, tuple(dict.fromkeys([last, *candidate.without_room(before, tried)])))
 
 
 class Tilings(Refiner):
@@ -79,7 +105,7 @@ class Tilings(Refiner):
 
 
 class Rules(Refiner):
-    """Pieces that break a maker's rule break it in any set."""
+    """A piece that breaks a rule breaks it in any set, and a set that breaks one is not wanted."""
 
     def refine(self, candidate: Candidate) -> Iterable[Refinement]:
         return map(Cut, breaches(self.question, candidate.pieces))

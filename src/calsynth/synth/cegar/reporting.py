@@ -103,6 +103,7 @@ class Reporter:
             rounds=rounds,
             solver=self.solver,
             dates=len(formula.positions),
+            encoding=formula.encoding.choices.encoding,
             **fields,
         )
 

@@ -16,14 +16,15 @@ from calsynth.backends.registry import open_solver
 from calsynth.backends.solver import MaxSatSolver, Solver
 from calsynth.encodings.choice_records import choices_record
 from calsynth.encodings.choices import Choices
+from calsynth.encodings.choosing import suited
 from calsynth.encodings.formula import Formula
 from calsynth.encodings.palette import certain_targets
+from calsynth.encodings.whole import rule_caveat
 from calsynth.model.answers import Evidence, RefutedFormula
 from calsynth.model.budget import Budget
 from calsynth.model.limits import MAX_WIDENED_SHAPES
 from calsynth.model.plugins import own_settings
 from calsynth.model.questions import Question
-from calsynth.model.rules import shape_flags
 from calsynth.synth.cegar.candidates import Judge
 from calsynth.synth.cegar.guides import Guide, NearMisses
 from calsynth.synth.cegar.loop import propose_and_refine
@@ -45,7 +46,7 @@ def search(question: Question, options: Options, budget: Budget) -> Iterator[Fin
     """`options.method` is `cegar` or `cuts`."""
     judge = Judge(question, budget)
     reporter = Reporter(options.method, judge, budget)
-    for step, choices in enumerate(stages(question, options.choices())):
+    for step, choices in enumerate(stages(question, suited(question, options.choices()))):
         loop = _Loop(question, options, choices, judge, reporter)
         if not loop.formula.restriction:
             break
@@ -92,7 +93,7 @@ class _Loop:
         """Those that the question itself calls for, whichever the user chose for missed dates."""
         question, options = self._question, self._options
         yield Tilings(question, options)
-        if question.max_tiny is not None or any(shape_flags(question).values()):
+        if question.all_rules:
             yield Rules(question, options)
         if not question.maximize:
             return
@@ -107,6 +108,8 @@ class _Loop:
     def _guide(self, solver: Solver) -> Guide:
         question, options, formula = self._question, self._options, self.formula
         guided = options.guidance and not (self._by_maxsat or question.fit)
+        if guided and not formula.restriction and (cubes := formula.encoding.cubes()):
+            return Guide(cubes, self._counts_all_misses)
         limits = formula.penalty_limits(options.seed) if guided else []
         if guided and not self._counts_all_misses and certain_targets(question):
             return NearMisses(limits, formula.encoding)
@@ -157,7 +160,7 @@ class _Loop:
             return self._reporter.finding(formula, note=self.note)
         if not self._cuts:
             # What it takes to build the formula afresh, with nothing left for later.
-            choices = self._options.choices()
+            choices = suited(question, self._options.choices())
             whole = replace(choices, connectivity=None) if choices.connectivity == "cuts" else choices
             refuted = RefutedFormula(choices_record(whole), tuple(formula.positions))
         scope = question.describe() + (", even on one target" if question.objective == "solved" else "")
@@ -166,4 +169,5 @@ class _Loop:
     def _evidence(self, scope: str, verb: str) -> Evidence:
         formula = f"the {self.formula.encoding.choices.encoding} encoding of every allowed shape"
         parts = f"{self.formula.targets_held} of the targets" + (f" and {self._cuts} cuts" if self._cuts else "")
-        return Evidence("solver's word", scope, f"{self._solver.name} {verb} {formula}, with {parts}")
+        caveat = rule_caveat(self._question, self.formula.encoding.choices)
+        return Evidence("solver's word", scope, f"{self._solver.name} {verb} {formula}, with {parts}{caveat}")

@@ -12,7 +12,7 @@ from calsynth.model.errors import InputError, listing
 from calsynth.model.progress import Progress, silent
 from calsynth.model.question_files import question_record
 from calsynth.model.questions import Question
-from calsynth.model.rules import rules_argument
+from calsynth.model.rule_conflicts import rules_argument
 from calsynth.model.verdicts import Verdict, taken_on_trust
 from calsynth.synth.census.records import Census, Shard
 from calsynth.synth.census.running import scope_of, search_evidence, set_problem, shard_problem

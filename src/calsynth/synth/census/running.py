@@ -13,7 +13,7 @@ from calsynth.model.piece_text import parse_pieces
 from calsynth.model.progress import Progress, silent
 from calsynth.model.question_files import question_record
 from calsynth.model.questions import Question
-from calsynth.model.rules import rules_argument
+from calsynth.model.rule_conflicts import rules_argument
 from calsynth.model.stopping import stoppable
 from calsynth.synth.census.records import Census, Shard
 from calsynth.synth.census.shards import (

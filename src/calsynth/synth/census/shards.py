@@ -29,6 +29,7 @@ _RUNS_PER_SIZE = 200
 
 
 def refuse_inexpressible(question: Question) -> None:
+    question.require_rules()
     unsupported = {
         "--fit": question.fit,
         "--maximize": question.maximize,

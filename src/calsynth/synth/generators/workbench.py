@@ -9,7 +9,6 @@ from calsynth.kernel.screening import Screen
 from calsynth.model.budget import Budget
 from calsynth.model.grids import Grid
 from calsynth.model.questions import Question
-from calsynth.model.rules import shape_fault
 from calsynth.model.shapes import Piece, Pieces, canonical, components
 from calsynth.verify import set_problems
 
@@ -43,7 +42,7 @@ class Workbench:
     def allows(self, piece: Piece) -> bool:
         """The rules that hold all the way. A least size and distinct pieces can only be asked of the end."""
         too_large = piece.size > (self.question.max_size or piece.size)
-        return not too_large and not shape_fault(self.question, piece)
+        return not too_large and not self.question.broken_by(piece)
 
     def larger(self, piece: Piece) -> list[Piece]:
         """The allowed shapes with one cell more."""

@@ -15,7 +15,6 @@ from calsynth.kernel.boards import Mask, board_of
 from calsynth.kernel.tiling import find_tilings
 from calsynth.model.budget import Budget
 from calsynth.model.questions import Question
-from calsynth.model.rules import excess_tiny, shape_fault, shape_flags
 from calsynth.model.shapes import Pieces, canonical_set
 from calsynth.model.tilings import read_tiling
 from calsynth.synth.certify import Score, score
@@ -108,9 +107,10 @@ class _Walk:
         breaches += max(0, sum(layout).bit_count() - puzzle.area)
         if question.distinct:
             breaches += len(layout) - len(set(canonical_set(self.pieces(layout), puzzle.grid, puzzle.flip)))
-        if question.no_holes or question.max_tiny is not None or any(shape_flags(question).values()):
+        if question.all_rules:
             pieces = self.pieces(layout)
-            breaches += excess_tiny(question, pieces) + sum(bool(shape_fault(question, piece)) for piece in pieces)
+            breaches += question.excess_tiny(pieces) + sum(bool(question.broken_by(piece)) for piece in pieces)
+            breaches += bool(question.broken_by(pieces))
         if breaches:
             return breaches * self.unlawful
         if len(layout) == 1 and not question.keep:
@@ -135,7 +135,9 @@ class _Walk:
         index = generator.choice(self._free)
         piece = layout[index]
         size = piece.bit_count()
-        growth = generator.choice([0, 0, *[1] * (size < question.sizes.stop - 1), *[-1] * (size > question.min_size)])
+        larger = [1] if size < question.sizes.stop - 1 else []
+        smaller = [-1] if size > question.min_size else []
+        growth = generator.choice([0, 0, *larger, *smaller])
         if growth >= 0:
             if not (fringe := self._cells(self._spread(piece) & ~sum(layout))):
                 return None
