@@ -1,51 +1,35 @@
-"""What the solvers answer alone: `--no-fallback` with one job, in CPU seconds up to the verified set."""
+"""What each method finds alone, with one job, in CPU seconds up to the verified set."""
 
-import itertools
-import os
 import statistics
 
-import psutil
+import no_solver
 from figures import seconds
 
-from calsynth import Options, Question, load_puzzle, synthesize
+from calsynth import JobOptions, Options, Question, compare, load_puzzle, register_method
 
-SEEDS = range(5)
+SEEDS, LIMIT = range(3), 30
+# Methods were tuned on the first board only. Each is asked for the fewest pieces that are known to do, and one more.
+BOARDS = {"dragonfjord": (7, 6), "m10-d25-w6": (7, 6), "hex43-v1": (6, 5)}
 
 
 def solvers():
-    """The hard questions, with every candidate from a solver's model, for seeds 0 to 4."""
-    puzzle = load_puzzle("dragonfjord")
-    refusing = {"forbidden": puzzle.impossible, "maximize": True}
-    yield _row("7 pieces", Question(puzzle, 7), None, 60)
-    yield _row("6 pieces", Question(puzzle, 6), None, 60)
-    yield _row("5 pieces solve 251 dates", Question(puzzle, 5, maximize=True), 251, 300)
-    yield _row("8 pieces refuse 1", Question(puzzle, 8, **refusing), 1, 60)
-    yield _row("11 pieces refuse 3", Question(puzzle, 11, **refusing), 3, 300)
+    """`cegar`, `cuts`, a control for `cuts` that has no solver, and annealing, on all dates."""
+    register_method("no-solver", no_solver.search)
+    methods = {name: Options(method=name) for name in ("cegar", "cuts", "no-solver", "anneal")}
+    for board, counts in BOARDS.items():
+        for count in counts:
+            case = f"{board}, {count} pieces"
+            for name, options in methods.items():
+                yield case, name, *_times(Question(load_puzzle(board), count), options)
 
 
-def _row(case, question, goal, limit):
-    times, methods = zip(*(_run(question, goal, limit, seed) for seed in SEEDS), strict=True)
-    each = ", ".join(
-        seconds(took) if method else f"over {limit} s" for took, method in zip(times, methods, strict=True)
-    )
-    return case, " and ".join(sorted(set(filter(None, methods)))), seconds(statistics.median(times)), "", each
+def _times(question, options):
+    seeds = [0] if options.method == "no-solver" else SEEDS  # The control makes no random choice.
+    rows = compare({"": question}, {"": options}, seeds, run_time=LIMIT, jobs=JobOptions(jobs=1)).rows
+    each = ", ".join(map(_shown, (row.par2 for row in rows)))
+    dates = max(row.trial.dates_used or 0 for row in rows)
+    return _shown(statistics.median(row.par2 for row in rows)), "", f"{each}; at most {dates} dates in the formula"
 
 
-def _run(question, goal, limit, seed):
-    """The time, and the method that reached the goal, if one did."""
-    began, calls = _cpu(), itertools.count()
-
-    def stop_at_goal(figures):
-        solved, refused = (int(figures.get(name, "0/").partition("/")[0]) for name in ("best", "refused"))
-        value = refused * (solved == len(question.required)) if question.forbidden else solved
-        if (goal and value >= goal) or (next(calls) % 50 == 0 and _cpu() - began > limit):
-            raise KeyboardInterrupt
-
-    answer = synthesize(question, Options(fallback=False, jobs=1, seed=seed), progress=stop_at_goal)
-    reached = answer.status == "found" and (answer.value or 0) >= (goal or 0)
-    return _cpu() - began, answer.found_by if reached else None
-
-
-def _cpu():
-    """Of this process and its children, whether they run or have ended."""
-    return sum(os.times()[:4]) + sum(sum(child.cpu_times()[:2]) for child in psutil.Process().children())
+def _shown(par2):
+    return f"over {LIMIT} s" if par2 > LIMIT else seconds(par2)

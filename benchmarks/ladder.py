@@ -1,0 +1,116 @@
+"""The solvers on the held-out boards of the ladder: `python ladder.py WORKLOAD [OTHER_PYTHON]`.
+
+Every run has one job and a limit on its CPU time. A run that reaches the limit counts as the limit, so a ratio in our
+favour is a lower bound.
+"""
+
+import argparse
+import json
+import resource
+import statistics
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from figures import ratio, seconds
+
+from calsynth import JobOptions, Options, Question, compare, ladder_rungs
+
+ENCODINGS = ("catalogue", "motions", "grid")
+IDEAS = {
+    "cegar": Options(method="cegar"),
+    "cegar without slots": Options(method="cegar", settings={"slots": False}),
+    "cegar without cubes": Options(method="cegar", guidance=False),
+    "cegar, tightest date first": Options(method="cegar", pick="tight"),
+    "cuts": Options(method="cuts"),
+    "cuts without propagation": Options(method="cuts", settings={"propagate": False}),
+    "cuts without cores": Options(method="cuts", settings={"cores": False}),
+    "cuts without slots": Options(method="cuts", settings={"slots": False}),
+    "census": Options(method="census"),
+}
+
+
+def refutations(most_cells):
+    """Three and four pieces, wherever they are too few."""
+    rungs = [rung for rung in ladder_rungs() if rung.held_out and rung.cells <= most_cells]
+    return [(rung, count) for rung in rungs for count in (3, 4) if count < rung.fewest]
+
+
+def cegar(other, limit, folder):
+    """`cegar` with its default encoding, against the other's best encoding for each question."""
+    for rung, count in refutations(30):
+        asked = (
+            f"compare --puzzle {board_file(rung, folder)} --pieces {count} --backend cnf --mode lazy --jobs 1 --json"
+        )
+        asked = [*asked.split(), "--run-time", str(limit), "--encoding"]
+        rows = [
+            json.loads(calsynth(python, *asked, encodings).stdout)["rows"]
+            for python, encodings in ((other, ",".join(ENCODINGS)), (sys.executable, "auto"))
+        ]
+        yield rung, count, *(min(limit, *(row["par2"] for row in own)) for own in rows)
+
+
+def exports(other, limit, folder):
+    """Plain CaDiCaL on our default export of all dates, against the other's best. Writing the file is not timed."""
+    for rung, count in refutations(24):
+        asked = f"export --puzzle {board_file(rung, folder)} --pieces {count} -o {folder}/f.cnf --encoding".split()
+        times = []
+        for python, encoding in [*((other, name) for name in ENCODINGS[:2]), (sys.executable, "auto")]:
+            is_written = calsynth(python, *asked, encoding).returncode == 0
+            times.append(refuting_time(f"{folder}/f.cnf", limit) if is_written else limit)
+        yield rung, count, min(times[:-1]), times[-1]
+
+
+def ideas(limit):
+    """Each idea switched off in turn. This needs no other installation."""
+    questions = {f"{rung.name}, {count}": Question(rung.puzzle, count) for rung, count in refutations(24)}
+    rows = compare(questions, IDEAS, run_time=limit, jobs=JobOptions(jobs=1)).rows
+    print("| method | refuted | geometric mean |\n|---|--:|--:|")
+    for name in IDEAS:
+        own = [row for row in rows if row.method == name]
+        mean = statistics.geometric_mean(min(limit, row.par2) for row in own)
+        print(f"| {name} | {sum(row.trial.settled for row in own)} of {len(own)} | {seconds(mean)} |")
+
+
+def board_file(rung, folder):
+    path = Path(folder, f"{rung.name}.txt")
+    path.write_text(rung.puzzle.board_text())
+    return path
+
+
+def calsynth(python, *arguments):
+    return subprocess.run([python, "-m", "calsynth", *arguments], capture_output=True, text=True)
+
+
+def refuting_time(path, limit):
+    before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+    run = subprocess.run(["sh", "-c", f'ulimit -t {limit}; exec cadical -q -n "$0"', path], capture_output=True)
+    if run.returncode == 10:
+        raise SystemExit("CaDiCaL found a set where the census has none")
+    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before if run.returncode == 20 else limit
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("workload", choices=("cegar", "exports", "ideas"))
+    parser.add_argument("other", nargs="?", help="the Python of the other installation")
+    parser.add_argument("--seconds", type=int, default=20, help="the limit for each run")
+    options = parser.parse_args()
+    if options.workload == "ideas":
+        return ideas(options.seconds)
+    if not options.other:
+        parser.error("name the other Python")
+    print("| board | pieces | other | this | ratio |\n|---|--:|--:|--:|--:|")
+    workload, ratios = {"cegar": cegar, "exports": exports}[options.workload], []
+    with tempfile.TemporaryDirectory() as folder:
+        for rung, count, theirs, ours in workload(options.other, options.seconds, folder):
+            ratios.append(theirs / ours)
+            print(
+                f"| {rung.name} | {count} | {seconds(theirs)} | {seconds(ours)} | {ratio(theirs, ours)} |", flush=True
+            )
+    print(f"\nGeometric mean: {ratio(statistics.geometric_mean(ratios), 1)}")
+
+
+if __name__ == "__main__":
+    main()
