@@ -48,18 +48,24 @@ def cegar(other, limit, folder):
             json.loads(calsynth(python, *asked, encodings).stdout)["rows"]
             for python, encodings in ((other, ",".join(ENCODINGS)), (sys.executable, "auto"))
         ]
-        yield rung, count, *(min(limit, *(row["par2"] for row in own)) for own in rows)
+        yield rung, count, {"cegar": [min(limit, *(row["par2"] for row in own)) for own in rows]}
 
 
 def exports(other, limit, folder):
-    """Plain CaDiCaL on our default export of all dates, against the other's best. Writing the file is not timed."""
+    """Plain CaDiCaL on our default export of all dates, against the other's best.
+
+    An export can do much of the work itself, so a second pair of times includes the command that writes the file.
+    """
     for rung, count in refutations(24):
         asked = f"export --puzzle {board_file(rung, folder)} --pieces {count} -o {folder}/f.cnf --encoding".split()
-        times = []
+        solving, in_all = [], []
         for python, encoding in [*((other, name) for name in ENCODINGS[:2]), (sys.executable, "auto")]:
-            is_written = calsynth(python, *asked, encoding).returncode == 0
-            times.append(refuting_time(f"{folder}/f.cnf", limit) if is_written else limit)
-        yield rung, count, min(times[:-1]), times[-1]
+            before = children_seconds()
+            calsynth(python, *asked, encoding).check_returncode()
+            writing = children_seconds() - before
+            solving.append(refuting_time(f"{folder}/f.cnf", limit))
+            in_all.append(writing + solving[-1])
+        yield rung, count, {"CaDiCaL": (min(solving[:-1]), solving[-1]), "with export": (min(in_all[:-1]), in_all[-1])}
 
 
 def ideas(limit):
@@ -83,12 +89,16 @@ def calsynth(python, *arguments):
     return subprocess.run([python, "-m", "calsynth", *arguments], capture_output=True, text=True)
 
 
+def children_seconds():
+    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+
+
 def refuting_time(path, limit):
-    before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+    before = children_seconds()
     run = subprocess.run(["sh", "-c", f'ulimit -t {limit}; exec cadical -q -n "$0"', path], capture_output=True)
     if run.returncode == 10:
         raise SystemExit("CaDiCaL found a set where the census has none")
-    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before if run.returncode == 20 else limit
+    return children_seconds() - before if run.returncode == 20 else limit
 
 
 def main():
@@ -101,15 +111,16 @@ def main():
         return ideas(options.seconds)
     if not options.other:
         parser.error("name the other Python")
-    print("| board | pieces | other | this | ratio |\n|---|--:|--:|--:|--:|")
-    workload, ratios = {"cegar": cegar, "exports": exports}[options.workload], []
+    print("| board | pieces | time of | other | this | ratio |\n|---|--:|---|--:|--:|--:|")
+    workload, ratios = {"cegar": cegar, "exports": exports}[options.workload], {}
     with tempfile.TemporaryDirectory() as folder:
-        for rung, count, theirs, ours in workload(options.other, options.seconds, folder):
-            ratios.append(theirs / ours)
-            print(
-                f"| {rung.name} | {count} | {seconds(theirs)} | {seconds(ours)} | {ratio(theirs, ours)} |", flush=True
-            )
-    print(f"\nGeometric mean: {ratio(statistics.geometric_mean(ratios), 1)}")
+        for rung, count, times in workload(options.other, options.seconds, folder):
+            for name, (theirs, ours) in times.items():
+                ratios.setdefault(name, []).append(theirs / ours)
+                cells = rung.name, count, name, seconds(theirs), seconds(ours), ratio(theirs, ours)
+                print("|", " | ".join(map(str, cells)), "|", flush=True)
+    for name, each in ratios.items():
+        print(f"\nGeometric mean, {name}: {ratio(statistics.geometric_mean(each), 1)}")
 
 
 if __name__ == "__main__":

@@ -12,11 +12,8 @@ class Screen {
         search_(TilingSearch::make(on, targets_, most_kinds(on.board))), tiled_(opens.size()) {}
   Screen(const Screen&) = delete;
 
-  // Up to `most` of the targets missed. The first `two_sided` pieces may be flipped in any case. With `only`, no other
-  // target is looked at.
-  std::vector<int> missed(const std::vector<Wide>& pieces, int two_sided, int most, std::optional<int> only,
-                          Watch& watch) {
-    if (only && (*only < 0 || *only >= targets_.size())) throw std::out_of_range("there is no such target");
+  // Up to `most` of the targets missed. The first `two_sided` pieces may be flipped in any case.
+  std::vector<int> missed(const std::vector<Wide>& pieces, int two_sided, int most, Watch& watch) {
     std::vector<int> found, wanted;
     if (!targets_.size() || most < 1) return found;
     const bool fits = load(pieces, two_sided);
@@ -27,8 +24,8 @@ class Screen {
       wanted.clear();
     };
     // The target that was missed last, then the rest of its slice, then the other slices.
-    const int first = only.value_or(last_missed_), slices = only ? 0 : targets_.slice_count();
-    const bool alone = only || most == 1;
+    const int first = last_missed_, slices = targets_.slice_count();
+    const bool alone = most == 1;
     if (alone) wanted = {first}, decide();
     for (int done = 0; done < slices && std::ssize(found) < most; ++done) {
       for (const int target : targets_.members((targets_.slice_of(first) + done) % slices))
@@ -36,7 +33,7 @@ class Screen {
       if ((done % kSlicesPerSearch == 0 && (done || most < std::ssize(wanted))) || done + 1 == slices) decide();
     }
     if (std::ssize(found) > most) found.resize(most);
-    if (!found.empty() && !only) last_missed_ = found[0];
+    if (!found.empty()) last_missed_ = found[0];
     return found;
   }
 
@@ -79,11 +76,10 @@ void bind_screen(nb::module_& module) {
            nb::keep_alive<1, 2>())
       .def(
           "missed",
-          [](Screen& screen, const std::vector<Wide>& pieces, int two_sided, int most, std::optional<int> only,
-             const Check& check) {
-            return watched(check, [&](Watch& watch) { return screen.missed(pieces, two_sided, most, only, watch); });
+          [](Screen& screen, const std::vector<Wide>& pieces, int two_sided, int most, const Check& check) {
+            return watched(check, [&](Watch& watch) { return screen.missed(pieces, two_sided, most, watch); });
           },
-          "pieces"_a, "two_sided"_a, "most"_a, "only"_a.none(), "check"_a)
+          "pieces"_a, "two_sided"_a, "most"_a, "check"_a)
       .def("lowest", &Screen::lowest, "piece"_a);
 }
 

@@ -78,9 +78,11 @@ def test_its_record_has_every_shape_once_and_no_set():
     )
 
 
-def test_it_found_the_six_pieces():
-    census = load_census(FOLDER.parent / "census" / "six-pieces.json")
-    assert sets_in((FOLDER / "six-pieces.txt").read_text()) == set(census.sets)
+def test_it_finds_the_six_pieces_again(search):
+    (recorded,) = batches((FOLDER / "six-pieces.txt").read_text())
+    output = search((FOLDER / "board.txt").read_text(), 6, *recorded[:2])
+    assert sets_in(output) == set(load_census(FOLDER.parent / "census" / "six-pieces.json").sets)
+    assert batches(output) == [recorded]
 
 
 def test_a_slice_of_its_record_repeats(search):

@@ -4,6 +4,7 @@ import itertools
 import random
 from dataclasses import replace
 
+import networkx
 import pytest
 
 from calsynth import (
@@ -25,6 +26,7 @@ from calsynth import (
 )
 from calsynth.cli.flags import parse_range
 from calsynth.model.built_in_rules import box_sides, has_neck, longest_arm
+from calsynth.model.graphs import cell_graph
 from calsynth.model.grids import CUBE, HEX, SQUARE
 from calsynth.model.question_files import question_from_record, question_record
 from calsynth.model.rule_conflicts import rules_argument
@@ -66,6 +68,21 @@ def test_the_definitions_do_not_depend_on_how_a_piece_lies(drawing, grid, box, a
         assert (box_sides(piece, grid), longest_arm(piece, grid), has_neck(piece, grid)) == (box, arm, neck)
 
 
+@pytest.mark.parametrize("grid", [SQUARE, HEX, CUBE], ids=lambda grid: grid.name)
+def test_a_neck_is_a_bridge_with_three_cells_on_each_side(grid):
+    generator, necks = random.Random(0), 0
+    for _ in range(100):
+        cells = [(0,) * grid.dimension]
+        while len(set(cells)) < 9:
+            cells.append(generator.choice(grid.neighbours(generator.choice(cells[-3:]))))
+        graph = cell_graph(cells, grid)
+        cut = (networkx.restricted_view(graph, (), [bridge]) for bridge in networkx.bridges(graph))
+        expected = any(min(map(len, networkx.connected_components(each))) >= 3 for each in cut)
+        assert has_neck(Piece(tuple(set(cells))), grid) == expected
+        necks += expected
+    assert 0 < necks < 100
+
+
 def test_a_ban_follows_the_flip_rule():
     banned, mirrored = parse_piece("###/#.."), parse_piece("###/..#")
     assert Question(SHOP, 8, banned=(banned,)).broken_by(mirrored).flag == "--ban"
@@ -95,14 +112,17 @@ def test_complete_methods_give_just_the_sets_that_obey(rules):
 
 
 @pytest.mark.parametrize("method", ["grow", "shrink", "merge", "complete", "rigid", "lns"])
-def test_other_methods_obey_or_refuse_by_name(method):
-    question = replace(SMALL, max_box=(3,), tilings=(1, 12), max_tiny=3)
-    try:
-        answer = synthesize(question, Options(method=method, fallback=False, jobs=1, time_limit=1))
-    except InputError as error:
-        assert any(flag in str(error) for flag in ("--max-box", "--tilings", "--max-tiny"))
-    else:
-        assert answer.status == "unknown" or answer.pieces in expected_sets(question)
+def test_other_methods_obey_a_rule_that_most_sets_break(method):
+    question = replace(SMALL, pieces=5, max_box=(3, 1))
+    expected = expected_sets(question)
+    assert 0 < 5 * len(expected) < len(expected_sets(replace(SMALL, pieces=5)))
+    answer = synthesize(question, Options(method=method, jobs=1, time_limit=20))
+    assert answer.status == "found" and answer.pieces in expected
+
+
+def test_a_method_refuses_a_rule_by_name():
+    with pytest.raises(InputError, match="--tilings"):
+        synthesize(replace(SMALL, tilings=(1, 12)), Options(method="lns", jobs=1))
 
 
 def test_a_file_states_a_rule_or_refuses_it_by_name(tmp_path):

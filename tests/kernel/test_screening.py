@@ -35,7 +35,6 @@ def test_missed_targets_of_whole_and_partial_sets(grid, seed):
         assert sorted(screen.missed(masks)) == sorted(expected)
         some = screen.missed(masks, 2)
         assert len(set(some) & expected) == len(some) == min(2, len(expected))
-        assert {target for target in puzzle.all_targets if screen.misses_target(masks, target)} == expected
 
 
 def test_lowest_placement_tells_shapes_apart():

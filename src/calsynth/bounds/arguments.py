@@ -12,7 +12,7 @@ from calsynth.model.budget import UNLIMITED, Budget
 from calsynth.model.errors import listing
 from calsynth.model.grids import HEX, Cell, Grid
 from calsynth.model.puzzles import WHOLE_BOARD, Puzzle, Target
-from calsynth.model.shapes import Cells, Piece, canonical, components, token_rows
+from calsynth.model.shapes import Cells, Piece, canonical, token_rows
 
 
 @dataclass(frozen=True)
@@ -64,7 +64,12 @@ class _Case:
 
     @cached_property
     def parts(self) -> list[Cells]:
-        return components(self.region, self.puzzle.grid)
+        import networkx
+
+        from calsynth.model.graphs import cell_graph
+
+        parts = networkx.connected_components(cell_graph(self.region, self.puzzle.grid))
+        return sorted(tuple(sorted(part)) for part in parts)
 
     @cached_property
     def copies(self) -> Counter[Piece]:

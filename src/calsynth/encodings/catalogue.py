@@ -20,6 +20,7 @@ from functools import cached_property
 
 from calsynth.encodings.builder import Model, Terms
 from calsynth.encodings.encoding import Encoding
+from calsynth.encodings.palette import certain_targets
 from calsynth.encodings.slots import Slots, possible_profiles
 from calsynth.kernel.boards import Mask, board_of
 from calsynth.model.grids import Cell
@@ -41,6 +42,8 @@ class Catalogue(Encoding):
         if slots and self.choices.version != 1 and (profiles := possible_profiles(question)):
             self._slots = Slots(builder, question, self._copies, profiles)
             self._use = self._slots.use
+            if certain_targets(question):
+                self.simplification = "the kernel's test of areas on every target"
             self._copies = Counter(shape for shape, _ in self._use)
         else:
             self._use = self._choose_copies()

@@ -26,6 +26,8 @@ class Encoding(ABC):
     """The newest that the class writes. Stored proofs name one, so each must give its whole formulas for good."""
     restriction: str | None = None
     """None if every set that the question allows has a model. Otherwise which have, as a phrase."""
+    simplification: str | None = None
+    """What was ruled out before any solver ran, as a phrase. The evidence repeats it, so the credit is shared."""
     reference: Target | None = None
     """A required target that every design solves, before `solves` is called."""
 

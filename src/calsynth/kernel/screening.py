@@ -21,18 +21,14 @@ class Screen:
     def __init__(self, puzzle: Puzzle, targets: Iterable[Target]) -> None:
         self._board, self._flip = board_of(puzzle), puzzle.flip
         self._targets = list(dict.fromkeys(targets))
-        self._numbers = {target: number for number, target in enumerate(self._targets)}
         opens = open_masks(puzzle, self._targets)
         self._screen = _native.Screen(self._board.tiling, opens, puzzle.flip)
         self._on_board = lru_cache(_SHAPES_REMEMBERED)(lambda shape: self._board.placements(shape, puzzle.flip)[:1])
 
     def missed(self, pieces: Sequence[Mask], most: int | None = None, budget: Budget = UNLIMITED) -> list[Target]:
         """The targets that the set cannot tile, or any `most` of them."""
-        numbers = self._screen.missed(pieces, 0, len(self._targets) if most is None else most, None, budget.check)
+        numbers = self._screen.missed(pieces, 0, len(self._targets) if most is None else most, budget.check)
         return [self._targets[number] for number in numbers]
-
-    def misses_target(self, pieces: Sequence[Mask], target: Target, budget: Budget = UNLIMITED) -> bool:
-        return bool(self._screen.missed(pieces, 0, 1, self._numbers[target], budget.check))
 
     def lowest(self, piece: Mask) -> Mask:
         """The piece's lowest placement, which is the same for pieces of the same shape and for no others."""
@@ -56,4 +52,4 @@ class Screen:
         if len(pieces) < len(shapes):
             return self._targets[:most]
         two_sided, most = sum(shape.two_sided for shape in shapes), len(self._targets) if most is None else most
-        return [self._targets[number] for number in self._screen.missed(pieces, two_sided, most, None, budget.check)]
+        return [self._targets[number] for number in self._screen.missed(pieces, two_sided, most, budget.check)]

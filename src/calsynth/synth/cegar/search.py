@@ -169,5 +169,7 @@ class _Loop:
     def _evidence(self, scope: str, verb: str) -> Evidence:
         formula = f"the {self.formula.encoding.choices.encoding} encoding of every allowed shape"
         parts = f"{self.formula.targets_held} of the targets" + (f" and {self._cuts} cuts" if self._cuts else "")
+        if simplification := self.formula.encoding.simplification:
+            parts += f", after {simplification}"
         caveat = rule_caveat(self._question, self.formula.encoding.choices)
         return Evidence("solver's word", scope, f"{self._solver.name} {verb} {formula}, with {parts}{caveat}")
