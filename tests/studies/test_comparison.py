@@ -84,8 +84,10 @@ def test_the_limit_is_on_cpu_time(plugin):
 
 
 def test_a_run_at_its_limit_keeps_its_best_value(monkeypatch):
+    pieces = synthesize(QUESTIONS["yes"], SOUND).pieces
+
     def stall(question, options, budget):
-        yield Finding("stall", synthesize(QUESTIONS["yes"], SOUND).pieces)
+        yield Finding("stall", pieces)
         time.sleep(600)
 
     monkeypatch.setattr(METHODS, "registered", {"stall": stall})
