@@ -79,6 +79,23 @@ def test_a_script_with_a_busy_thread_and_no_fork_runs_fifty_searches(tmp_path):
     assert (result.stderr, result.stdout.split()) == ("", ["started"] + ["found"] * 50)
 
 
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="only a system that forks can have the fault")
+def test_a_forked_copy_of_the_caller_starts_workers_of_its_own():
+    script = """
+import multiprocessing, os
+from calsynth import Budget
+from calsynth.jobs.processes import in_child
+
+def has_its_own_worker():
+    return in_child(os.getppid, Budget()) == os.getpid()
+
+print(has_its_own_worker(), flush=True)
+with multiprocessing.get_context("fork").Pool(1) as pool:
+    print(pool.apply(has_its_own_worker), has_its_own_worker())
+"""
+    assert subprocess.check_output([sys.executable, "-c", script], text=True, timeout=120).split() == ["True"] * 3
+
+
 def test_searches_run_from_several_threads_at_once():
     answers = {}
 
