@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from programs import require
 
-from calsynth import Question, load_census, load_puzzle, load_set, take_census
+from calsynth import Question, count_tilings, ladder_rungs, load_census, load_puzzle, load_set, take_census
 from calsynth.jobs.runs import JobOptions
 from calsynth.model.grids import SQUARE
 from calsynth.model.puzzles import Group
@@ -78,11 +78,16 @@ def test_its_record_has_every_shape_once_and_no_set():
     )
 
 
-def test_it_finds_the_six_pieces_again(search):
-    (recorded,) = batches((FOLDER / "six-pieces.txt").read_text())
-    output = search((FOLDER / "board.txt").read_text(), 6, *recorded[:2])
-    assert sets_in(output) == set(load_census(FOLDER.parent / "census" / "six-pieces.json").sets)
-    assert batches(output) == [recorded]
+def test_it_finds_the_only_five_pieces_of_a_ladder_board(search):
+    """As it found the six on the real board, where listing the shapes alone takes a minute."""
+    rung = next(rung for rung in ladder_rungs() if rung.name == "m8-d20-w5")
+    assert sets_in(search(rung.puzzle.board_text(), 5)) == {canonical_set(load_set(rung.witness), SQUARE, True)}
+
+
+def test_the_set_in_its_record_solves_every_date():
+    (pieces,) = sets_in((FOLDER / "six-pieces.txt").read_text())
+    counts = count_tilings(load_puzzle(), pieces)
+    assert len(pieces) == 6 and all(counts[date] for date in load_puzzle().targets)
 
 
 def test_a_slice_of_its_record_repeats(search):
