@@ -61,7 +61,9 @@ def exports(other, limit, folder):
         solving, in_all = [], []
         for python, encoding in [*((other, name) for name in ENCODINGS[:2]), (sys.executable, "auto")]:
             before = children_seconds()
-            calsynth(python, *asked, encoding).check_returncode()
+            if (run := calsynth(python, *asked, encoding)).returncode and python == other:
+                continue  # It refuses a formula of this size.
+            run.check_returncode()
             writing = children_seconds() - before
             solving.append(refuting_time(f"{folder}/f.cnf", limit))
             in_all.append(writing + solving[-1])

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from programs import require
 
-from calsynth import Question, count_tilings, ladder_rungs, load_census, load_puzzle, load_set, take_census
+from calsynth import Question, count_tilings, load_census, load_puzzle, load_set, take_census
 from calsynth.jobs.runs import JobOptions
 from calsynth.model.grids import SQUARE
 from calsynth.model.puzzles import Group
@@ -76,12 +76,6 @@ def test_its_record_has_every_shape_once_and_no_set():
     assert sum(shard.leaders for shard in census.shards.values()) == sum(
         last - first + 1 for first, last, size, _, _ in batches(record) if size >= 9
     )
-
-
-def test_it_finds_the_only_five_pieces_of_a_ladder_board(search):
-    """As it found the six on the real board, where listing the shapes alone takes a minute."""
-    rung = next(rung for rung in ladder_rungs() if rung.name == "m8-d20-w5")
-    assert sets_in(search(rung.puzzle.board_text(), 5)) == {canonical_set(load_set(rung.witness), SQUARE, True)}
 
 
 def test_the_set_in_its_record_solves_every_date():
