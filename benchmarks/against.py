@@ -5,13 +5,12 @@ The two take turns at each probe, in fresh processes, so that they meet the same
 
 import argparse
 import json
-import resource
 import statistics
 import subprocess
 import sys
 from functools import partial
 
-from figures import ratio, seconds, timed
+from figures import children_seconds, ratio, seconds, timed
 
 # The probes use only what every release has.
 from calsynth import Question, count_shapes, count_tilings, load_puzzle, pack
@@ -50,18 +49,14 @@ def scoring(pieces):
     return 1000 * took / walk.scored
 
 
-def children_cpu():
-    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-
-
 def command(line, runs, seeded=False):
     """The median over whole processes."""
     times = []
     for run in range(runs):
-        before = children_cpu()
+        before = children_seconds()
         arguments = [*line.split(), *(["--seed", str(run)] if seeded else [])]
         subprocess.run([sys.executable, "-m", "calsynth", *arguments], check=True, capture_output=True)
-        times.append(children_cpu() - before)
+        times.append(children_seconds() - before)
     return statistics.median(times)
 
 

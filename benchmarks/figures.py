@@ -1,5 +1,6 @@
 """Taking and showing figures."""
 
+import resource
 import time
 
 
@@ -8,6 +9,11 @@ def timed(work, *arguments):
     start = time.process_time()
     result = work(*arguments)
     return time.process_time() - start, result
+
+
+def children_seconds():
+    """The CPU time of the child processes that have ended."""
+    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
 
 
 def seconds(amount):

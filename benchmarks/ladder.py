@@ -6,14 +6,13 @@ favour is a lower bound.
 
 import argparse
 import json
-import resource
 import statistics
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
-from figures import ratio, seconds
+from figures import children_seconds, ratio, seconds
 
 from calsynth import JobOptions, Options, Question, compare, ladder_rungs
 
@@ -89,10 +88,6 @@ def board_file(rung, folder):
 
 def calsynth(python, *arguments):
     return subprocess.run([python, "-m", "calsynth", *arguments], capture_output=True, text=True)
-
-
-def children_seconds():
-    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
 
 
 def refuting_time(path, limit):

@@ -153,6 +153,8 @@ def test_a_study_file_spans_boards_and_numbers_of_pieces(in_process, tmp_path):
         ('pieces = "fewest"', "choose boards with --ladder"),
         ('pieces = 4\noutput = "s.toml"', "would overwrite"),
         ("pieces = ", "not valid TOML"),
+        ('pieces = 4\npuzzle = ""', "'puzzle' is empty"),
+        ('pieces = 4\npuzzle = ","', "empty list"),
     ],
 )
 def test_a_faulty_study_is_told_its_fault(in_process, tmp_path, text, message):

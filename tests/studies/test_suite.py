@@ -1,12 +1,14 @@
 import subprocess
+import sys
 
 import pytest
 from programs import require
 
-from calsynth import CalsynthError, InputError, decode, load_set, write_suite
+from calsynth import CalsynthError, InputError, decode, export, load_set, write_suite
 from calsynth.encodings.palette import palette_for
 from calsynth.model.shapes import canonical_set
 from calsynth.studies import suite
+from calsynth.studies.ladder import known_optimum, known_status
 from calsynth.studies.suite import GRADES, MANIFEST, checksum, suite_instances
 from calsynth.synth.certify import certify_in_time
 
@@ -25,10 +27,11 @@ def test_the_manifest_is_complete():
     for instance in INSTANCES:
         assert instance.asked() and instance.known and instance.clauses
         assert (instance.status == "open") == (instance.grade == "open")
+        assert instance.grade != "minutes" or 60 <= instance.cadical_seconds <= 3600
         assert instance.grade == "seconds" or "solver's word" not in instance.known
 
 
-@each([instance for instance in INSTANCES if instance.status == "sat"])
+@each([instance for instance in INSTANCES if instance.status == "sat" and instance.optimum is None])
 def test_witnesses(instance):
     question, puzzle = instance.asked(), instance.asked().puzzle
     pieces = canonical_set(load_set(instance.witness, puzzle.grid), puzzle.grid, puzzle.flip)
@@ -52,6 +55,45 @@ def test_the_encodings_still_give_the_checksums(tmp_path):
     assert [checksum(path) for path in paths] == [instance.sha256 for instance in CHECKED_IN]
     written = [path.stat().st_ino for path in paths]
     assert [path.stat().st_ino for path in write_suite(tmp_path / "new", names, compress="gz")] == written
+
+
+def test_the_families_agree_with_the_ladder():
+    for instance in suite_instances(["sat", "maxsat", "qbf"]):
+        question = instance.asked()
+        assert instance.optimum == known_optimum(question)
+        if known := known_status(question):
+            assert instance.status == {"found": "sat", "none": "unsat"}[known]
+        else:
+            assert instance.family != "sat"
+
+
+@pytest.mark.parametrize(
+    ("name", "suffix", "solver"),
+    [
+        ("m3-d9-w4-sat-3-motions", "cnf", ["cadical", "-q"]),
+        ("m3-d9-w4-maxsat-2-catalogue", "wcnf", [sys.executable, "-m", "pysat.examples.rc2", "-vv"]),
+        ("m3-d9-w4-qbf-2-motions", "qdimacs", ["depqbf", "--qdo"]),
+        ("m4-d13-w5-sat-4-catalogue", "opb", ["clasp"]),
+    ],
+    ids=["cadical", "rc2", "depqbf", "clasp"],
+)
+def test_a_real_solver_settles_an_easy_member_of_each_family(tmp_path, name, suffix, solver):
+    (instance,) = suite_instances([name])
+    if suffix == "opb":
+        export(instance.asked(), path := tmp_path / "f.opb", instance.encoded())
+    else:
+        (path,) = write_suite(tmp_path, [name])
+    (tmp_path / "out").write_bytes(subprocess.run([require(solver[0]), *solver[1:], path], capture_output=True).stdout)
+    answer = decode(path, tmp_path / "out")
+    assert (answer.status, answer.value) == ({"sat": "found", "unsat": "none"}[instance.status], instance.optimum)
+
+
+def test_a_family_comes_with_its_description(tmp_path, monkeypatch):
+    easy = [instance for instance in suite_instances(["qbf"]) if instance.name.startswith("m3-d9-w4")]
+    monkeypatch.setattr(suite, "suite_instances", lambda names: easy)
+    paths = write_suite(tmp_path, ["qbf"])
+    description = (tmp_path / "qbf-description.md").read_text("utf-8")
+    assert "DepQBF" in description and len(paths) > 1 and all(path.name in description for path in paths)
 
 
 def test_a_wrong_checksum_or_name_is_an_error(tmp_path, monkeypatch):

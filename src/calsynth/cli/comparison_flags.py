@@ -186,7 +186,10 @@ def _whole_number(flag: str, word: str) -> int:
 
 
 def _words(texts: list[str] | None) -> list[str]:
-    return list(dict.fromkeys(word.strip() for text in texts or () for word in text.split(",") if word.strip()))
+    words = [word.strip() for text in texts or () for word in text.split(",") if word.strip()]
+    if texts and not words:
+        raise InputError("a flag is given an empty list; give it a value, or leave it out")
+    return list(dict.fromkeys(words))
 
 
 def _case(word: str) -> tuple[int, str]:
@@ -198,7 +201,7 @@ def _case(word: str) -> tuple[int, str]:
 
 def _varied(text: str) -> tuple[str, list[str]]:
     name, _, values = text.partition("=")
-    if not _words([values]):
+    if not values.strip(", "):
         raise InputError(f"--vary needs an option and its values, such as eager=on,off, not {quote(text)}")
     return name.strip().lstrip("-").replace("-", "_"), _words([values])
 

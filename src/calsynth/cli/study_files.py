@@ -39,6 +39,8 @@ def _as_typed(key: str, value: object, flag: Any) -> object:
     values = value if isinstance(value, list) else [value]
     if not all(type(each) in (str, int, float) for each in values):
         raise InputError(f"{quote(key)} must be a number or a text, or a list of those")
+    if not values or not all(str(each).strip() for each in values):
+        raise InputError(f"{quote(key)} is empty; give it a value, or leave it out")
     if not flag.multiple and len(values) != 1:
         raise InputError(f"{quote(key)} takes one value, but is given {len(values)}")
     return list(map(str, values)) if flag.multiple else str(values[0])

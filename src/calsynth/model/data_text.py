@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from calsynth.model.drawing_lines import has_prose
 from calsynth.model.errors import InputError, quote
-from calsynth.model.limits import MAX_BOARD_BOX, check_limit
+from calsynth.model.limits import MAX_DATA_WORDS, check_limit
 
 if TYPE_CHECKING:
     from pyparsing import ParserElement, ParseResults
@@ -48,7 +48,7 @@ def parse_data(text: str) -> list[tuple[int, Value]]:
     from pyparsing import ParseBaseException
 
     text = text.translate(_STRAIGHT)
-    check_limit(len(re.findall(r"""\w+|[\[({"']""", re.sub(_COMMENT, "", text))), 2 * MAX_BOARD_BOX, "words in data")
+    check_limit(len(re.findall(r"""\w+|[\[({"']""", re.sub(_COMMENT, "", text))), MAX_DATA_WORDS, "words in data")
     above = text[: _start(text)]
     _refuse_pieces_in(above)
     try:
