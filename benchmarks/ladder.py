@@ -70,8 +70,8 @@ def exports(other, limit, folder):
 
 
 def ideas(limit):
-    """Each idea switched off in turn. This needs no other installation."""
-    questions = {f"{rung.name}, {count}": Question(rung.puzzle, count) for rung, count in refutations(24)}
+    """Each idea switched off in turn, on four pieces, since three go too quickly to tell the ideas apart."""
+    questions = {rung.name: Question(rung.puzzle, count) for rung, count in refutations(30) if count == 4}
     rows = compare(questions, IDEAS, run_time=limit, jobs=JobOptions(jobs=1)).rows
     print("| method | refuted | geometric mean |\n|---|--:|--:|")
     for name in IDEAS:

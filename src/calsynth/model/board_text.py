@@ -208,8 +208,8 @@ def _refuse_lost_rows(read: Rows, lexicon: Lexicon, absent: GroupLabels) -> None
         """At least half the words are tokens or slips for a missing label, and one would add to the board."""
         words = words[:_WORDS_JUDGED]
         slips = [w for w in words if not is_token(w, lexicon) and difflib.get_close_matches(w.lower(), lacked, 1, 0.65)]
-        news = UNLABELLED in words or any(missing & lexicon.meanings(word).items() for word in words)
-        return bool(slips or news) and 2 * (len(slips) + sum(is_token(w, lexicon) for w in words)) >= len(words)
+        adds_cells = UNLABELLED in words or any(missing & lexicon.meanings(word).items() for word in words)
+        return bool(slips or adds_cells) and 2 * (len(slips) + sum(is_token(w, lexicon) for w in words)) >= len(words)
 
     def refuse(row: Row, words: list[str], advice: str) -> None:
         if stranger := next((word for word in words if not is_token(word, lexicon)), None):

@@ -38,7 +38,7 @@ class Candidate:
     score: Score | None = None
     """None if the kernel stopped counting."""
     relabelled: Puzzle | None = None
-    news: bool = False
+    worth_reporting: bool = False
     """Whether it is the best so far, or one more answer."""
     model: Model = field(default=(), repr=False)
     substitutes: Callable[[Piece], Sequence[Piece]] = field(default=lambda piece: (), repr=False)
@@ -56,7 +56,7 @@ class Judge:
         self._areas = AreaTest(question.puzzle, question.required)
         self._best: Score | None = None
         self._reported: set[tuple[Pieces, Puzzle | None]] = set()
-        self._overshoots = lru_cache(_PARTS_REMEMBERED)(self._misses_more_than)
+        self._misses_more_than = lru_cache(_PARTS_REMEMBERED)(self._count_misses_past)
         self.seconds = 0.0
 
     @property
@@ -66,7 +66,7 @@ class Judge:
 
     def hopeless(self, pieces: Pieces) -> bool:
         """Whether these pieces, with monominoes for the rest, already miss more targets than a wanted set may."""
-        return not self._question.movable_labels and self._overshoots(pieces, self._misses_allowed)
+        return not self._question.movable_labels and self._misses_more_than(pieces, self._misses_allowed)
 
     def without_room(self, whole: Pieces, part: Pieces, shapes: Sequence[Piece]) -> list[Piece]:
         """Those of the shapes, all of one size, that fail the test of areas together with a part of the whole set."""
@@ -75,16 +75,16 @@ class Judge:
         if self._misses_allowed < 0:
             return list(shapes)
         began, masks = time.perf_counter(), list(map(self._areas.mask_of, part))
-        others = without(
-            tuple(sorted((piece.size for piece in whole), reverse=True)), [p.size for p in (*part, shapes[0])]
-        )
+        profile = tuple(sorted((piece.size for piece in whole), reverse=True))
+        other_sizes = without(profile, [piece.size for piece in (*part, shapes[0])])
         groups = [[*masks, mask] for mask in map(self._areas.mask_of, shapes)]
-        live = self._areas.live_profiles(groups, [others], self._misses_allowed, self._budget)
+        live = self._areas.live_profiles(groups, [other_sizes], self._misses_allowed, self._budget)
         self.seconds += time.perf_counter() - began
         return [shape for shape, profiles in zip(shapes, live, strict=True) if not profiles]
 
     @property
     def _misses_allowed(self) -> int:
+        """By a wanted set. It is -1 once the best set solves every target, since nothing can beat that."""
         if self._question.objective != "solved":
             return 0
         return len(self._question.required) - (0 if self.value is None else self.value + 1)
@@ -114,12 +114,23 @@ class Judge:
             for target, tiling in tiled.items()
             if is_counted_on(target)
         }
-        news = score is not None and self._is_news(formula, pieces, relabelled, score)
+        worth_reporting = score is not None and self._keep_if_wanted(formula, pieces, relabelled, score)
         if broken := formula.positions and set(missed).intersection(formula.positions):
             raise _wrong_model(formula, f"that does not solve {min(broken)}, though it must")
         self.seconds += time.perf_counter() - began
-        theory = partial(formula.encoding.substitutes, model), partial(self.without_room, pieces)
-        return Candidate(question, pieces, missed, unwanted, self.hopeless, score, relabelled, news, model, *theory)
+        return Candidate(
+            question,
+            pieces,
+            missed,
+            unwanted,
+            self.hopeless,
+            score,
+            relabelled,
+            worth_reporting,
+            model,
+            substitutes=partial(formula.encoding.substitutes, model),
+            without_room=partial(self.without_room, pieces),
+        )
 
     def _score(self, pieces: Pieces, unsolved: int, forbidden_tiled: int) -> Score:
         question = self._question
@@ -129,10 +140,11 @@ class Judge:
         # Counting tilings is slow, so until a set misses nothing, all its counts are taken to be out of range.
         return Score(solved, refused, outside=solved) if unsolved else full_score(question, pieces, None, self._budget)
 
-    def _misses_more_than(self, pieces: Pieces, most: int) -> bool:
+    def _count_misses_past(self, pieces: Pieces, most: int) -> bool:
         return most < 0 or len(self._screen.missed_by(pieces, most + 1, self._budget)) > most
 
-    def _is_news(self, formula: Formula, pieces: Pieces, relabelled: Puzzle | None, score: Score) -> bool:
+    def _keep_if_wanted(self, formula: Formula, pieces: Pieces, relabelled: Puzzle | None, score: Score) -> bool:
+        """Remembers a set that is an answer or the best so far, and says whether it is new."""
         question = self._question
         answers = not question.maximize and not score.faults(question)
         if self._best and score.rank(question) <= self._best.rank(question) and not answers:
@@ -142,9 +154,10 @@ class Judge:
                 return False
             raise _wrong_model(formula, f"in which {problem}")
         key = canonical_set(pieces, question.puzzle.grid, question.puzzle.flip), relabelled
-        self._best, known = score, key in self._reported
+        is_new = key not in self._reported
         self._reported.add(key)
-        return not known
+        self._best = score
+        return is_new
 
 
 def breaches(question: Question, pieces: Pieces) -> list[Pieces]:

@@ -80,9 +80,10 @@ class _Loop:
             solver = open_solver(options.backend, options.solver, choices, options.seed, threads, has_soft_targets)
             self._solver = SeededSolver(solver, options.seed, reporter)
             self.formula = Formula(solver.builder, question, choices, lazy=True)
-            self._by_maxsat = has_soft_targets and isinstance(solver, MaxSatSolver)
+            self._by_maxsat = False
             if has_soft_targets and isinstance(solver, MaxSatSolver):
                 solver.prefer(list(self.formula.soft.values()))
+                self._by_maxsat = True
             guide = self._guide(solver)
             for position in self.formula.all_positions() if options.eager else ():
                 self.formula.require(position)
@@ -97,15 +98,17 @@ class _Loop:
             yield Rules(question, options)
         if not question.maximize:
             return
-        if question.movable_labels:
+        if question.movable_labels:  # A set that was scored may still do better on another board.
             yield Improving(question, options, self._judge)
             return
         if self._counts_all_misses:
             yield Scored(question, options)
+        # Without MaxSAT, a constraint must ask for a better value. Only a formula that counts targets can state it.
         if not self._by_maxsat and (self._counts_all_misses or question.forbidden):
             yield Improving(question, options, self._judge)
 
     def _guide(self, solver: Solver) -> Guide:
+        """One list of sizes after another if the formula states them, or else ever higher penalties."""
         question, options, formula = self._question, self._options, self.formula
         guided = options.guidance and not (self._by_maxsat or question.fit)
         if guided and not formula.restriction and (cubes := formula.encoding.cubes()):
@@ -131,7 +134,7 @@ class _Loop:
                 if step.result.bound is not None:
                     yield from self._tighten(step.result.bound)
             elif self._judge.value is not None:  # No set is left that could beat the best.
-                yield from self._tighten(0)
+                yield from self._tighten(solver_bound=0)
             else:
                 self._finished = True
                 yield self._refutation()
