@@ -35,6 +35,7 @@ struct Avx2 {
   using Flags = Word __attribute__((vector_size(32), may_alias));
 
   static Cells load(const void* from) { return Cells(_mm256_loadu_si256(static_cast<const __m256i*>(from))); }
+  static Numbers widened(const std::uint8_t* from) { return Numbers(_mm256_cvtepu8_epi64(_mm_loadu_si32(from))); }
   static void store(void* to, Cells lanes) { _mm256_storeu_si256(static_cast<__m256i*>(to), __m256i(lanes)); }
   static Cells packed(Cells lanes, Choice chosen) {
     return Cells(_mm256_permutevar8x32_epi32(__m256i(lanes), __m256i(load(kPackings[chosen].data()))));

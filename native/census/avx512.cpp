@@ -29,6 +29,7 @@ struct Avx512 {
   using Flags = Word __attribute__((vector_size(32), may_alias));
 
   static Cells load(const void* from) { return Cells(_mm512_loadu_si512(from)); }
+  static Numbers widened(const std::uint8_t* from) { return Numbers(_mm512_cvtepu8_epi64(_mm_loadu_si64(from))); }
   static void store(void* to, Cells lanes) { _mm512_storeu_si512(to, __m512i(lanes)); }
   static Cells packed(Cells lanes, Choice chosen) {
     // Merging into the input, since the zeroing form waits for its output register on some processors.

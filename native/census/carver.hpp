@@ -12,38 +12,39 @@ template <class Lanes>
 class Carver {
  public:
   using Mask = typename Lanes::Mask;
+  using Shape = Stencil<Lanes::kWords>;
 
   explicit Carver(const Plane<Lanes::kWords>& plane) : lanes_(plane), poses_(padded_turns(plane)) {}
 
+  const Lanes& lanes() const { return lanes_; }
   // Whether the queue has outgrown the fastest cache.
   bool full() const { return queued_ > 256; }
   void clear() { queued_ = 0; }
 
   // Queues a shape's placements within each region that allows a `wanted` profile. Those that leave more than
   // `most_singles` single cells will be dropped.
-  void add(const Mask* poses, int size, const Remainders<Mask>& regions, ProfileSet wanted, int owner,
-           int most_singles) {
+  void add(const Shape& shape, const Remainders<Mask>& regions, ProfileSet wanted, int owner, int most_singles) {
     Mask *const useful = useful_.data(), *end = useful;
     for (std::size_t i = 0; i < regions.size; i += Lanes::kWidth) {
       const Choice chosen = Lanes::meeting(regions.profiles + i, wanted) & Lanes::first_lanes(regions.size - i);
       Lanes::pack(end, Lanes::load(regions.cells + i), chosen);
       end += std::popcount(chosen);
     }
-    add(poses, size, {useful, end}, owner, most_singles);
+    add(shape, {useful, end}, owner, most_singles);
   }
 
-  void add(const Mask* poses, int size, std::span<const Mask> regions, int owner, int most_singles) {
+  void add(const Shape& shape, std::span<const Mask> regions, int owner, int most_singles) {
     if (const std::size_t room = queued_ + regions.size() * poses_ + kMostLanes; room > tags_.size()) [[unlikely]] {
       for (auto* column : {&regions_, &queued_poses_, &starts_}) column->resize(2 * room);
       tags_.resize(2 * room);
     }
     const Number tag = Number{owner} << kOwnerShift | most_singles;
-    for (int group = 0; group < poses_ && poses[group]; group += Lanes::kWidth) {
+    for (int group = 0; group < poses_ && shape.poses[group]; group += Lanes::kWidth) {
       const Mask *next = regions.data(), *const end = next + regions.size();
-      for (; end - next >= 4; next += 4) fit<4>(poses + group, size, next, tag);
-      if (end - next == 3) fit<3>(poses + group, size, next, tag);
-      if (end - next == 2) fit<2>(poses + group, size, next, tag);
-      if (end - next == 1) fit<1>(poses + group, size, next, tag);
+      for (; end - next >= 4; next += 4) fit<4>(shape, group, next, tag);
+      if (end - next == 3) fit<3>(shape, group, next, tag);
+      if (end - next == 2) fit<2>(shape, group, next, tag);
+      if (end - next == 1) fit<1>(shape, group, next, tag);
     }
   }
 
@@ -51,9 +52,7 @@ class Carver {
   // `most_components`. Measuring pockets is the slow part, so it is spared where `wanted(owner)` no longer holds.
   template <class Visit, class Wanted>
   void drain(int most_components, Watch& watch, Visit&& visit, Wanted&& wanted) {
-    whole_.size = split_.size = 0;
-    watch.tick(20 + queued_);
-    while (queued_) cut_first_placements(most_components);
+    cut_all(most_components, watch);
     for (std::size_t i = 0; i < whole_.size; ++i)
       visit(whole_.tags[i] >> kOwnerShift, whole_.cells[i], Pockets(whole_.tags[i] & 0xff));
     std::size_t count = 0;
@@ -71,6 +70,13 @@ class Carver {
       Lanes::store(pockets + i, measure(Lanes::only(Lanes::first_lanes(count - i), Lanes::load(cells + i)),
                                         Lanes::load(tags + i)));
     for (std::size_t i = 0; i < count; ++i) visit(tags[i] >> kOwnerShift, cells[i], Pockets(pockets[i]));
+  }
+
+  // Empties the queue, and appends the remainders.
+  void drain_unmeasured(int most_components, Watch& watch, std::vector<Mask>& out) {
+    cut_all(most_components, watch);
+    for (const Results* some : {&whole_, &split_})
+      out.insert(out.end(), some->cells.data(), some->cells.data() + some->size);
   }
 
  private:
@@ -95,12 +101,12 @@ class Carver {
 
   // A pose can start at a cell if the region, shifted down by each of the pose's cells, has that cell.
   template <int Count>
-  void fit(const Mask* poses, int size, const Mask* regions, Number tag) {
-    const Cells pose = Lanes::load(poses);
-    Cells region[Count], starts[Count], rest = pose;
+  CALSYNTH_INLINE void fit(const Shape& shape, int group, const Mask* regions, Number tag) {
+    const Cells pose = Lanes::load(shape.poses + group);
+    Cells region[Count], starts[Count];
     for (int i = 0; i < Count; ++i) starts[i] = Lanes::only(Lanes::nonempty(pose), region[i] = Lanes::all(regions[i]));
-    for (int cell = 1; cell < size; ++cell) {
-      const Numbers offset = Lanes::first(rest = Lanes::without_first(rest));
+    for (int cell = 0; cell < shape.size - 1; ++cell) {
+      const Numbers offset = Lanes::load(shape.bits + cell * poses_ + group);
       for (int i = 0; i < Count; ++i) starts[i] &= Lanes::down(region[i], offset);
     }
     Mask *const to_regions = regions_.data(), *const to_poses = queued_poses_.data(), *const to_starts = starts_.data();
@@ -115,6 +121,12 @@ class Carver {
       end += std::popcount(fitting);
     }
     queued_ = end;
+  }
+
+  void cut_all(int most_components, Watch& watch) {
+    whole_.size = split_.size = 0;
+    watch.tick(20 + queued_);
+    while (queued_) cut_first_placements(most_components);
   }
 
   // Cuts out one placement of each entry, and keeps the entries that have more.

@@ -4,6 +4,7 @@
 // leave, and the size profiles of the pieces to come that the targets allow. With no profile left, a branch ends.
 #pragma once
 
+#include "census/forecast.hpp"
 #include "census/shape_walk.hpp"
 #include "census/trial.hpp"
 
@@ -15,16 +16,19 @@ class Census {
   using Mask = typename Lanes::Mask;
 
   Census(const Board& board, const CensusTask& task)
-      : task_(task), plane_(board, task.flip), carver_(plane_), tree_(plane_), levels_(task.pieces + 1),
+      : task_(task), plane_(board, task.flip), carver_(plane_), tree_(plane_), leader_stencils_(plane_),
+        levels_(task.pieces + 1),
         profiles_(family_, board.size() - task.targets.at(0).count(), task.pieces, task.min_size, task.max_size) {
     for (Level& level : levels_) level.lists.resize(task.targets.size());
     for (int cell = 0; cell < board.size(); ++cell)
-      for (int turn = 0; turn < tree_.padded_turns(); ++turn)
+      for (int turn = 0; turn < padded_turns(plane_); ++turn)
         cell_offsets_.push_back(turn < plane_.turns() ? plane_.offset(turn, board.point(cell)) : 0);
     Level& start = levels_[0];
     start.piece.space = &profiles_;
+    start.forecast.start(plane_.spread(board.cells()));
     for (const Wide& open : task.targets) {
-      start.lists[start.cells.size()] = {start.stamp, start.cells.size(), start.cells.size() + 1};
+      plane_.spread(open).for_each([&](int bit) { open_bits_.push_back(static_cast<std::uint8_t>(bit)); });
+      start.lists[start.cells.size()] = {.stamp = start.stamp, .begin = start.cells.size(), .size = 1, .share = 1};
       start.cells.push_back(plane_.spread(board.cells() - open));
     }
     start.cells.resize(start.cells.size() + kMostLanes);
@@ -60,6 +64,11 @@ class Census {
   struct GivingUp {};
   static constexpr std::size_t kFirstBatch = 256, kLargestBatch = 4096;
   static constexpr int kRounds = 3;
+  // A list grows from so many remainders of the level above at first, and then from twice as many.
+  static constexpr std::size_t kFirstStep = 16, kAll = SIZE_MAX;
+  // After three pieces, a forecast pays only if the tightest target had so many remainders after two.
+  static constexpr std::size_t kWorthAForecast = 150;
+  static constexpr std::size_t kMostForecast = 512;
 
   // When so many pieces are placed: how many targets have their remainders listed for the walk, and on how many the
   // next piece is tried. Any figures give the same sets.
@@ -67,70 +76,90 @@ class Census {
     std::size_t listed, tried;
   };
   Effort effort(int depth) const {
-    constexpr Effort efforts[] = {{0, 400}, {128, 128}, {12, 20}, {3, 16}, {3, 8}, {1, 8}, {1, 4}};
-    // Seven pieces or more take the last two, since their long lists of remainders cost more than they prune.
-    const auto [listed, tried] = efforts[std::min(depth, 4) + (task_.pieces > 6 && depth > 2 ? 2 : 0)];
+    constexpr Effort efforts[] = {{0, 48}, {128, 32}, {12, 20}, {2, 8}, {1, 6}, {1, 4}};
+    const auto [listed, tried] = efforts[std::min(depth, 5)];
     const std::size_t all = task_.targets.size(), scale = task_.misses + 1;
     return {std::min(all, listed * scale), depth + 1 == task_.pieces ? all : std::min(all, tried * scale)};
   }
+
+  // The remainders of a target, as far as they have been worked out. A loose target is passed on its first few.
+  struct List {
+    // It is current if this is its level's stamp.
+    std::int64_t stamp = -1;
+    // Where it lies among the level's remainders, and how many of the level above it has used.
+    std::size_t begin = 0, size = 0, used = 0;
+    // A guess at what part of the whole that is. It is one for a finished list alone.
+    float share = 0;
+  };
 
   // The state after some pieces.
   struct Level {
     // The last of them.
     Candidate piece{};
-    std::vector<Mask> poses;
     // The targets, most likely to end a branch first.
     std::vector<int> order;
     struct Tally {
       float tried = 0, failed = 0;
     };
     std::vector<Tally> tallies;
+    Forecast<Lanes> forecast;
     Walk walk;
     Trial<Lanes> trial;
     // For each candidate, the remainders of the walk that hold it.
     std::vector<typename Walk::Row> holders;
 
-    // Remainders are worked out when first needed. A list is current if it has the level's stamp.
-    struct List {
-      std::int64_t stamp = -1;
-      std::size_t begin = 0, end = 0;
-    };
     std::int64_t stamp = 0;
     std::vector<List> lists;
     std::vector<Mask> cells;
     std::vector<ProfileSet> profiles;
     std::size_t listed = 0;
+
+    void make_room(std::size_t count) {
+      if (count + kMostLanes < cells.size()) [[likely]]
+        return;
+      cells.resize(2 * (count + kMostLanes));
+      profiles.resize(cells.size());
+    }
   };
 
-  Remainders<Mask> remainders(int depth, int target) {
+  // At least `wanted` of a target's remainders, or all that there are. They move when the level lists more.
+  Remainders<Mask> remainders(int depth, int target, std::size_t wanted = kAll) {
     Level& level = levels_[depth];
-    const auto& list = level.lists[target];
-    if (list.stamp != level.stamp) list_remainders(depth, target);
-    return {level.cells.data() + list.begin, level.profiles.data() + list.begin, list.end - list.begin};
+    List& list = level.lists[target];
+    if (list.stamp != level.stamp) list = {.stamp = level.stamp};
+    while (list.size < wanted && list.share < 1) lengthen(depth, target, wanted == kAll ? kMostAtOnce : kFirstStep);
+    return {level.cells.data() + list.begin, level.profiles.data() + list.begin, list.size, list.share};
   }
 
-  CALSYNTH_NOINLINE void list_remainders(int depth, int target) {
+  // Lays the level's piece in some more remainders of the level above.
+  CALSYNTH_NOINLINE void lengthen(int depth, int target, std::size_t least_step) {
+    mind_patience();
     Level& level = levels_[depth];
     const Candidate piece = level.piece;
-    std::size_t end = level.listed;
+    List& list = level.lists[target];
+    if (list.begin + list.size != level.listed) {
+      level.make_room(level.listed + list.size);
+      std::copy_n(level.cells.data() + list.begin, list.size, level.cells.data() + level.listed);
+      std::copy_n(level.profiles.data() + list.begin, list.size, level.profiles.data() + level.listed);
+      list.begin = level.listed;
+    }
+    std::size_t end = list.begin + list.size;
     const auto keep = [&](Number, const Mask& remainder, Pockets pockets) {
-      if (end + kMostLanes >= level.cells.size()) [[unlikely]] {
-        level.cells.resize(2 * (end + kMostLanes));
-        level.profiles.resize(level.cells.size());
-      }
+      level.make_room(end);
       level.cells[end] = remainder;
       const ProfileSet profiles = level.profiles[end] = piece.space->filling(pockets) & piece.allowed;
       end += profiles != 0;
     };
-    const Remainders<Mask> before = remainders(depth - 1, target);
+    const std::size_t step = std::clamp(list.used, least_step, kMostAtOnce);
+    const Remainders<Mask> before = remainders(depth - 1, target, list.used + step);
+    const Remainders<Mask> part = before.part(list.used, step);
     const ProfileSet wanted = levels_[depth - 1].piece.space->origins(piece.allowed, piece.size);
-    for (std::size_t done = 0; done < before.size; done += kMostAtOnce) {
-      mind_patience();
-      carver_.add(level.poses.data(), piece.size, before.part(done, kMostAtOnce), wanted, 0,
-                  piece.space->most_ones(piece.allowed));
-      carver_.drain(piece.space->pieces(), *watch_, keep, [](Number) { return true; });
-    }
-    level.lists[target] = {level.stamp, std::exchange(level.listed, end), end};
+    carver_.add(stencil(depth), part, wanted, 0, piece.space->most_ones(piece.allowed));
+    carver_.drain(piece.space->pieces(), *watch_, keep, [](Number) { return true; });
+    level.listed = end;
+    list.size = end - list.begin;
+    list.used += part.size;
+    list.share = before.share_of(list.used);
   }
 
   void mind_patience() const {
@@ -138,15 +167,15 @@ class Census {
   }
 
   void try_leaders() {
-    const int turns = tree_.padded_turns();
-    leader_poses_.assign(leaders_.size() * turns + kMostLanes, {});
+    leader_stencils_.clear();
     levels_[0].trial.clear();
     for (int index = 0; index < std::ssize(leaders_); ++index) {
       const int size = leaders_[index].count();
-      if (const ProfileSet rests = size <= task_.max_size ? profiles_.rests(profiles_.all(), size) : 0) {
-        write_poses(leaders_[index], &leader_poses_[index * turns]);
+      Mask poses[Lanes::kMostTurns + 2 * kMostLanes];
+      write_poses(leaders_[index], poses);
+      leader_stencils_.add(std::span(poses, plane_.turns()), size);
+      if (const ProfileSet rests = size <= task_.max_size ? profiles_.rests(profiles_.all(), size) : 0)
         levels_[0].trial.add({index, size, &profiles_.after(size), rests});
-      }
     }
     try_candidates(0);
   }
@@ -154,7 +183,7 @@ class Census {
   // Much quicker than `Plane::poses`, for most leaders fail at once. It keeps repeats, and poses that overhang the box,
   // which fit nowhere.
   void write_poses(const Wide& leader, Mask* out) const {
-    const int turns = tree_.padded_turns();
+    const int turns = padded_turns(plane_);
     constexpr Number last_bit = 64 * Lanes::kWords - 1;
     std::uint8_t numbers[kMaxCells];
     Number size = 0;
@@ -178,19 +207,22 @@ class Census {
     }
   }
 
-  const Mask* poses(int depth) const { return depth ? tree_.poses() : leader_poses_.data(); }
+  // The shapes that a level's candidates are numbered among, and the last piece placed on it.
+  const Stencils<Lanes::kWords>& shapes(int depth) const { return depth ? tree_.stencils() : leader_stencils_; }
+  Stencil<Lanes::kWords> stencil(int depth) const {
+    return shapes(depth - 1).get(levels_[depth].piece.shape, levels_[depth].piece.size);
+  }
 
   // Tries the level's batch on its first targets, follows those that pass, and empties it.
   CALSYNTH_NOINLINE void try_candidates(int depth) {
     Level &level = levels_[depth], &next = levels_[depth + 1];
     Trial<Lanes>& trial = level.trial;
-    const int turns = tree_.padded_turns();
     const std::size_t most = effort(depth).tried;
     trial.start(task_.misses, most);
     // Where a shape barely fits, it is cheapest to try and most likely to fail.
     for (int round = 0; depth && !task_.misses && round < kRounds && !trial.survivors().empty(); ++round)
       trial.template try_each<Walk::kFewHolders>(
-          [&](int index, Mask* out) { return level.walk.take_fewest(level.holders[index], out); }, poses(depth), turns,
+          [&](int index, Mask* out) { return level.walk.take_fewest(level.holders[index], out); }, shapes(depth),
           carver_, *watch_);
     level.holders.clear();
     std::size_t tried = 0;
@@ -198,21 +230,16 @@ class Census {
       mind_patience();
       const int target = level.order[tried];
       level.tallies[target].tried += trial.survivors().size();
-      level.tallies[target].failed +=
-          trial.try_on(remainders(depth, target), *level.piece.space, poses(depth), turns, carver_, *watch_);
+      const auto list = [&](std::size_t wanted) { return remainders(depth, target, wanted); };
+      level.tallies[target].failed += trial.try_on(list, *level.piece.space, shapes(depth), carver_, *watch_);
     }
+    if (depth + 1 == task_.pieces && tried && trial.survivors().empty()) promote(level.order[tried - 1], depth);
     for (const int index : trial.survivors()) {
       ++result_.branches[depth];
       next.piece = trial[index];
       if (depth + 1 == task_.pieces) {
         record();
         continue;
-      }
-      const Mask* const own = poses(depth) + std::size_t(next.piece.shape) * turns;
-      next.poses.assign(own, own + turns);
-      if (!depth) {
-        plane_.poses(plane_.board().points(leaders_[next.piece.shape]), next.poses);
-        keep_distinct(std::span(next.poses));
       }
       next.order = level.order;
       trial.put_tightest_first(index, level.order, next.order);
@@ -223,6 +250,16 @@ class Census {
     sort_targets(std::span(level.order).first(tried), [&, place = 1.f](int target) mutable {
       return -(level.tallies[target].failed + 1 / ++place) / (level.tallies[target].tried + 20);
     });
+  }
+
+  // A target that refuted a whole set is tried early on the sets that share its first three pieces. The targets that
+  // a level's batch was tried on must keep their places.
+  void promote(int target, int depth) {
+    for (int above = 3; above < depth; ++above) {
+      std::vector<int>& order = levels_[above].order;
+      const auto front = order.begin() + effort(above).tried, place = std::find(front, order.end(), target);
+      if (place != order.end()) std::rotate(front, place, place + 1);
+    }
   }
 
   template <class Figure>
@@ -241,6 +278,22 @@ class Census {
     return total;
   }
 
+  // Puts the targets that look tightest first, where that saves more than it costs.
+  void forecast(int depth) {
+    Level& level = levels_[depth];
+    if (depth > 3 || (depth == 3 && remainders(2, level.order[0]).size < kWorthAForecast)) return;
+    level.forecast.follow(levels_[depth - 1].forecast, stencil(depth), task_.pieces - depth, carver_, *watch_);
+    if (depth < 3) level.forecast.scatter();
+    const std::span targets = std::span(level.order).first(std::min(level.order.size(), kMostForecast));
+    level.forecast.rank(targets, open_bits_.data(), task_.targets[0].count(), carver_.lanes(), *watch_);
+  }
+
+  // The greatest key that a next piece of the same size may have.
+  Mask key_of_last_piece(int depth) const {
+    const int shape = levels_[depth].piece.shape;
+    return depth > 1 ? tree_.key(shape) : shape_key(plane_.poses(plane_.board().points(leaders_[shape])));
+  }
+
   // Offers every shape that fits on the tightest targets as the next piece.
   void descend(int depth) {
     Level& level = levels_[depth];
@@ -248,7 +301,10 @@ class Census {
     ++level.stamp;
     level.listed = 0;
     level.tallies.assign(task_.targets.size(), {});
+    forecast(depth);
     const std::span listed = std::span(level.order).first(effort(depth).listed);
+    for (const int target : task_.misses ? listed.first(0) : listed)
+      if (!(level.piece.allowed &= remainders(depth, target).any_profile())) return;
     sort_targets(listed, [&](int target) { return looseness(remainders(depth, target)); });
     level.walk.clear(task_.misses);
     for (const int target : listed)
@@ -256,14 +312,14 @@ class Census {
 
     level.trial.clear();
     std::size_t batch = kFirstBatch;
-    const Mask key = shape_key(level.poses);
+    const Mask key = piece.space->largest_of(piece.size) & piece.allowed ? key_of_last_piece(depth) : Mask{};
     level.holders.clear();
     const auto offer = [&](int shape, int size, ProfileSet profiles, const typename Walk::Row& holders) {
       watch_->tick(10);
       mind_patience();
       const ProfileSet rests = piece.space->rests(profiles, size);
       if (!rests || (size == piece.size && tree_.key(shape) > key)) return;
-      CALSYNTH_PREFETCH(tree_.poses() + std::size_t(shape) * tree_.padded_turns());
+      CALSYNTH_PREFETCH(tree_.stencils().get(shape, size).poses);
       level.trial.add({shape, size, &piece.space->after(size), rests});
       level.holders.push_back(level.walk.allowing(holders, profiles & piece.space->largest_of(size)));
       if (level.trial.size() < batch) return;
@@ -284,11 +340,13 @@ class Census {
   Plane<Lanes::kWords> plane_;
   Carver<Lanes> carver_;
   GrowthTree<Lanes::kWords> tree_;
+  Stencils<Lanes::kWords> leader_stencils_;
   std::vector<Level> levels_;
   ProfileSpace::Family family_;
   ProfileSpace profiles_;
   std::span<const Wide> leaders_;
-  std::vector<Mask> leader_poses_;
+  // The open cells of each target in turn.
+  std::vector<std::uint8_t> open_bits_;
   // For each cell of the board and each turn, how many bits it lies above the origin.
   std::vector<Number> cell_offsets_;
   std::vector<std::pair<double, int>> ranking_;

@@ -4,24 +4,9 @@
 // awkward to place, so that a search which drops the descendants of a shape that does not fit drops the most.
 #pragma once
 
-#include "census/lanes.hpp"
+#include "census/stencils.hpp"
 
 namespace calsynth {
-
-// How many entries a list with one for each turn takes.
-template <int Words>
-int padded_turns(const Plane<Words>& plane) {
-  return (plane.turns() + kMostLanes - 1) / kMostLanes * kMostLanes;
-}
-
-// Moves the different poses to the front, and empties the rest.
-template <int Words>
-void keep_distinct(std::span<Bits<Words>> poses) {
-  auto end = poses.begin();
-  for (const Bits<Words> pose : poses)
-    if (pose && std::find(poses.begin(), end, pose) == end) *end++ = pose;
-  std::fill(end, poses.end(), Bits<Words>{});
-}
 
 template <int Words>
 class GrowthTree {
@@ -30,16 +15,14 @@ class GrowthTree {
   static constexpr int kMonomino = 0;
 
   explicit GrowthTree(const Plane<Words>& plane)
-      : plane_(plane), turns_(calsynth::padded_turns(plane)), scratch_(turns_) {
+      : plane_(plane), turns_(padded_turns(plane)), scratch_(plane.turns()), stencils_(plane) {
     const std::vector<Point> cells(1);
     add(-1, cells, key_of(cells));
   }
 
   int turns() const { return plane_.turns(); }
-  int padded_turns() const { return turns_; }
   const Mask& key(int shape) const { return keys_[shape]; }
-  // The distinct poses of each shape in turn. They move when the tree grows.
-  const Mask* poses() const { return poses_.data(); }
+  const Stencils<Words>& stencils() const { return stencils_; }
   // For each turn, how many bits the shape's newest cell lies above its oldest.
   const std::int16_t* offsets(int shape) const { return &offsets_[std::size_t(shape) * turns_]; }
 
@@ -73,8 +56,7 @@ class GrowthTree {
   void add(int parent, const std::vector<Point>& cells, const Mask& key) {
     for (int turn = 0; turn < turns_; ++turn)
       offsets_.push_back(static_cast<std::int16_t>(turn < turns() ? plane_.offset(turn, cells.back()) : 0));
-    keep_distinct(std::span(scratch_));
-    poses_.insert(poses_.end(), scratch_.begin(), scratch_.end());
+    stencils_.add(scratch_, static_cast<int>(cells.size()));
     keys_.push_back(key);
     children_.emplace_back(-1, 0);
     origins_.push_back({parent, cells.back()});
@@ -150,7 +132,8 @@ class GrowthTree {
 
   const Plane<Words>& plane_;
   int turns_;
-  std::vector<Mask> scratch_, keys_, poses_;
+  std::vector<Mask> scratch_, keys_;
+  Stencils<Words> stencils_;
   std::vector<std::int16_t> offsets_;
   std::vector<std::pair<int, int>> children_;
   std::vector<Origin> origins_;

@@ -30,6 +30,7 @@ class PortableLanes {
   static Numbers all(Number number) { return number; }
   static Cells load(const Mask* from) { return *from; }
   static Numbers load(const Number* from) { return *from; }
+  static Numbers load(const std::uint8_t* from) { return *from; }
   template <class Value>
   static void store(Value* to, const Value& lanes) { *to = lanes; }
   // Stores the chosen lanes side by side, and anything after them.
@@ -52,6 +53,7 @@ class PortableLanes {
 
   Numbers least_components(const Cells& cells) const { return plane_.least_components(cells); }
   Cells around(const Cells& cells) const { return plane_.around(cells); }
+  Cells around_twice(const Cells& cells) const { return plane_.around_twice(cells); }
   Cells first_component(const Cells& cells) const { return plane_.component(cells); }
 
  private:

@@ -14,6 +14,7 @@ struct Neon {
   using Flags = Word __attribute__((vector_size(16), may_alias));
 
   static Cells load(const void* from) { return neon::load(from); }
+  static Numbers widened(const std::uint8_t* from) { return Numbers{from[0], from[1]}; }
   static void store(void* to, Cells lanes) { neon::store(to, lanes); }
   static Cells packed(Cells lanes, Choice chosen) { return neon::packed(lanes, chosen); }
   static Choice nonempty(Cells cells) { return neon::nonzero(cells); }

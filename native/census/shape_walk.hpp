@@ -4,20 +4,19 @@
 // remainders that hold it, so growing it costs one look-up for all the targets together.
 #pragma once
 
+#include "census/bit_rows.hpp"
 #include "census/task.hpp"
 
 namespace calsynth {
 
 template <class Lanes>
-class ShapeWalk {
+class ShapeWalk : BitRows<Lanes> {
  public:
   using Mask = typename Lanes::Mask;
   using Tree = GrowthTree<Lanes::kWords>;
 
   // A bit for each remainder.
-  struct alignas(sizeof(typename Lanes::Flags)) Row {
-    Word word[sizeof(typename Lanes::Flags) / sizeof(Word)];
-  };
+  using Row = typename BitRows<Lanes>::Row;
   static constexpr std::size_t kFewHolders = 4;
 
   // A profile may fail `misses` of the targets to come.
@@ -56,9 +55,9 @@ class ShapeWalk {
   // Calls `visit(shape, size, profiles, holders)` on each shape that the targets leave some of the profiles.
   template <class Visit>
   void for_each(Tree& tree, const ProfileSpace& space, ProfileSet profiles, int greatest_size, Visit&& visit) {
-    transpose(blocks_[kProfiles]);
+    Rows::transpose(blocks_[kProfiles].data());
     for (int part = 0; part < Lanes::kWords; ++part) {
-      transpose(blocks_[kCells + part]);
+      Rows::transpose(blocks_[kCells + part].data());
       std::ranges::copy(blocks_[kCells + part], &holders_[kBits + 64 * part]);
     }
     if (!(profiles = supported(profiles, ~Flags{}))) return;
@@ -111,28 +110,15 @@ class ShapeWalk {
   }
 
  private:
+  using Rows = BitRows<Lanes>;
+  using Rows::kRowWords, Rows::load, Rows::store;
   using Flags = typename Lanes::Flags;
-  static constexpr int kBits = 64 * Lanes::kWords, kRowWords = sizeof(Flags) / sizeof(Word);
+  static constexpr int kBits = 64 * Lanes::kWords;
   static constexpr int kProfiles = 0, kCells = 1;
   // Where a shape's oldest cell lies, as a distance in bytes into `holders_`, and how the shape is turned.
   struct Place {
     std::uint16_t cell, turn;
   };
-
-  static Flags load(const Row& row) { return *reinterpret_cast<const Flags*>(row.word); }
-  static void store(Row& row, Flags flags) { *reinterpret_cast<Flags*>(row.word) = flags; }
-
-  // Mirrors each word's 64 × 64 bits in the diagonal, by swapping ever smaller blocks.
-  static void transpose(std::array<Row, 64>& rows) {
-    Word low_halves = 0xffffffff;
-    for (int half = 32; half; half /= 2, low_halves ^= low_halves << half)
-      for (int i = 0; i < 64; i = (i + half + 1) & ~half) {
-        const Flags first = load(rows[i]), second = load(rows[i + half]);
-        const Flags change = (first >> half ^ second) & low_halves;
-        store(rows[i], first ^ change << half);
-        store(rows[i + half], second ^ change);
-      }
-  }
 
   // Visits the descendants of a shape of `size` cells, whose placements lie from `begin` to `end`.
   template <class Visit>
@@ -188,11 +174,7 @@ class ShapeWalk {
     const Flags unmet = load(tops_) ^ met(bits);
     if (!misses_) [[likely]]
       return !Lanes::any(unmet);
-    Row row;
-    store(row, unmet);
-    int count = 0;
-    for (const Word word : row.word) count += std::popcount(word);
-    return count <= misses_;
+    return Rows::count(unmet) <= misses_;
   }
 
   // Each remainder's profiles and cells and, once transposed, the remainders of each profile and cell.

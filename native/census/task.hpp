@@ -33,7 +33,12 @@ struct Remainders {
   const Mask* cells;
   const ProfileSet* profiles;
   std::size_t size;
+  // A guess at what part of all the remainders these are. It is one only if they are all.
+  float share = 1;
 
+  float share_of(std::size_t first) const { return first == size ? share : std::min(share * first / size, 0.99f); }
+
+  ProfileSet any_profile() const { return std::reduce(profiles, profiles + size, ProfileSet{0}, std::bit_or{}); }
   Remainders part(std::size_t start, std::size_t most) const {
     return {cells + start, profiles + start, std::min(most, size - start)};
   }

@@ -19,6 +19,7 @@ template <class Lanes>
 class Trial {
  public:
   using Mask = typename Lanes::Mask;
+  using Shapes = Stencils<Lanes::kWords>;
 
   void clear() { candidates_.clear(); }
   void add(const Candidate& candidate) { candidates_.push_back(candidate); }
@@ -37,9 +38,10 @@ class Trial {
     tried_ = 0;
   }
 
-  // Tries the survivors on a target, whose profiles are those of `space`. `poses` holds `turns` for each shape.
-  // Returns how many failed.
-  std::size_t try_on(const Remainders<Mask>& target, const ProfileSpace& space, const Mask* poses, int turns,
+  // Tries the survivors on a target, and returns how many failed. `list(count)` gives at least so many of its
+  // remainders, or all, with the profiles of `space`.
+  template <class List>
+  std::size_t try_on(List&& list, const ProfileSpace& space, const Shapes& shapes,
                      Carver<Lanes>& carver, Watch& watch) {
     Candidate* const candidates = candidates_.data();
     std::uint8_t* const rooms = &rooms_[tried_++ * size()];
@@ -49,16 +51,17 @@ class Trial {
       candidates[index].ways = rooms[index] = 0;
     }
     // A loose target is passed on its first few remainders.
-    for (std::size_t done = 0, more = 4; done < target.size && !waiting_.empty(); done += more, more *= 4) {
-      more = std::min({more, target.size - done, kMostAtOnce});
+    for (std::size_t done = 0, more = 4; !waiting_.empty(); done += more, more *= 4) {
+      const Remainders<Mask> target = list(done + (more = std::min(more, kMostAtOnce)));
+      if (!(more = std::min(more, target.size - done))) break;
       for (const int index : waiting_) {
         const Candidate& candidate = candidates[index];
-        carver.add(poses + std::size_t(candidate.shape) * turns, candidate.size, target.part(done, more),
+        carver.add(shapes.get(candidate.shape, candidate.size), target.part(done, more),
                    space.origins(candidate.unmet, candidate.size), index, candidate.space->most_ones(candidate.unmet));
         if (carver.full()) drain(carver, watch);
       }
       drain(carver, watch);
-      const float scale = float(target.size) / (done + more) * (done + more < target.size ? 2 : 1);
+      const float share = target.share_of(done + more), scale = share < 1 ? 2 / share : 1;
       keep_if(waiting_, [&](int index) {
         rooms[index] = static_cast<std::uint8_t>(std::min(255.f, candidates[index].ways * scale));
         return candidates[index].unmet != 0;
@@ -76,13 +79,13 @@ class Trial {
   // Tries each survivor on a target of its own, which it must pass. `take(index, out)` writes the remainders in which
   // it can lie and returns how many, or zero to pass it untried.
   template <std::size_t Most, class Take>
-  void try_each(Take&& take, const Mask* poses, int turns, Carver<Lanes>& carver, Watch& watch) {
+  void try_each(Take&& take, const Shapes& shapes, Carver<Lanes>& carver, Watch& watch) {
     for (const int index : survivors_) {
       Candidate& candidate = candidates_[index];
       Mask regions[Most];
       const std::size_t count = take(index, regions);
       candidate.unmet = count ? candidate.allowed : 0;
-      carver.add(poses + std::size_t(candidate.shape) * turns, candidate.size, {regions, count}, index,
+      carver.add(shapes.get(candidate.shape, candidate.size), {regions, count}, index,
                  candidate.space->most_ones(candidate.unmet));
       if (carver.full()) drain(carver, watch);
     }

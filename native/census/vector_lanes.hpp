@@ -20,6 +20,7 @@ class VectorLanes : public Isa {
   static Numbers all(Number number) { return Numbers{} + number; }
   static Cells load(const Mask* from) { return Isa::load(from); }
   static Numbers load(const Number* from) { return Numbers(Isa::load(from)); }
+  static Numbers load(const std::uint8_t* from) { return Isa::widened(from); }
   template <class Value>
   static void store(void* to, Value lanes) { Isa::store(to, Cells(lanes)); }
   template <class Value>
@@ -36,6 +37,11 @@ class VectorLanes : public Isa {
     return count(cells & ~(cells >> 1)) - count(along & ~(along >> 1));
   }
   Cells around(Cells cells) const { return (cells + cells) | cells >> 1 | above_and_below(cells); }
+  Cells around_twice(Cells cells) const {
+    const Cells left = cells + cells, right = cells >> 1;
+    const Cells above = up(cells, all(stride_)), below = down(cells, all(stride_));
+    return (left & right) | (above & below) | ((left | right) & (above | below));
+  }
   Cells first_component(Cells cells) const {
     Cells part = cells & -cells, before;
     do {

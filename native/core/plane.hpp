@@ -118,6 +118,14 @@ class Plane {
     return is_square() ? result : result | cells << third_ | cells >> third_;
   }
 
+  // The points that touch two or more of the cells.
+  Mask around_twice(const Mask& cells) const {
+    Mask once, twice;
+    for (const int step : box_.steps)
+      for (const Mask& moved : {cells << step, cells >> step}) twice |= once & moved, once |= moved;
+    return twice;
+  }
+
   // The connected part that holds the first of the cells.
   Mask component(const Mask& cells) const {
     Mask part = cells.lowest();

@@ -1,0 +1,41 @@
+// Rows of bits, each as wide as the lanes handle at once. A bit stands for a set of cells, and a row for a cell.
+#pragma once
+
+#include "census/lanes.hpp"
+
+namespace calsynth {
+
+template <class Lanes>
+struct BitRows {
+  using Flags = typename Lanes::Flags;
+  static constexpr int kRowWords = sizeof(Flags) / sizeof(Word);
+  struct alignas(sizeof(Flags)) Row {
+    Word word[kRowWords];
+  };
+
+  static Flags load(const Row& row) { return *reinterpret_cast<const Flags*>(row.word); }
+  static void store(Row& row, Flags flags) { *reinterpret_cast<Flags*>(row.word) = flags; }
+
+  static int count(Flags flags) {
+    Row row;
+    store(row, flags);
+    int total = 0;
+    for (const Word word : row.word) total += std::popcount(word);
+    return total;
+  }
+
+  // Mirrors each word's 64 × 64 bits in the diagonal, by swapping ever smaller blocks.
+  template <int Half = 32, Word LowHalves = 0xffffffff>
+  static void transpose(Row* rows) {
+    for (int block = 0; block < 64; block += 2 * Half)
+      for (int i = block; i < block + Half; ++i) {
+        const Flags first = load(rows[i]), second = load(rows[i + Half]);
+        const Flags change = (first >> Half ^ second) & LowHalves;
+        store(rows[i], first ^ change << Half);
+        store(rows[i + Half], second ^ change);
+      }
+    if constexpr (Half > 1) transpose<Half / 2, LowHalves ^ LowHalves << Half / 2>(rows);
+  }
+};
+
+}  // namespace calsynth
