@@ -33,4 +33,4 @@ if(CALSYNTH_SANITIZE)
 endif()
 
 install(TARGETS _native LIBRARY DESTINATION calsynth)
-install(FILES results/census/five-pieces.json DESTINATION calsynth/results/census)
+install(DIRECTORY results/census DESTINATION calsynth/results FILES_MATCHING PATTERN *-pieces.json PATTERN *.json.xz)

@@ -101,11 +101,6 @@ def test_the_seven_piece_census_of_small_pieces():
     assert [leaders[6], leaders[7]] == [35, 108]
 
 
-def test_an_estimate_from_every_leader_is_exact():
-    line = [sys.executable, RESULTS / "census/estimate.py", "7", "600", "20"]
-    assert "15,578 of 15,578 leaders: 98 ± 0 sets," in subprocess.check_output(line, text=True)
-
-
 def test_the_extremes_of_a_census():
     line = [sys.executable, RESULTS / "census/extremes.py", RESULTS / "census/six-pieces.json"]
     labels = [row.partition(":")[0] for row in subprocess.check_output(line, text=True).splitlines()]

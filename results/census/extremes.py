@@ -8,23 +8,25 @@ from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 from functools import cache, partial
 
-from calsynth import Piece, Question, count_tilings, load_census, measure_difficulty, verify_set
-from calsynth.kernel.tiling import solved_targets
-from calsynth.model.shapes import canonical
+from calsynth import Piece, Question, count_tilings, load_census, measure_difficulty, solved_targets, verify_set
 
 SAMPLED_DATES, SHORTLIST = 12, 300
 
 
 @cache
-def hands(piece, grid):
-    mirrored = Piece(tuple((row, -column) for row, column in piece.cells))
-    return sorted({canonical(each, grid, False) for each in (piece, mirrored)})
+def hands(piece):
+    """The piece and, unless a turn gives the same, its mirror image."""
+    mirrored = turned = Piece(tuple((row, -column) for row, column in piece.cells))
+    for _ in range(4):
+        if (turned := Piece(tuple((column, -row) for row, column in turned.cells))) == piece:
+            return [piece]
+    return [piece, mirrored]
 
 
 def one_sided(puzzle, pieces, counts):
     """The pieces, some of them mirrored, such that none need be flipped; or None."""
     tightest = sorted(puzzle.targets, key=counts.get)[:4]
-    for chosen in itertools.product(*(hands(piece, puzzle.grid) for piece in pieces)):
+    for chosen in itertools.product(*map(hands, pieces)):
         if all(len(solved_targets(puzzle, chosen, targets)) == len(targets) for targets in (tightest, puzzle.targets)):
             assert verify_set(Question(puzzle, len(chosen)), chosen).valid
             return chosen

@@ -21,7 +21,7 @@ from calsynth.encodings.freeform.grid import Grid
 from calsynth.encodings.freeform.motions import Motions
 from calsynth.jobs.runs import JobOptions
 from calsynth.kernel.shapes import count_shapes
-from calsynth.kernel.tiling import count_tilings
+from calsynth.kernel.tiling import count_tilings, solved_targets
 from calsynth.model.answers import Answer, Evidence, load_answer, save_answer
 from calsynth.model.budget import Budget, OutOfTime
 from calsynth.model.collections import Collection, load_collection, save_collection
@@ -62,6 +62,7 @@ from calsynth.synth.cegar.refinements import AddDate, Cut, ForbidTiling
 from calsynth.synth.cegar.refiners import Refiner, register_refiner
 from calsynth.synth.census.by_sizes import survey
 from calsynth.synth.census.checking import check_census
+from calsynth.synth.census.recorded import recorded_sets
 from calsynth.synth.census.records import Census, load_census, save_census
 from calsynth.synth.census.running import take_census
 from calsynth.synth.collecting import collect, verify_collection
@@ -162,6 +163,7 @@ __all__ = [
     "prove",
     "prove_by_cubes",
     "rank_sets",
+    "recorded_sets",
     "register_backend",
     "register_encoding",
     "register_method",
@@ -175,6 +177,7 @@ __all__ = [
     "save_trace_plot",
     "search_regions",
     "solve",
+    "solved_targets",
     "suite_instances",
     "survey",
     "sweep_magnified",

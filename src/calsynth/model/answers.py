@@ -2,7 +2,7 @@
 
 import copy
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, ClassVar, Literal
 
@@ -31,6 +31,10 @@ class Evidence:
 
     def __str__(self) -> str:
         return f"{self.kind}: {self.detail}"
+
+    def other_than(self, listed: int) -> "Evidence":
+        """For a collection, of which it says that no set is missing."""
+        return replace(self, scope=f"{self.scope}, other than the {listed} listed") if listed else self
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,8 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any, ClassVar
+from functools import cache
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from calsynth.model.answers import Evidence, Provenance, Status
 from calsynth.model.display import drawn_by
@@ -12,7 +13,10 @@ from calsynth.model.files import FilePath
 from calsynth.model.puzzles import Puzzle
 from calsynth.model.questions import Question
 from calsynth.model.results import Layout, Stored
-from calsynth.model.shapes import Pieces, PieceSet
+from calsynth.model.shapes import Piece, Pieces, PieceSet, canonical, has_hole
+
+if TYPE_CHECKING:
+    import pandas
 
 
 @dataclass(frozen=True)
@@ -52,6 +56,23 @@ class Collection(Stored):
         """Each set as a puzzle that has it for its pieces."""
         boards = self.boards or [self.question.puzzle] * len(self.sets)
         return tuple(replace(board, pieces=pieces) for board, pieces in zip(boards, self.sets, strict=True))
+
+    def frame(self) -> "pandas.DataFrame":
+        """A row for each set. `load_set` reads its `pieces`; `with_holes` and `shapes` count pieces and their kinds."""
+        import pandas
+
+        grid, flip = self.question.puzzle.grid, self.question.puzzle.flip
+
+        @cache
+        def traits(piece: Piece) -> tuple[str, int, bool, str]:
+            return str(piece), piece.size, has_hole(piece, grid), str(canonical(piece, grid, flip))
+
+        def row(pieces: Pieces) -> tuple[str, str, int, int, int, int]:
+            drawings, sizes, holes, shapes = zip(*map(traits, pieces), strict=True)
+            return " ".join(drawings), size_profile(pieces), max(sizes), min(sizes), sum(holes), len(set(shapes))
+
+        columns = ["pieces", "sizes", "largest", "smallest", "with_holes", "shapes"]
+        return pandas.DataFrame(list(map(row, self.sets)), columns=columns)
 
     def summary(self) -> dict[str, Any]:
         return {"profiles": size_profiles(self.sets)}

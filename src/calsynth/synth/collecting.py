@@ -3,7 +3,7 @@
 import contextlib
 from dataclasses import replace
 
-from calsynth.model.answers import Answer, Evidence, Provenance, Status
+from calsynth.model.answers import Answer, Provenance, Status
 from calsynth.model.budget import UNLIMITED, Budget
 from calsynth.model.collections import Collection
 from calsynth.model.errors import InputError
@@ -14,13 +14,15 @@ from calsynth.model.rule_conflicts import rules_argument
 from calsynth.model.shapes import Pieces, canonical_set
 from calsynth.model.stopping import stoppable
 from calsynth.model.verdicts import Verdict
+from calsynth.synth.census.quoting import quote_then_search
+from calsynth.synth.census.recorded import ORIGIN, quoted_note
 from calsynth.synth.certify import certify_in_time
 from calsynth.synth.credit import unused_note, unused_options
 from calsynth.synth.given_sets import verify_each
 from calsynth.synth.methods import Finding
 from calsynth.synth.options import Options, options_record
 from calsynth.synth.plugs import check_parts
-from calsynth.synth.scheduler import Report, run_methods
+from calsynth.synth.scheduler import Report
 
 
 def collect(
@@ -37,7 +39,7 @@ def collect(
     methods: set[str] = set()
     repeats, error = 0, None
     evidence = rules_argument(question)
-    with stoppable() as stop, contextlib.closing(run_methods(question, options, budget)) as reports:
+    with stoppable() as stop, contextlib.closing(quote_then_search(question, options, budget)) as reports:
         for report in () if evidence else reports:
             if isinstance(report, Report):
                 finding = report.finding
@@ -55,6 +57,7 @@ def collect(
             if evidence or len(answers) == count:
                 break
     unused = unused_options(options, methods) if answers or evidence else ()
+    quoted = sum(answer.found_by == ORIGIN for answer in answers.values())
     status: Status = "found" if len(answers) == count else "none" if evidence else "unknown"
     return Collection(
         question,
@@ -62,18 +65,14 @@ def collect(
         tuple(answers),
         tuple(answer.found_by or "" for answer in answers.values()),
         tuple(answer.relabelled for answer in answers.values() if answer.relabelled),
-        no_others(evidence, len(answers)) if evidence and status == "none" else None,
+        evidence.other_than(len(answers)) if evidence and status == "none" else None,
         budget.elapsed,
         stop.interrupted,
         {"repeats": repeats},
-        note=" ".join(filter(None, [stop.note, unused_note(unused)])) or None,
+        note=" ".join(filter(None, [stop.note, quoted_note(quoted), unused_note(unused)])) or None,
         error=error,
         provenance=Provenance(seed=options.seed, options=options_record(options), unused=unused),
     )
-
-
-def no_others(evidence: Evidence, listed: int) -> Evidence:
-    return replace(evidence, scope=f"{evidence.scope}, other than the {listed} listed") if listed else evidence
 
 
 def verify_collection(collection: Collection, *, budget: Budget = UNLIMITED) -> list[Verdict]:

@@ -13,11 +13,12 @@ from calsynth.model.questions import Question
 from calsynth.model.rule_conflicts import rules_argument
 from calsynth.model.shapes import canonical
 from calsynth.model.stopping import stoppable
-from calsynth.synth.census.quoting import quoted_none
+from calsynth.synth.census.quoting import quote_then_search, quoted_none
+from calsynth.synth.census.recorded import ORIGIN
 from calsynth.synth.methods import Finding
 from calsynth.synth.options import Options, is_left_to_us
 from calsynth.synth.plugs import check_parts
-from calsynth.synth.scheduler import Report, run_methods
+from calsynth.synth.scheduler import Report
 from calsynth.synth.standings import Standings, known_none
 
 # Up to here, a search is as quick as quoting the record.
@@ -43,7 +44,7 @@ def synthesize(
         return replace(answer, seconds=budget.elapsed)
 
     standings, tracer = Standings(question, options, budget), _Tracer(question, budget)
-    reports = run_methods(question, options, budget, every_round=trace is not None)
+    reports = quote_then_search(question, options, budget, every_round=trace is not None)
     with stoppable() as stop, contextlib.closing(reports):
         for report in reports:
             if isinstance(report, Report):
@@ -65,7 +66,7 @@ def _without_search(question: Question, options: Options) -> Answer | None:
         return known_none(question, options, evidence, "argument")
     may_quote = is_left_to_us(options) and question.pieces > _MOST_PIECES_SEARCHED
     if may_quote and (evidence := quoted_none(question)):
-        return known_none(question, options, evidence, "record")
+        return known_none(question, options, evidence, ORIGIN)
     return None
 
 

@@ -1,4 +1,8 @@
-"""Every set of given sizes, tried one by one."""
+"""Every set of given sizes, tried one by one.
+
+It sifts a list as a query of the records does. The census's search would be slower here: it cannot keep pieces, and
+prunes little where all of them are small.
+"""
 
 import itertools
 import math
@@ -20,9 +24,8 @@ from calsynth.model.question_files import question_record
 from calsynth.model.questions import Question
 from calsynth.model.shapes import Pieces, canonical_set
 from calsynth.model.stopping import stoppable
-from calsynth.synth.certify import certify_in_time
-from calsynth.synth.collecting import no_others
-from calsynth.synth.generators.workbench import Workbench
+from calsynth.synth.census.sieve import Sieve
+from calsynth.synth.certify import verified_misses
 from calsynth.synth.methods import refuse_all_but_tiling
 
 NAME = "survey"
@@ -43,11 +46,10 @@ def survey(
     """All answers whose pieces, besides those to keep, have these sizes. `stats` has the `candidates` and `tried`."""
     refuse_all_but_tiling(NAME, question)
     budget = Budget(time_limit)
-    bench = Workbench(question, 0, budget)
-    _check_sizes(bench, sizes)
+    _check_sizes(question, sizes)
     collection = Collection(question, "unknown", provenance=Provenance(method=NAME))
     with stoppable() as stop:
-        choices = _choices(bench, sizes)
+        choices = _choices(question, sizes, budget)
         total = math.prod(map(len, choices))
         identity = {"work": NAME, "question": question_record(question), "sizes": sorted(sizes)}
         where = JobOptions(jobs=jobs, ledger=ledger, scheduler=scheduler)
@@ -60,51 +62,47 @@ def survey(
         if not run.missing:
             free = f"free pieces of {' '.join(map(str, sorted(sizes)))} cells"
             detail = f"{len(sets):,} of the {total:,} sets with {free} solve every target"
-            evidence = no_others(
-                Evidence("exhaustive search", f"{question.describe()}, with {free}", detail), len(sets)
+            evidence = Evidence("exhaustive search", f"{question.describe()}, with {free}", detail).other_than(
+                len(sets)
             )
             collection = replace(collection, status="found" if sets else "none", evidence=evidence)
     return replace(collection, seconds=budget.elapsed, interrupted=collection.interrupted or stop.interrupted)
 
 
 def _try_batch(question: Question, choices: list[list[Pieces]], start: int, budget: Budget) -> Iterator[list[str]]:
-    bench, puzzle = _workbench(question), question.puzzle
+    sieve = _sieve(question)
     for number in range(start, min(start + _SETS_PER_TASK, math.prod(map(len, choices)))):
-        budget.check()
-        if bench.solves(free := _candidate(choices, number)) and bench.answers(free):
-            pieces = canonical_set(question.keep + free, puzzle.grid, puzzle.flip)
-            if certify_in_time(question, pieces, NAME).status == "found":
-                yield list(map(str, pieces))
+        pieces = canonical_set(question.keep + _candidate(choices, number), question.puzzle.grid, question.puzzle.flip)
+        if sieve.passes(pieces, budget) and verified_misses(question, pieces, NAME, UNLIMITED) == ():
+            yield list(map(str, pieces))
 
 
-@lru_cache(maxsize=1)
-def _workbench(question: Question) -> Workbench:
-    """Kept between batches, since it remembers the placements of shapes."""
-    return Workbench(question, 0, UNLIMITED)
+# Kept between batches, since it remembers the placements of shapes.
+_sieve = lru_cache(maxsize=1)(Sieve)
 
 
-def _check_sizes(bench: Workbench, sizes: Sequence[int]) -> None:
-    question = bench.question
-    if len(sizes) != bench.count or sum(sizes) != bench.area:
-        raise InputError(
-            f"the sizes give {len(sizes)} pieces of {sum(sizes)} cells in all, not {bench.count} of {bench.area}"
-        )
+def _check_sizes(question: Question, sizes: Sequence[int]) -> None:
+    count = question.pieces - len(question.keep)
+    area = question.puzzle.area - sum(piece.size for piece in question.keep)
+    if (len(sizes), sum(sizes)) != (count, area):
+        raise InputError(f"the sizes give {len(sizes)} pieces of {sum(sizes)} cells in all, not {count} of {area}")
     if outside := [size for size in sizes if not question.min_size <= size <= (question.max_size or size)]:
         raise InputError(f"the size {outside[0]} is outside the size range")
 
 
-def _choices(bench: Workbench, sizes: Sequence[int]) -> list[list[Pieces]]:
+def _choices(question: Question, sizes: Sequence[int], budget: Budget) -> list[list[Pieces]]:
     """For each size, every way to choose its pieces."""
-    question, shapes = bench.question, ShapeList(bench.puzzle, limit=MAX_SURVEYED_SETS)
+    puzzle, sieve = question.puzzle, Sieve(question)
+    shapes = ShapeList(puzzle, limit=MAX_SURVEYED_SETS)
     try:
-        shapes.count(max(sizes, default=0), bench.budget)
+        shapes.count(max(sizes, default=0), budget)
     except TooManyShapes as error:
         raise InputError(f"there are too many shapes of up to {max(sizes)} cells for a survey") from error
-    taken = set(map(bench.shape, question.keep)) if question.distinct else set()
+    taken = set(canonical_set(question.keep, puzzle.grid, puzzle.flip)) if question.distinct else set()
     choose = itertools.combinations if question.distinct else itertools.combinations_with_replacement
     total, choices = 1, []
     for size, copies in sorted(Counter(sizes).items()):
-        pool = [shape for shape in shapes.pieces(size, bench.budget) if bench.allows(shape) and shape not in taken]
+        pool = [shape for shape in shapes.pieces(size, budget) if sieve.allows(shape) and shape not in taken]
         total *= math.comb(len(pool) + (0 if question.distinct else copies - 1), copies)
         choices.append(choose(pool, copies))
     check_limit(total, MAX_SURVEYED_SETS, "sets of these sizes")

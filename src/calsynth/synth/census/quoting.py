@@ -1,55 +1,70 @@
-"""Answers `none` from the census that ships with the package. No search reads it."""
+"""When `synth` answers from the censuses on record instead of searching."""
 
 import shlex
-from functools import cache
-from pathlib import Path
+from collections.abc import Generator, Iterator
+from contextlib import suppress
 
 from calsynth.model.answers import Evidence
-from calsynth.model.library import INSTANCES
+from calsynth.model.budget import Budget, OutOfTime
+from calsynth.model.errors import CalsynthError
 from calsynth.model.questions import Question
-from calsynth.synth.census.records import Census, load_census
+from calsynth.synth.census.recorded import ORIGIN, is_narrower, listings_for, listings_of, no_more, sifted
+from calsynth.synth.census.records import Census
+from calsynth.synth.certify import score
+from calsynth.synth.methods import Finding
+from calsynth.synth.options import Options, is_left_to_us
+from calsynth.synth.scheduler import Report, Source, run_methods
 
-# Beside instances/ both in a wheel and in a checkout.
-_RECORD = INSTANCES.parent / "results" / "census" / "five-pieces.json"
+# The most pieces of which the record has no set.
+_TOO_FEW = 5
 
 
 def quoted_none(question: Question) -> Evidence | None:
-    """Evidence that no set answers the question, if that follows from the record."""
-    census = _load(_RECORD)
+    """Evidence that the question has too few pieces, if that follows from the record."""
+    ((path, census, _),) = listings_of(_TOO_FEW)
     if not (census.evidence and rules_out(census, question)):
         return None
     detail = (
         f"quoted from a record, not run now: there are no {census.evidence.scope}, as {census.evidence.detail}. "
         + ("Fewer pieces could be split into as many. " if question.pieces < census.question.pieces else "")
-        + f"To check the record: calsynth verify {shlex.quote(str(_RECORD))}"
+        + f"To check the record: calsynth verify {shlex.quote(str(path))}"
     )
     return Evidence(census.evidence.kind, question.describe(), detail)
 
 
 def rules_out(census: Census, question: Question) -> bool:
-    """Whether any answer to the question would, split into enough pieces, be a set that the census did not find.
-
-    Names play no part: only cells, and the cells that targets leave open. Rules for pieces can only lose sets.
-    """
+    """Whether any answer to the question would, split into enough pieces, be a set that the census did not find."""
     settled = census.question
-    puzzle, board = question.puzzle, settled.puzzle
-    unrestricted = settled == Question(board, settled.pieces, required=settled.required) and not census.largest
-    flips = puzzle.flip or any(piece.two_sided for piece in question.keep)
     return (
         census.status == "none"
-        and unrestricted
-        and not (question.fit or question.movable_labels or question.objective == "solved")
-        and question.pieces <= settled.pieces <= board.area
-        and (puzzle.grid, puzzle.cells) == (board.grid, board.cells)
-        and (board.flip or not flips)
-        and _openings(settled) <= _openings(question)
+        and not census.largest
+        and question.pieces <= settled.pieces <= settled.puzzle.area
+        and is_narrower(question, settled)
     )
 
 
-def _openings(question: Question) -> set[frozenset[tuple[int, ...]]]:
-    return {frozenset(question.puzzle.open_cells(target)) for target in question.required}
+def quote_then_search(
+    question: Question, options: Options, budget: Budget, every_round: bool = False
+) -> Generator[Report | CalsynthError | None, None, None]:
+    """`run_methods`, after what the records have to say.
+
+    They have no say if the user wants to see a search, or asks only for any set, which a search soon finds.
+    """
+    is_plain = question == Question(question.puzzle, question.pieces)
+    if is_left_to_us(options) and not (every_round or is_plain or question.missing_rules):
+        # Where the records are not complete, the search must have its chance.
+        with suppress(OutOfTime):
+            for finding in _quotations(question, options.seed, Budget(budget.remaining / 2)):
+                yield Report(Source(ORIGIN, options.seed), finding)
+    yield from run_methods(question, options, budget, every_round=every_round)
 
 
-@cache
-def _load(path: Path) -> Census:
-    return load_census(path)
+def _quotations(question: Question, seed: int, budget: Budget) -> Iterator[Finding]:
+    if question.pieces <= _TOO_FEW or not (listings := listings_for(question)):
+        return
+    answers = 0
+    for pieces in sifted(question, listings, budget, seed):
+        answers += 1
+        yield Finding(ORIGIN, pieces, score=score(question, pieces, budget=budget))
+    if evidence := no_more(question, listings, answers):
+        yield Finding(ORIGIN, evidence=evidence)
