@@ -76,7 +76,9 @@ class Census {
     std::size_t listed, tried;
   };
   Effort effort(int depth) const {
-    constexpr Effort efforts[] = {{0, 48}, {128, 32}, {12, 20}, {2, 8}, {1, 6}, {1, 4}};
+    // With few pieces most pairs fail some target, and to find it is cheaper than a forecast.
+    const std::size_t for_pairs = task_.pieces > 5 ? 32 : 128;
+    const Effort efforts[] = {{0, 400}, {128, for_pairs}, {12, 20}, {2, 8}, {1, 6}, {1, 4}};
     const auto [listed, tried] = efforts[std::min(depth, 5)];
     const std::size_t all = task_.targets.size(), scale = task_.misses + 1;
     return {std::min(all, listed * scale), depth + 1 == task_.pieces ? all : std::min(all, tried * scale)};
@@ -284,6 +286,8 @@ class Census {
     if (depth > 3 || (depth == 3 && remainders(2, level.order[0]).size < kWorthAForecast)) return;
     level.forecast.follow(levels_[depth - 1].forecast, stencil(depth), task_.pieces - depth, carver_, *watch_);
     if (depth < 3) level.forecast.scatter();
+    // A leader's own trial has measured its targets.
+    if (depth == 1) return;
     const std::span targets = std::span(level.order).first(std::min(level.order.size(), kMostForecast));
     level.forecast.rank(targets, open_bits_.data(), task_.targets[0].count(), carver_.lanes(), *watch_);
   }

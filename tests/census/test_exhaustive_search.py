@@ -110,3 +110,12 @@ def test_it_recovers_planted_sets(drawing, dates, lanes):
     question = Question(shop, len(pieces), required=solved_targets(shop, pieces, shop.targets))
     assert len(question.required) == dates
     assert pieces in Exhauster(question, lanes=lanes).sets([board_of(shop).placements(pieces[0], True)[0]])[0]
+
+
+def test_long_lists_of_remainders_that_grow_on_demand():
+    """With five pieces on a full box, a target has many, and there are more targets than a branch is tried on."""
+    box = tuple((row, column) for row in range(3) for column in range(4))
+    groups = tuple(Group(name, tuple(f"{name}{n}" for n in range(4)), box[n::3]) for n, name in enumerate("ab"))
+    question = Question(replace(random_puzzle(0), cells=box, groups=groups), 5)
+    expected = sorted(answering_sets(question))
+    assert expected and all(all_sets(question, lanes=lanes) == expected for lanes in LANES)
