@@ -36,8 +36,8 @@ class FirstDate(calsynth.Refiner):
         return [calsynth.AddDate(target) for target in sorted(candidate.missed)[:1]]
 
 def keep_busy():
-    while not done.is_set():
-        sum(range(1000))
+    while not done.wait(0.001):
+        sum(range(10_000))
 
 print("started")
 calsynth.register_refiner("first", FirstDate)
@@ -183,3 +183,9 @@ def test_sleep_is_noticed_where_every_process_is_said_to_run(alone, monkeypatch)
         time.sleep(0.1)
         meter.read()
     assert meter.peak_bytes > 1 << 20
+
+
+@pytest.mark.skipif(os.name != "posix", reason="Windows has no sessions")
+def test_a_worker_shares_our_session_so_that_nice_holds_but_not_our_group():
+    session, group = in_child(lambda: (os.getsid(0), os.getpgid(0)), Budget(PATIENCE_SECONDS))
+    assert session == os.getsid(0) and group != os.getpgid(0)

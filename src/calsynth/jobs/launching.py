@@ -61,7 +61,11 @@ def in_forked_copies(start_afresh: Callable[[], None]) -> None:
 
 
 def _detached(command: Sequence[str], **arguments: Any) -> Process:
-    return subprocess.Popen(command, start_new_session=True, creationflags=_OWN_GROUP_ON_WINDOWS, **arguments)
+    """In a group of its own, which Ctrl-C does not reach.
+
+    It stays in our session, since Linux shares the cores among sessions, and would ignore `nice` between two.
+    """
+    return subprocess.Popen(command, process_group=0, creationflags=_OWN_GROUP_ON_WINDOWS, **arguments)
 
 
 def _python_running(module: str) -> list[str]:
