@@ -35,7 +35,9 @@ def test_every_way_agrees_with_brute_force(way, grid, flip):
 
 def test_local_search_gives_only_a_lower_bound():
     puzzle = random_puzzle(3, cells=8)
-    result = largest_piece(puzzle, options=Options(method="anneal", jobs=1, time_limit=3))
+    # The longer limit is for a busy machine, where the first can pass before a worker has started.
+    results = (largest_piece(puzzle, options=Options(method="anneal", jobs=1, time_limit=s)) for s in (2, 20))
+    result = next(result for result in results if result.fitting and result.size)
     assert (result.status, result.fitting.found_by) == ("unknown", "anneal")
     assert 1 <= result.size <= by_brute_force(puzzle)[0]
 

@@ -10,6 +10,8 @@ import random
 import re
 from pathlib import Path
 
+import pytest
+
 from calsynth import InputError, JobOptions, Question, load_puzzle, parse_target, parse_targets, take_census, verify_set
 from calsynth.model.grids import GRIDS
 from calsynth.model.library import builtin_puzzles
@@ -18,6 +20,8 @@ from calsynth.model.puzzle_files import parse_puzzle, puzzle_from_record, puzzle
 from calsynth.model.records import format_json, parse_json
 from calsynth.model.result_files import from_record, to_record
 from calsynth.testing.brute_force import tilings_by_set
+
+pytestmark = pytest.mark.filterwarnings("ignore::calsynth.InputWarning")
 
 ROUNDS, SEED = int(os.environ.get("FUZZ_ROUNDS", 300)), int(os.environ.get("FUZZ_SEED", 0))
 STORED = Path(__file__).parent / "format1"

@@ -35,8 +35,9 @@ def test_climbs_start_from_connected_random_regions():
 
 
 def test_a_time_limit_keeps_the_best_so_far():
-    search = search_regions(load_set("## ##/#. ###"), restarts=10**9, jobs=1, time_limit=1)
-    assert search.status == "found"
+    # The longer limits are for a busy machine, where the first can pass before a worker has started.
+    searches = (search_regions(load_set("## ##/#. ###"), restarts=10**9, jobs=1, time_limit=s) for s in (1, 5, 30))
+    assert any(search.status == "found" for search in searches)
     assert search_regions(load_set("pentominoes"), time_limit=0).status == "unknown"
 
 

@@ -38,7 +38,7 @@ class Candidate:
     score: Score | None = None
     """None if the kernel stopped counting."""
     relabelled: Puzzle | None = None
-    worth_reporting: bool = False
+    news: bool = False
     """Whether it is the best so far, or one more answer."""
     model: Model = field(default=(), repr=False)
     substitutes: Callable[[Piece], Sequence[Piece]] = field(default=lambda piece: (), repr=False)
@@ -114,7 +114,7 @@ class Judge:
             for target, tiling in tiled.items()
             if is_counted_on(target)
         }
-        worth_reporting = score is not None and self._keep_if_wanted(formula, pieces, relabelled, score)
+        news = score is not None and self._keep_if_wanted(formula, pieces, relabelled, score)
         if broken := formula.positions and set(missed).intersection(formula.positions):
             raise _wrong_model(formula, f"that does not solve {min(broken)}, though it must")
         self.seconds += time.perf_counter() - began
@@ -126,7 +126,7 @@ class Judge:
             self.hopeless,
             score,
             relabelled,
-            worth_reporting,
+            news,
             model,
             substitutes=partial(formula.encoding.substitutes, model),
             without_room=partial(self.without_room, pieces),

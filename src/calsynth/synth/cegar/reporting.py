@@ -57,7 +57,7 @@ class Reporter:
         self.work += work
         self._work_in_turn += work + max(0, formula.builder.clauses - self._clauses) // _CLAUSES_PER_WORK
         self._clauses = formula.builder.clauses
-        if candidate and candidate.worth_reporting:
+        if candidate and candidate.news:
             yield self.finding(formula, pieces=candidate.pieces, relabelled=candidate.relabelled, score=candidate.score)
         elif not quick or self.work - self._work_reported >= _WORK_BETWEEN_REPORTS:
             yield self.finding(formula)
