@@ -173,6 +173,7 @@ def raising(piece):
         (raising, "ZeroDivisionError"),
         (lambda piece: True, "needs a name"),
         ("nowhere.py:mine", "no such file"),
+        (f"{EXAMPLES}/one_pair.py", "write FILE.py:NAME"),
         (f"{EXAMPLES}/one_pair.py:one_par", "did you mean 'one_pair'"),
     ],
 )

@@ -46,6 +46,8 @@ def test_every_name_gives_a_connected_board_with_its_labels():
         assert len(puzzle.all_targets) == months * days and len(components(puzzle.cells, puzzle.grid)) == 1
     with pytest.raises(InputError, match="1 to 12 months"):
         load_puzzle("m13-d5-w4")
+    with pytest.raises(InputError, match="months, days and width"):
+        load_puzzle("m4-d13")
 
 
 @pytest.mark.parametrize("rung", RUNGS, ids=lambda rung: rung.name)
@@ -107,6 +109,13 @@ def test_scores_by_hand():
     assert list(table["par2"]) == pytest.approx([8, 26 / 3, 7 / 3]) and list(table["q1"]) == [2, 3, 1.5]
     # Of 27 dates, the best run misses 19 and the slow one 20.
     assert list(table["score"]) == pytest.approx([(2 + 20 / 21) / 3, 2 / 3, 1])
+
+
+def test_the_caption_names_the_rules():
+    comparison = made_up({"a": [Trial("timeout", 1)]})
+    assert comparison.caption() == "Boards and pieces: m3-d9-w4 with 2. 1 seed, 10 CPU s for each run."
+    ruled = replace(comparison, questions={"q": replace(comparison.questions["q"], no_holes=True)})
+    assert "with 2. Rules: no holes. 1 seed" in ruled.caption()
 
 
 def test_names_stay_text_in_tables(tmp_path):

@@ -10,7 +10,7 @@ from calsynth.model.calendar_words import language_tag
 from calsynth.model.collections import Collection
 from calsynth.model.data_text import is_data
 from calsynth.model.drawing_lines import is_drawing, words_of
-from calsynth.model.errors import InputError, unknown_name
+from calsynth.model.errors import InputError, quote, unknown_name
 from calsynth.model.files import FilePath, located, read_text
 from calsynth.model.grids import SQUARE, Grid
 from calsynth.model.ladder import ladder_puzzle
@@ -126,6 +126,8 @@ def _read(kind: str, source: FilePath, builtins: dict[str, Path]) -> tuple[Path,
         return Path(name), read_text(name, MAX_ANSWER_BYTES)
     if os.sep in name or "." in name:
         raise InputError(f"cannot read {name}: no such file")
+    if kind == "puzzle" and re.match(r"m[0-9]", name.lower()):
+        raise InputError(f"unknown puzzle {quote(name)}; the ladder's are named by months, days and width: m4-d13-w5")
     raise unknown_name(kind, name, builtins)
 
 

@@ -90,6 +90,8 @@ class Registry(Generic[T]):
                 cause = f"could not be loaded from {entry.value}: {error}"
                 raise InputError(f"the {self.kind} {quote(name)} {cause}") from error
             return self._checked(name, loaded)
+        if name.endswith(".py") or not self.names():
+            raise InputError(f"unknown {self.kind} {quote(name)}; write FILE.py:NAME for one of your own")
         raise unknown_name(self.kind, name, self.names())
 
     def _checked(self, name: str, part: Any) -> T:

@@ -115,13 +115,15 @@ class Comparison(Stored):
         return [_HEADINGS.get(name, name) for name in table.columns], table.astype(object).to_numpy().tolist()
 
     def caption(self) -> str:
-        """Names every board and number of pieces."""
+        """Names every board, number of pieces and rule."""
         counts: dict[str, set[int]] = {}
         for question in self.questions.values():
             counts.setdefault(question.puzzle.name, set()).add(question.pieces)
         boards = "; ".join(f"{name} with {', '.join(map(str, sorted(own)))}" for name, own in counts.items())
         seeds = counted(len({row.seed for row in self.rows}), "seed")
-        return f"Boards and pieces: {boards}. {seeds}, {self.run_time:g} CPU s for each run."
+        rules = dict.fromkeys(str(rule) for question in self.questions.values() for rule in question.all_rules)
+        under = f" Rules: {'; '.join(rules)}." if rules else ""
+        return f"Boards and pieces: {boards}.{under} {seeds}, {self.run_time:g} CPU s for each run."
 
     def save_table(self, path: FilePath) -> None:
         """`scores` as LaTeX, Markdown or CSV, for a name that ends in `.tex`, `.md` or `.csv`."""
