@@ -15,6 +15,7 @@ static void bind_all(nb::module_& module) {
   BIND(census);
   BIND(halving);
   BIND(cuts);
+  BIND(climb);
   BIND(annealing);
   BIND(effort);
   BIND(magnified);

@@ -154,8 +154,9 @@ def test_refusals_on_the_unchanged_board(pieces, refused):
     ("name", "flip", "counts", "settings", "most"),
     [
         ("hunt", True, range(7, 21), {}, (11, 5)),
-        ("hunt-crossover", True, range(7, 21), {"strategy": "crossover", "sets_per_run": 20_000_000}, (11, 5)),
-        ("hunt-long", True, range(8, 17), {"strategy": "crossover", "sets_per_run": 80_000_000}, (11, 5)),
+        ("hunt-crossover", True, range(7, 21), {"sets_per_run": 20_000_000}, (11, 5)),
+        ("hunt-long", True, range(8, 17), {"sets_per_run": 80_000_000}, (11, 5)),
+        ("hunt-climb", True, range(7, 21), {"sets_per_run": 2_000_000}, (10, 5)),
         ("hunt-no-flip", False, range(7, 21), {}, (11, 6)),
     ],
 )
@@ -164,7 +165,7 @@ def test_a_hunt_is_what_its_ledger_holds(name, flip, counts, settings, most, tmp
     runs = sum(effort["runs"] for effort in stored["effort"].values())
     options = JobOptions(ledger=shutil.copy(RESULTS / f"refusing/{name}.db", tmp_path), jobs=1)
     hunt = hunt_refusals(replace(SHOP, flip=flip), counts, SHOP.impossible, runs, options, **settings)
-    assert replace(hunt, provenance=None) == from_record(stored)
+    assert replace(hunt, provenance=None, note=None) == replace(from_record(stored), provenance=None)
     assert most in [(len(each.pieces), len(each.rejected)) for each in hunt.refusers]
 
 

@@ -44,8 +44,7 @@ void bind_annealing(nb::module_& module) {
   nb::class_<Aim>(module, "Aim")
       .def(nb::init<Masks, Masks, double, double, int, double>(), "required"_a, "forbidden"_a, "weight"_a,
            "per_doubling"_a, "count_cap"_a, "size_bonus"_a)
-      .def_rw("count_costs", &Aim::count_costs)
-      .def_rw("target_weights", &Aim::target_weights);
+      .def_rw("count_costs", &Aim::count_costs);
   nb::class_<AnyAnnealer>(module, "Annealer")
       .def(nb::init<const TilingBoard&, const Masks&, const PieceRules&, Word>(), "on"_a, "groups"_a, "rules"_a, "seed"_a,
            nb::keep_alive<1, 2>())

@@ -29,13 +29,13 @@ class AnyRigidWalk {
   std::variant<std::unique_ptr<RigidWalk<1>>, std::unique_ptr<RigidWalk<2>>, std::unique_ptr<RigidWalk<4>>> walk_;
 };
 
-// The energy and the faults, as from `RigidScorer`.
-using Verdict = std::optional<std::pair<double, std::vector<int>>>;
+// As from `RigidScorer`; or nothing, if the energy is above the limit.
+using Faults = std::optional<std::vector<int>>;
 
 class RigidJudge {
  public:
   virtual ~RigidJudge() = default;
-  virtual Verdict score(const Parts& rigid, int dominoes, double limit, Watch& watch) = 0;
+  virtual Faults faults(const Parts& rigid, int dominoes, double limit, Watch& watch) = 0;
 };
 
 template <int Words>
@@ -47,7 +47,7 @@ class RigidJudgeOf : public RigidJudge {
     scorer_.aim(aim, groups);
   }
 
-  Verdict score(const Parts& rigid, int dominoes, double limit, Watch& watch) override {
+  Faults faults(const Parts& rigid, int dominoes, double limit, Watch& watch) override {
     std::vector<typename RigidShapes<Words>::Shape> shapes;
     for (const Wide& part : rigid) {
       const auto cells = plane_.spread(part & plane_.board().cells());
@@ -57,7 +57,7 @@ class RigidJudgeOf : public RigidJudge {
     if (shapes.empty()) return {};
     RigidShapes<Words>::sort(shapes);
     const auto score = scorer_.score(shapes, dominoes, limit, watch);
-    return score.complete ? Verdict({score.energy, scorer_.faults()}) : std::nullopt;
+    return score.complete ? Faults(scorer_.faults()) : std::nullopt;
   }
 
  private:
@@ -81,9 +81,9 @@ RigidJudge* make_rigid_judge(const Board& board, const std::vector<Wide>& groups
 void bind_rigid(nb::module_& module) {
   nb::class_<RigidJudge>(module, "RigidJudge")
       .def(
-          "score",
+          "faults",
           [](RigidJudge& judge, const Parts& rigid, int dominoes, double limit, const Check& check) {
-            return watched(check, [&](Watch& watch) { return judge.score(rigid, dominoes, limit, watch); });
+            return watched(check, [&](Watch& watch) { return judge.faults(rigid, dominoes, limit, watch); });
           },
           "rigid"_a, "dominoes"_a, "limit"_a, "check"_a);
   module.def("make_rigid_judge", &make_rigid_judge, "board"_a, "groups"_a, "flip"_a, "aim"_a, "most_steps"_a,
@@ -98,7 +98,6 @@ void bind_rigid(nb::module_& module) {
       .def_ro("faults", &RigidSet::faults);
   nb::class_<Descent>(module, "Descent")
       .def_ro("best", &Descent::best)
-      .def_ro("last", &Descent::last)
       .def_ro("news", &Descent::news)
       .def_ro("scored", &Descent::scored);
   nb::class_<AnyRigidWalk>(module, "RigidWalk")

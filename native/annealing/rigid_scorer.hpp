@@ -31,16 +31,15 @@ class RigidScorer {
 
   void aim(const Aim& aim, const std::vector<Wide>& groups) {
     aim_ = aim;
-    aim_.target_weights.resize(aim.required.size() + aim.forbidden.size(), 1);
     std::vector<Mask> targets = spread(aim.required);
     for (const Mask& open : spread(aim.forbidden)) targets.push_back(open);
     // The slices run along the group that takes the fewest to hold the forbidden targets.
     const std::vector<Mask> along = spread(groups);
     const auto size = [&](const Mask& group) {
-      return std::pair(slices_along(group, spread(aim.forbidden), 0).size(), slices_along(group, targets, 0).size());
+      return std::pair(slices_along(group, spread(aim.forbidden)).size(), slices_along(group, targets).size());
     };
     slices_.clear();
-    for (auto& slice : slices_along(*std::ranges::min_element(along, {}, size), targets, 0)) {
+    for (auto& slice : slices_along(*std::ranges::min_element(along, {}, size), targets)) {
       Mask forbidden;
       slice.holes.for_each([&](int bit) {
         if (slice.target_at[bit] >= std::ssize(aim.required)) forbidden.set(bit);
@@ -117,7 +116,7 @@ class RigidScorer {
     if (leaves_room(0, slice.shared)) lay(0, board_ - slice.shared);
     if (stopped() || !slice.unsolved) return;
     score_.unsolved += slice.unsolved.count();
-    slice.unsolved.for_each([&](int bit) { score_.energy += aim_.target_weights[slice.target_at[bit]]; });
+    score_.energy += slice.unsolved.count();
     if (place_ > first_free_) std::rotate(&slices_[first_free_], &slice, &slice + 1);
   }
 
@@ -172,7 +171,7 @@ class RigidScorer {
     const Mask open = openable({colours_, free, dominoes_ + 1}, free);
     (open & uncounted_).for_each([&](int bit) {
       int& ways = ways_[slice.target_at[bit] - aim_.required.size()];
-      score_.energy += aim_.target_weights[slice.target_at[bit]] * extra_cost_[ways++];
+      score_.energy += extra_cost_[ways++];
       if (ways == aim_.count_cap) uncapped_ -= Mask::single(bit);
     });
     uncounted_ -= open;

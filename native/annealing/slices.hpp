@@ -12,32 +12,23 @@ template <int Words>
 struct OpenSlice {
   // Each target leaves all the `shared` cells open, and one of the `holes` if there are any.
   Bits<Words> shared, holes;
-  std::vector<int> targets, target_at;
+  std::vector<int> target_at;
 };
 
 template <int Words>
-std::vector<OpenSlice<Words>> slices_along(const Bits<Words>& group, const std::vector<Bits<Words>>& targets, int number) {
+std::vector<OpenSlice<Words>> slices_along(const Bits<Words>& group, const std::vector<Bits<Words>>& targets) {
+  int number = 0;
   std::map<Bits<Words>, std::size_t> places;
   std::vector<OpenSlice<Words>> result;
   for (const Bits<Words>& open : targets) {
     const auto [place, is_new] = places.try_emplace(open - group, result.size());
-    if (is_new) result.push_back({open - group, {}, {}, std::vector<int>(64 * Words)});
+    if (is_new) result.push_back({open - group, {}, std::vector<int>(64 * Words)});
     OpenSlice<Words>& slice = result[place->second];
     slice.holes |= open & group;
     (open & group).for_each([&](int cell) { slice.target_at[cell] = number; });
-    slice.targets.push_back(number++);
+    ++number;
   }
   return result;
-}
-
-// The fewest slices for some targets, each given as its open cells. They are numbered from `first`.
-template <int Words>
-std::vector<OpenSlice<Words>> fewest_slices(const std::vector<Bits<Words>>& targets, int first,
-                                        const std::vector<Bits<Words>>& groups) {
-  auto best = slices_along(groups.empty() ? Bits<Words>{} : groups[0], targets, first);
-  for (const Bits<Words>& group : groups)
-    if (auto other = slices_along(group, targets, first); other.size() < best.size()) best = std::move(other);
-  return best;
 }
 
 }  // namespace calsynth

@@ -23,8 +23,6 @@ struct Aim {
   double size_bonus = 0;
   // What a required target with 0, 1, … tilings costs; the last is for any more. The rigid walk knows only the default.
   std::vector<double> count_costs{1, 0};
-  // For the rigid walk, a factor on the cost of each required and then each forbidden target. One by default.
-  std::vector<double> target_weights{};
 
   // The least that each further tiling of a required target adds to what it will cost in the end.
   std::vector<double> count_rises() const {

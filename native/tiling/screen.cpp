@@ -37,8 +37,6 @@ class Screen {
     return found;
   }
 
-  Wide lowest(const Wide& piece) { return shapes_.of(checked(piece))->placements.front(); }
-
  private:
   const Wide& checked(const Wide& piece) const {
     if (!piece || !piece.within(cells_)) throw std::invalid_argument("a piece is one or more cells of the board");
@@ -79,8 +77,7 @@ void bind_screen(nb::module_& module) {
           [](Screen& screen, const std::vector<Wide>& pieces, int two_sided, int most, const Check& check) {
             return watched(check, [&](Watch& watch) { return screen.missed(pieces, two_sided, most, watch); });
           },
-          "pieces"_a, "two_sided"_a, "most"_a, "check"_a)
-      .def("lowest", &Screen::lowest, "piece"_a);
+          "pieces"_a, "two_sided"_a, "most"_a, "check"_a);
 }
 
 }  // namespace calsynth

@@ -52,6 +52,7 @@ from calsynth.render.trace_plot import save_trace_plot
 from calsynth.studies.comparison import Comparison, Contradiction, compare
 from calsynth.studies.difficulty import Difficulty, measure_difficulty
 from calsynth.studies.extremes import find_extreme
+from calsynth.studies.families import search_family
 from calsynth.studies.generating import Runs, generate
 from calsynth.studies.ladder import Rung, ladder_rungs
 from calsynth.studies.ranking import Ranking, rank_sets
@@ -175,6 +176,7 @@ __all__ = [
     "save_collection",
     "save_cut_files",
     "save_trace_plot",
+    "search_family",
     "search_regions",
     "solve",
     "solved_targets",

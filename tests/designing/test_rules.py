@@ -111,7 +111,7 @@ def test_complete_methods_give_just_the_sets_that_obey(rules):
     assert not verify_set(question, min(answering_sets(SMALL) - expected)).valid
 
 
-@pytest.mark.parametrize("method", ["grow", "shrink", "merge", "complete", "rigid", "lns"])
+@pytest.mark.parametrize("method", ["grow", "shrink", "merge", "complete", "rigid", "climb"])
 def test_other_methods_obey_a_rule_that_most_sets_break(method):
     question = replace(SMALL, pieces=5, max_box=(3, 1))
     expected = expected_sets(question)
@@ -122,7 +122,7 @@ def test_other_methods_obey_a_rule_that_most_sets_break(method):
 
 def test_a_method_refuses_a_rule_by_name():
     with pytest.raises(InputError, match="--tilings"):
-        synthesize(replace(SMALL, tilings=(1, 12)), Options(method="lns", jobs=1))
+        synthesize(replace(SMALL, tilings=(1, 12)), Options(method="climb", jobs=1))
 
 
 def test_a_file_states_a_rule_or_refuses_it_by_name(tmp_path):

@@ -1,77 +1,160 @@
-"""results/refusing/climb.py, on small boards and against its record."""
+"""The climb: its completions against brute force, its archive, and the method on the real board."""
 
-import json
-import shutil
-from importlib import import_module
-from pathlib import Path
+import itertools
+import math
+import random
+from dataclasses import replace
 
 import pytest
 
-from calsynth import Question, load_puzzle
-from calsynth.jobs.ledger import read_ledger
-from calsynth.model.piece_text import parse_pieces
-from calsynth.model.result_files import from_record
+from calsynth import Options, Question, load_puzzle, parse_piece, synthesize
+from calsynth.kernel.boards import board_of, open_mask
+from calsynth.kernel.completing import Completer, Completion, Costs, largest_first
+from calsynth.kernel.tiling import solved_targets
+from calsynth.model.budget import UNLIMITED
+from calsynth.model.grids import CUBE, HEX
 from calsynth.model.shapes import canonical_set
-from calsynth.testing.brute_force import random_puzzle, targets_by_set
+from calsynth.synth.local.archive import Archive
+from calsynth.synth.local.climb import Climb
+from calsynth.synth.local.pairs import partners, random_pair
+from calsynth.testing import check_method
+from calsynth.testing.brute_force import answering_sets, random_puzzle, targets_by_set
+from calsynth.verify import set_problems
 
-RECORDS = Path(__file__).parents[2] / "results/refusing"
-# Most small boards have no refuser to improve, and on some the climb is stuck at a lesser one.
-SEEDS = 9, 3, 7, 11, 16
-
-
-@pytest.fixture
-def script(monkeypatch):
-    monkeypatch.syspath_prepend(RECORDS)
-    return import_module("climb")
-
-
-def small_question(seed):
-    puzzle = random_puzzle(seed, 12, (2, 3))
-    return Question(puzzle, puzzle.area, required=puzzle.targets[2:], forbidden=puzzle.targets[:2])
-
-
-def refusers_by_brute_force(question):
-    """The sets with two rigid pieces or more, and their ranks, the best first."""
-    return sorted(
-        ((-len(refused), count), list(map(str, pieces)))
-        for count in range(2, question.pieces + 1)
-        for pieces, tiled in targets_by_set(Question(question.puzzle, count)).items()
-        if tiled >= {*question.required} and pieces[1].size > 2 and (refused := {*question.forbidden} - tiled)
-    )
+SHOP = load_puzzle()
+COSTS = Costs(per_piece=0.0625, per_excess=2, per_doubling=0.5)
+PLENTY = 10**9
+BOARDS = {
+    "square": random_puzzle(3, 13, (3, 3)),
+    "one-sided": random_puzzle(1, 13, (3, 3), flip=False),
+    "hex": random_puzzle(2, 11, (2, 3), HEX),
+    "cube": random_puzzle(1, 11, (2, 3), CUBE),
+}
 
 
-def test_a_change_is_of_one_cell(script):
-    shop = load_puzzle()
-    (bar,) = parse_pieces(["####"], shop.grid)
-    sizes = [piece.size for piece in set(canonical_set(script.changed(bar, shop), shop.grid, True))]
-    # The bar of three; the tetrominoes I, L and T; the pentominoes I, L and Y.
-    assert sorted(sizes) == [3, 4, 4, 4, 5, 5, 5]
+def masks(puzzle, pieces):
+    return largest_first(board_of(puzzle).placements(piece, puzzle.flip)[0] for piece in pieces)
 
 
-@pytest.mark.parametrize("seed", SEEDS)
-def test_a_climb_goes_from_the_worst_refuser_to_the_best(script, seed, tmp_path):
-    question = small_question(seed)
-    (best, _), *_, (_, worst) = refusers_by_brute_force(question)
-    reached = [
-        min((-len(each.rejected), len(each.pieces)) for each in found.refusers)
-        for found in (script.climb(question, [worst], steps, tmp_path / "climb.db") for steps in (1, 1000))
-    ]
-    assert reached[0] > reached[1] == best
+def whole(completer, found):
+    return canonical_set(completer.pieces(found), completer.board.grid, completer.board.flip)
 
 
-def test_a_climb_resumes(script, tmp_path):
-    question = small_question(SEEDS[0])
-    _, worst = refusers_by_brute_force(question)[-1]
-    script.climb(question, [worst], 4, tmp_path / "whole.db")
-    script.climb(question, [worst], 2, tmp_path / "cut.db")
-    script.climb(question, [], 4, tmp_path / "cut.db")
-    whole, cut = ([step.result for step in read_ledger(tmp_path / name)[1].values()] for name in ("whole.db", "cut.db"))
-    assert whole == cut and len(whole) == 4
+def energy(question, pieces, tiled):
+    """As its definition says, from the tilings of a brute force that also tells the pair's places."""
+    puzzle, board = question.puzzle, board_of(question.puzzle)
+    first, second, *others = (board.placements(board.piece(mask), puzzle.flip) for mask in masks(puzzle, pieces))
+
+    def fills(region, placements):
+        return not placements or any(fills(region - one, placements[1:]) for one in placements[0] if not one & ~region)
+
+    total = COSTS.per_piece * len(pieces)
+    for target in tiled.intersection(question.forbidden):
+        region = board.full - open_mask(puzzle, target)
+        taken = {one | other for one in first for other in second if not one & other and not (one | other) & ~region}
+        total += 1 + COSTS.per_doubling * math.log2(sum(fills(region - cells, others) for cells in taken))
+    return total
 
 
-def test_the_record_is_what_its_ledger_holds(script, tmp_path):
-    stored = json.loads((RECORDS / "climb.json").read_text())
-    question, steps = from_record(stored).question, stored["effort"]["climb"]["runs"]
-    found = script.climb(question, [], steps, shutil.copy(RECORDS / "climb.db", tmp_path))
-    assert found == from_record(stored)
-    assert {(9, 4), (10, 5), (11, 5), (12, 5)} <= {(len(each.pieces), len(each.rejected)) for each in found.refusers}
+@pytest.mark.parametrize("pieces", [4, 5])
+@pytest.mark.parametrize("board", BOARDS)
+def test_each_pair_gives_its_best_set_for_each_pattern(board, pieces):
+    puzzle = BOARDS[board]
+    question = Question(puzzle, pieces, required=puzzle.targets[::2], forbidden=puzzle.targets[1::2])
+    expected = {}
+    for each, tiled in targets_by_set(question).items():
+        if tiled.issuperset(question.required):
+            refused = tuple(target for target in question.forbidden if target not in tiled)
+            expected.setdefault(masks(puzzle, each)[:2], {})[each] = refused, energy(question, each, tiled)
+    assert len(expected) > 3
+    # An excess costs so much here that it never hides a set within the rules.
+    completer = Completer(question, range(pieces, pieces + 1), COSTS._replace(per_excess=100))
+    for pair, sets in expected.items():
+        if pair[1].bit_count() == 1:
+            continue  # Its completions may have dominoes, and so belong to other pairs.
+        least = {}
+        for found in completer.complete(pair, PLENTY):
+            if not found.excess and found.shapes[:2] == pair:
+                refused, true_energy = sets[whole(completer, found)]
+                assert found.refused == refused and found.energy == pytest.approx(true_energy)
+                least[refused] = min(found.energy, least.get(refused, math.inf))
+        if all(masks(puzzle, each)[2].bit_count() < max(3, pair[1].bit_count()) for each in sets):
+            assert least == pytest.approx(dict(sorted(sets.values(), reverse=True)))
+
+
+@pytest.mark.parametrize(
+    "rules", [{}, {"distinct": True}, {"min_size": 2}, {"max_size": 4}, {"max_tiny": 2, "tiny_size": 2}], ids=str
+)
+@pytest.mark.parametrize("board", BOARDS)
+def test_the_pairs_give_just_the_sets_that_answer(board, rules):
+    puzzle = BOARDS[board]
+    question = Question(puzzle, 4, required=puzzle.targets[:2], forbidden=puzzle.targets[-1:], **rules)
+    loose = Question(puzzle, 4, max_size=question.max_size)
+    completer, met = Completer(question, range(4, 5), COSTS), set()
+    for pair in {masks(puzzle, each)[:2] for each in targets_by_set(loose)}:
+        sets = completer.complete(pair, PLENTY, limit=0)
+        met |= {whole(completer, found) for found in sets if found.refused and not found.excess}
+    # The pair itself may repeat a small piece, which only the verifier's rules see.
+    assert {each for each in met if not (question.distinct and len(set(each)) < 4)} == answering_sets(question)
+
+
+@pytest.mark.parametrize("name", ["dragonfjord", "two words"])
+def test_sets_on_large_boards_solve_and_refuse_what_is_said(name):
+    """Here most targets are unwatched, and are settled by the tilings of others."""
+    puzzle = SHOP if name == "dragonfjord" else random_puzzle(4, 66, (4, 5))
+    question = Question(puzzle, 14, forbidden=puzzle.impossible or puzzle.targets[::4])
+    climb = Climb(question, range(7, 15), 1, UNLIMITED)
+    met = [found for visit in itertools.islice(climb.visits(), 30) for found, _ in visit][-12:]
+    assert len(met) > 3
+    for found in met:
+        pieces = climb.completer.pieces(found)
+        assert not any(set_problems(replace(question, pieces=found.pieces), pieces))
+        assert {*puzzle.all_targets} - {*solved_targets(puzzle, pieces, puzzle.all_targets)} == {*found.refused}
+
+
+def test_a_kept_shape_stays_only_if_it_serves():
+    question = Question(SHOP, 12, forbidden=SHOP.impossible)
+    drawings = "#####../..#.###/.....#./....###", "######/###...", "###/###", "####/####/####"
+    *pair, block, too_large = (masks(SHOP, [parse_piece(each)])[0] for each in drawings)
+    sets = Completer(question, range(7, 13), COSTS).complete((*pair, too_large, block), PLENTY)
+    assert all(block in found.shapes and too_large not in found.shapes for found in sets)
+    assert (5, 10) in [(len(found.refused), found.pieces) for found in sets]
+
+
+def test_a_change_is_of_one_cell_and_obeys_the_rules():
+    (bar,) = masks(SHOP, [parse_piece("####")])
+    free, narrow = (Completer(Question(SHOP, 9, max_box=box), range(9, 10), COSTS) for box in [(), (4, 2)])
+    # The bar of three; the tetrominoes L and T; the pentominoes I, L and Y, of which I is too long for the box.
+    assert sorted(map(int.bit_count, free.changed(bar))) == [3, 4, 4, 5, 5, 5]
+    assert sorted(map(int.bit_count, narrow.changed(bar))) == [3, 4, 4, 5, 5]
+
+
+def test_new_pairs_fit_every_date():
+    question = Question(SHOP, 11, forbidden=SHOP.impossible)
+    completer, generator = Completer(question, range(11, 12), COSTS), random.Random(0)
+    pairs = {random_pair(question, 11, completer, generator, UNLIMITED) for _ in range(3)}
+    beside = list(itertools.islice(filter(None, partners(question, min(pairs)[0], completer, UNLIMITED)), 4))
+    assert len(pairs) == 3 and len(set(beside)) == 4
+    for pair in (*pairs, *beside):
+        pieces = [*map(board_of(SHOP).piece, pair), *[parse_piece("#")] * (SHOP.area - sum(map(int.bit_count, pair)))]
+        assert len(solved_targets(SHOP, pieces, SHOP.targets)) == 366
+
+
+def test_the_archive_favours_the_rare_refusal_and_leaves_a_worn_piece():
+    archive = Archive()
+    for number in range(1, 51):
+        archive.add(Completion((1000, number), 9, 0, ("common",), 4.0), SHOP)
+    archive.add(Completion((2000, 99), 9, 0, ("rare",), 4.5), SHOP)
+    archive.add(Completion((3000, 98), 9, 0, ("common",), 5.0), SHOP)
+    first_pieces = [archive.visit_next().found.shapes[0] for _ in range(80)]
+    assert first_pieces[0] == 2000 and first_pieces.index(1000) < first_pieces.index(3000)
+
+
+def test_it_conforms():
+    assert check_method("climb", boards=2) > 5
+
+
+def test_eleven_pieces_refuse_two_given_dates():
+    question = Question(SHOP, 11, forbidden=("Apr 31", "Sep 31"))
+    answer = synthesize(question, Options(method="climb", jobs=1, time_limit=120))
+    assert (answer.status, answer.found_by) == ("found", "climb") and {*question.forbidden} <= {*answer.rejected}

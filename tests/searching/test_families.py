@@ -1,17 +1,16 @@
-"""results/refusing/families.py equals brute force on small boards."""
+"""`search_family` equals brute force on small boards."""
 
 import runpy
 from pathlib import Path
 
 import pytest
 
-from calsynth import Question
+from calsynth import Question, search_family
 from calsynth.model.piece_text import parse_pieces
 from calsynth.model.shapes import canonical_set
 from calsynth.testing.brute_force import random_puzzle, targets_by_set
 
-SCRIPT = runpy.run_path(str(Path(__file__).parents[2] / "results/refusing/families.py"))
-Family, report = SCRIPT["Family"], SCRIPT["report"]
+RECORDS = Path(__file__).parents[2] / "results/refusing"
 
 
 def by_brute_force(puzzle, forbidden, fewest_pieces=1, max_size=99, most_rigid=99, keep=()):
@@ -32,12 +31,17 @@ def test_a_family_is_tried_whole(seed, rules):
     forbidden = puzzle.targets[seed % 2 :: 3]
     if "keep" in rules:
         rules = {"keep": canonical_set(parse_pieces(rules["keep"], puzzle.grid), puzzle.grid, puzzle.flip)}
-    family = Family(puzzle, forbidden, **rules)
     tried = [
-        (canonical_set(map(family.board.piece, rigid), puzzle.grid, puzzle.flip), (count, refused))
-        for rigid, count, refused in family
+        (canonical_set([each for each in pieces if each.size > 2], puzzle.grid, puzzle.flip), (len(pieces), refused))
+        for pieces, refused in search_family(puzzle, forbidden, **rules)
     ]
     expected = by_brute_force(puzzle, forbidden, **rules)
     assert dict(tried) == expected and len(tried) == len(expected) > 1
-    most = max(len(refused) for _, refused in expected.values())
-    assert next(report(family)).endswith(f"at most {most}.")
+
+
+def test_the_script_prints_what_is_on_record(capsys, monkeypatch):
+    keep = "##.../.#.../##.../.##../..###/...#. ###..../..#####/......#"
+    monkeypatch.setattr("sys.argv", ["families.py", "--keep", keep])
+    runpy.run_path(str(RECORDS / "families.py"), run_name="__main__")
+    *lines, _ = capsys.readouterr().out.splitlines()
+    assert "\n".join([f"$ python families.py --keep '{keep}'", *lines]) in (RECORDS / "families.txt").read_text()

@@ -1,4 +1,4 @@
-"""Annealing, completing and the rigid search, on questions whose answers brute force knows."""
+"""The local searches, on questions whose answers brute force knows."""
 
 import itertools
 from dataclasses import replace
@@ -39,7 +39,7 @@ def test_every_set_of_a_small_board_is_reached(method, rules):
     assert set(collect(question, len(expected), alone(method)).sets) == expected
 
 
-@pytest.mark.parametrize("method", ["anneal", "rigid"])
+@pytest.mark.parametrize("method", ["anneal", "climb", "rigid"])
 def test_every_refusing_set_is_reached(method):
     expected = answering_sets(REFUSING)
     assert set(collect(REFUSING, len(expected), alone(method)).sets) == expected
@@ -51,7 +51,7 @@ def test_annealing_reaches_the_most_targets():
     assert best_value("anneal", question) == most < len(question.required)
 
 
-@pytest.mark.parametrize("method", ["anneal", "rigid"])
+@pytest.mark.parametrize("method", ["anneal", "climb", "rigid"])
 def test_the_most_refusals_are_reached(method):
     question = Question(BOARD, 4, required=BOARD.targets[:4], forbidden=BOARD.targets[4:], maximize=True)
     tiled = (targets for targets in targets_by_set(question).values() if targets.issuperset(question.required))
@@ -60,7 +60,7 @@ def test_the_most_refusals_are_reached(method):
     assert "refusing as many as possible of a1 b1" in question.describe()
 
 
-@pytest.mark.parametrize("method", ["anneal", "rigid"])
+@pytest.mark.parametrize("method", ["anneal", "climb", "rigid"])
 def test_labels_move_when_nothing_else_helps(method):
     question = Question(BOARD, 4, forbidden=("a1 b0",))
     assert not answering_sets(question)
@@ -97,6 +97,8 @@ def test_the_search_gives_up_when_patience_ends():
     [
         ("complete", REFUSING, "--forbid"),
         ("complete", Question(BOARD, 4, keep=load_set("##/#.")), "--keep"),
+        ("climb", replace(REFUSING, keep=load_set("##/#.")), "--keep"),
+        ("climb", Question(BOARD, 4, maximize=True), "--maximize"),
         ("rigid", replace(REFUSING, distinct=True), "--distinct"),
         ("rigid", replace(REFUSING, min_size=2), "--min-size"),
         ("rigid", Question(random_puzzle(0, grid=HEX), 3), "square grid"),
@@ -108,7 +110,7 @@ def test_what_a_method_cannot_express_is_named(method, question, named):
 
 
 @pytest.mark.parametrize("question", [Question(BOARD, 4), REFUSING], ids=["tiling", "refusing"])
-@pytest.mark.parametrize("method", ["anneal", "rigid", "cegar"])
+@pytest.mark.parametrize("method", ["anneal", "climb", "rigid", "cegar"])
 def test_one_job_and_one_seed_give_one_answer(method, question):
     first, second = (synthesize(question, alone(method, seed=5, fallback=True)) for _ in range(2))
     assert first.pieces == second.pieces != ()

@@ -1,7 +1,4 @@
 import json
-import random
-from collections import Counter
-from itertools import islice
 
 import pytest
 from plain_tilings import plain_counts
@@ -17,20 +14,16 @@ from calsynth import (
     synthesize,
     verify_file,
 )
-from calsynth.kernel.rigid import NO_SET, REFUSAL_COSTS, RigidSet, RigidWalk
-from calsynth.model.budget import UNLIMITED
 from calsynth.model.records import save_json
 from calsynth.model.result_files import to_record
-from calsynth.studies.refusing import TAKING_TURNS
-from calsynth.synth.local.strategies import STRATEGIES
 from calsynth.testing.brute_force import random_puzzle
 
 SHOP = load_puzzle()
 
 
-def hunt(puzzle, counts, forbidden, runs=3, sets=3_000, strategy=None, **options):
+def hunt(puzzle, counts, forbidden, runs=2, sets=3_000, method="rigid", **options):
     jobs = JobOptions(jobs=1, **options)
-    return hunt_refusals(puzzle, counts, forbidden, runs, jobs, sets_per_run=sets, strategy=strategy)
+    return hunt_refusals(puzzle, counts, forbidden, runs, jobs, sets_per_run=sets, method=method)
 
 
 @pytest.fixture(scope="module")
@@ -40,12 +33,13 @@ def record():
     return whole | {"refusers": whole["refusers"][:1], "near_misses": whole["near_misses"][:1]}
 
 
-@pytest.mark.parametrize("seed", range(4))
-def test_what_a_set_is_said_to_solve_and_refuse_is_so(seed):
+@pytest.mark.parametrize("method", ["climb", "rigid"])
+@pytest.mark.parametrize("seed", range(3))
+def test_what_a_set_is_said_to_solve_and_refuse_is_so(seed, method):
     puzzle = random_puzzle(seed, 16, (3, 4))
     forbidden = puzzle.targets[seed::5]
-    refusals = hunt(puzzle, range(3, 8), forbidden)
-    assert refusals.refusers + refusals.near_misses and tuple(refusals.effort) == TAKING_TURNS
+    refusals = hunt(puzzle, range(3, 8), forbidden, method=method)
+    assert {each.found_by for each in refusals.refusers + refusals.near_misses} == {method} == {*refusals.effort}
     for each in refusals.refusers + refusals.near_misses:
         untiled = {target for target, count in plain_counts(puzzle, each.pieces).items() if not count}
         assert untiled == {*each.unsolved, *each.rejected} and len(each.pieces) in range(3, 8)
@@ -58,51 +52,27 @@ def test_a_set_that_solves_nothing_is_no_near_miss():
     assert max(len(each.unsolved) for each in refusals.near_misses) == len(refusals.question.required) - 1
 
 
-@pytest.mark.parametrize("strategy", STRATEGIES)
-def test_each_strategy_refuses_a_date(strategy):
-    options = Options(method="rigid", settings={"strategy": strategy}, jobs=1, time_limit=120)
-    answer = synthesize(Question(SHOP, 11, forbidden=("Feb 30",)), options)
+def test_rigid_refuses_a_date():
+    answer = synthesize(Question(SHOP, 11, forbidden=("Feb 30",)), Options(method="rigid", jobs=1, time_limit=120))
     assert (answer.status, answer.found_by) == ("found", "rigid") and "Feb 30" in answer.rejected
 
 
-@pytest.mark.parametrize("counts", [range(3, 8), range(5, 6)])
-def test_crossed_sets_have_the_pieces_asked_for(counts):
+def test_a_ledger_belongs_to_its_method(tmp_path):
     puzzle = random_puzzle(1, 16, (3, 4))
-    question = Question(puzzle, counts[-1], required=puzzle.targets[1:], forbidden=puzzle.targets[:1])
-    walk = RigidWalk(question, counts, REFUSAL_COSTS, 0)
-    children = islice(STRATEGIES["crossover"].descents(walk, random.Random(0), UNLIMITED), 50, 120)
-    sets = [walk.pieces(descent.best) for descent in children]
-    assert {len(pieces) for pieces in sets} <= {*counts}
-    assert {sum(piece.size for piece in pieces) for pieces in sets} == {puzzle.area}
-
-
-def test_a_replaced_piece_leaves_the_dominoes_if_it_can():
-    walk = RigidWalk(Question(SHOP, 20, forbidden=SHOP.impossible), range(7, 21), REFUSAL_COSTS, 0)
-    first = {size: (1 << size) - 1 for size in (8, 10, 15, 23, 27)}
-    parent = RigidSet((first[15], first[10]), 2 + 6 + 4)
-    sizes = [Counter(piece.size for piece in walk.pieces(walk.replaced(parent, 1, first[n]))) for n in (8, 15)]
-    assert sizes == [{15: 1, 8: 1, 2: 6, 1: 6}, {15: 2, 2: 5, 1: 1}]
-    assert walk.replaced(parent, 1, first[23]).pieces == 7 and walk.replaced(parent, 1, first[27]) == NO_SET
-
-
-def test_a_ledger_belongs_to_its_strategy(tmp_path):
-    puzzle = random_puzzle(1, 16, (3, 4))
-    asked = puzzle, range(3, 8), puzzle.targets[1::5], 2
-    alone = hunt(*asked, strategy="tempering", ledger=tmp_path / "hunt.db")
-    assert {name: effort.runs for name, effort in alone.effort.items()} == {"tempering": 2}
-    assert {each.found_by for each in alone.refusers + alone.near_misses} == {"rigid with tempering"}
-    for other in (None, "crossover"):
-        with pytest.raises(InputError, match="strategy"):
-            hunt(*asked, strategy=other, ledger=tmp_path / "hunt.db")
+    asked = puzzle, range(3, 8), puzzle.targets[1::5], 1
+    for method, other in [("climb", "rigid"), ("rigid", "climb")]:
+        hunt(*asked, method=method, ledger=tmp_path / f"{method}.db")
+        with pytest.raises(InputError, match="method"):
+            hunt(*asked, method=other, ledger=tmp_path / f"{method}.db")
 
 
 def test_a_ledger_is_resumed(tmp_path):
     puzzle = random_puzzle(1, 16, (3, 4))
     asked = puzzle, range(3, 8), puzzle.targets[1::5]
-    first = hunt(*asked, runs=2, ledger=tmp_path / "hunt.db")
-    resumed, fresh = hunt(*asked, runs=3, ledger=tmp_path / "hunt.db"), hunt(*asked, runs=3)
-    assert (resumed.refusers, resumed.near_misses) == (fresh.refusers, fresh.near_misses)
-    assert resumed.effort["archive"] == first.effort["archive"] and "weighting" not in first.effort
+    hunt(*asked, runs=1, method="climb", ledger=tmp_path / "hunt.db")
+    resumed, fresh = (hunt(*asked, method="climb", ledger=ledger) for ledger in (tmp_path / "hunt.db", None))
+    assert resumed.refusers == fresh.refusers != ()
+    assert resumed.effort["climb"].sets_scored == fresh.effort["climb"].sets_scored
 
 
 @pytest.mark.parametrize(
@@ -135,7 +105,7 @@ def test_bad_questions_are_named(calsynth):
         hunt(hexagons := load_puzzle("hex43-v1"), range(7, 9), hexagons.targets[:1])
     assert "not a range" in calsynth("bound", "refusals", "--pieces", "50-60").stderr
     assert "--runs" in calsynth("bound", "refusals", "--runs", 0).stderr
-    assert "crossover" in calsynth("bound", "refusals", "--strategy", "genetic").stderr
+    assert "rigid" in calsynth("bound", "refusals", "--method", "genetic").stderr
 
 
 def test_a_time_limit_gives_unknown(calsynth):

@@ -1,6 +1,5 @@
 """The walks' own scorers agree with the kernel's tiler, which is held to brute force."""
 
-import random
 from dataclasses import replace
 
 import pytest
@@ -59,20 +58,19 @@ def test_the_annealers_energy(question):
 )
 def test_the_rigid_walks_energy(question):
     """It counts dominoes by matchings, where the tiler lays them one by one."""
-    generator, targets = random.Random(1), question.required + question.forbidden
+    targets = question.required + question.forbidden
     walk = RigidWalk(question, range(question.pieces, question.pieces + 3), Costs(weight=0.125), seed=1)
-    walk.weigh(weights := [generator.randint(1, 3) for _ in targets])
     energies = set()
     for _ in range(25):
         descent = walk.descend(NO_SET, 60, 5, 5)
-        for found in {descent.best, descent.last} - {NO_SET}:
+        for found in {descent.best, *descent.news[:1]} - {NO_SET}:
             pieces = walk.pieces(found)
             tiled = set(solved_targets(question.puzzle, pieces, targets))
             faults = [
                 place for place, target in enumerate(targets) if (target in tiled) != (target in question.required)
             ]
             assert list(found.faults) == faults
-            assert found.energy == sum(weights[place] / (8 if targets[place] in tiled else 1) for place in faults)
+            assert found.energy == sum(0.125 if targets[place] in tiled else 1 for place in faults)
             assert not any(set_problems(replace(question, pieces=found.pieces), pieces))
             energies.add(found.energy)
     assert len(energies) > 2

@@ -17,7 +17,6 @@ _KINDS_OF_METHOD = {
     **dict.fromkeys(METHODS.built_in, "a local search that uses no solver"),
     "census": "an exhaustive search that uses no solver",
     "record": "quoted from the census on record, and not searched for now",
-    "lns": "a local search in which a solver only lists the moves",
 }
 
 

@@ -21,7 +21,6 @@ from calsynth.synth.options import AUTO, Options
 from calsynth.synth.plugs import named_parts, own_option_names, parts_of, solver_methods
 
 _PARTS = ("method", "encoding", "backend", "solver", "mode")
-_PARTS_USED = {**dict.fromkeys((AUTO, *SOLVER_METHODS), _PARTS), "lns": ("method", "backend", "solver")}
 _DEFAULT_METHOD = "cegar"
 _FIELDS = {
     name: hint for name, hint in get_type_hints(Options).items() if name not in ("seed", "time_limit", "settings")
@@ -133,7 +132,7 @@ class ContestantFlags:
         known = {*_PARTS, *_FIELDS}
         for words in itertools.product(*axes.values()):
             chosen = dict(zip(axes, words, strict=True))
-            used = _PARTS_USED.get(chosen["method"], ("method",))
+            used = _PARTS if chosen["method"] in (AUTO, *SOLVER_METHODS) else ("method",)
             chosen = {name: word for name, word in chosen.items() if name not in _PARTS or name in (*used, *varied)}
             if chosen.get("backend") == "cpsat":
                 chosen.pop("solver", None)

@@ -11,8 +11,7 @@ from calsynth.cli.progress import live_progress
 from calsynth.jobs.runs import JobOptions
 from calsynth.model.errors import InputError, listing
 from calsynth.render.tables import table_lines
-from calsynth.studies.refusing import SETS_PER_RUN, Refusals, hunt_refusals
-from calsynth.synth.local.strategies import STRATEGIES
+from calsynth.studies.refusing import METHODS, SETS_PER_RUN, Refusals, hunt_refusals
 
 
 def refusals_command(
@@ -25,10 +24,7 @@ def refusals_command(
     ] = None,
     runs: Annotated[int, Option(metavar="N", help="How many runs, each with its own seed.")] = 3,
     effort: Annotated[int, Option(metavar="SETS", help="How many sets each run scores.")] = SETS_PER_RUN,
-    strategy: Annotated[
-        str | None,
-        Option(metavar="NAME", help=f"One of {', '.join(STRATEGIES)}.", show_default="the first three in turn"),
-    ] = None,
+    method: Annotated[str, Option(metavar="|".join(METHODS), help="The local search.")] = "climb",
 ) -> Exit:
     """Hunt for the sets that refuse the most dates, with any number of pieces."""
     puzzle = given.load()
@@ -39,7 +35,7 @@ def refusals_command(
     counts = range(low, high + 1)
     with live_progress() as progress:
         refusals = hunt_refusals(
-            puzzle, counts, forbidden, runs, jobs, sets_per_run=effort, strategy=strategy, progress=progress
+            puzzle, counts, forbidden, runs, jobs, sets_per_run=effort, method=method, progress=progress
         )
     output.report(refusals, *_lines(refusals))
     return exit_code(refusals.status, refusals.interrupted)
@@ -56,6 +52,6 @@ def _lines(refusals: Refusals) -> Iterator[str]:
         for number, each in enumerate(refusals.refusers + refusals.near_misses, 1)
     ]
     yield from table_lines(("set", "pieces", "refuses", "misses", "shapes"), rows) if rows else ()
-    for strategy, effort in refusals.effort.items():
-        yield f"{strategy}: {effort.sets_scored:,} sets scored in {effort.cpu_seconds:,.0f} CPU seconds."
+    for search, effort in refusals.effort.items():
+        yield f"{search}: {effort.sets_scored:,} sets scored in {effort.cpu_seconds:,.0f} CPU seconds."
     yield from filter(None, [refusals.note, not refusals.effort and "No run was finished."])

@@ -1,7 +1,6 @@
 """A random walk over sets of a few rigid pieces, filled up with dominoes and monominoes."""
 
 import math
-from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from calsynth import _native
@@ -10,7 +9,7 @@ from calsynth.kernel.boards import Mask, board_of, group_masks
 from calsynth.model.budget import UNLIMITED, Budget
 from calsynth.model.errors import InputError
 from calsynth.model.limits import MAX_CELLS
-from calsynth.model.puzzles import Puzzle
+from calsynth.model.puzzles import Puzzle, Target
 from calsynth.model.questions import Question
 from calsynth.model.shapes import Piece, Pieces
 
@@ -18,10 +17,11 @@ Rigid = tuple[Mask, ...]
 """The pieces of three cells or more, those with the fewest placements first. Equal shapes have equal masks."""
 
 REFUSAL_COSTS = Costs(weight=2, per_doubling=0.4, count_cap=64)
+"""A tiled forbidden target counts as two unsolved ones, and more with its layouts, which gives the walk a slope."""
 
-MOST_STEPS = 20_000
-"""A set that takes more to score is passed over."""
-
+# A set that takes more to score is passed over: it can be laid in so many ways that it refuses nothing.
+_MOST_STEPS = 20_000
+# Each rigid piece slows the scoring severalfold, and the calendar's records have no more than this.
 _MOST_RIGID = 7
 _UNSUITABLE = (
     f"rigid needs a square grid with a group of which one label stays open, "
@@ -44,7 +44,6 @@ NO_SET = RigidSet()
 
 class Descent(NamedTuple):
     best: RigidSet
-    last: RigidSet
     news: list[RigidSet]
     """The sets met that no earlier one of as many pieces matches, and the new ones that do everything."""
 
@@ -52,14 +51,12 @@ class Descent(NamedTuple):
 class RigidWalk:
     """Heeds a question's puzzle, targets and greatest size, and nothing else. Its sets have any of `counts` pieces."""
 
-    def __init__(
-        self, question: Question, counts: range, costs: Costs, seed: int, most_steps: int = MOST_STEPS
-    ) -> None:
+    def __init__(self, question: Question, counts: range, costs: Costs, seed: int) -> None:
         puzzle = question.puzzle
         self.question, self._counts, self._costs, self._board = question, counts, costs, board_of(puzzle)
         most_rigid = min(counts[-1], puzzle.area // counts[0] + 3, _MOST_RIGID)
         rules = _native.RigidRules(
-            puzzle.flip, puzzle.area, counts[0], counts[-1], most_rigid, question.sizes.stop - 1, most_steps
+            puzzle.flip, puzzle.area, counts[0], counts[-1], most_rigid, question.sizes.stop - 1, _MOST_STEPS
         )
         try:
             self._walk = _native.RigidWalk(self._board.native, group_masks(puzzle), rules, seed % 2**64)
@@ -70,31 +67,18 @@ class RigidWalk:
 
     def relabel(self, board: Puzzle) -> None:
         """Goes on with this relabelling of the puzzle."""
-        self.board, self._aim = board, self._costs.aim(self.question, board)
-        self._walk.aim(self._aim)
-
-    def weigh(self, weights: Sequence[float]) -> None:
-        """Goes on with a factor on each target's cost, in the order of `RigidSet.faults`."""
-        self._aim.target_weights = weights
-        self._walk.aim(self._aim)
+        self.board = board
+        self._walk.aim(self._costs.aim(self.question, board))
 
     def descend(self, start: RigidSet, moves: int, hot: float, cold: float, budget: Budget = UNLIMITED) -> Descent:
         """Cools from `start` or, if that is empty, from random pieces."""
         made = self._walk.descend(start.rigid, start.pieces, moves, hot, cold, budget.check)
         self.scored += made.scored
-        best, last, *news = (
+        best, *news = (
             RigidSet(tuple(each.rigid), each.pieces, each.energy, tuple(each.faults))
-            for each in (made.best, made.last, *made.news)
+            for each in (made.best, *made.news)
         )
-        return Descent(best, last, news)
-
-    def replaced(self, found: RigidSet, place: int, piece: Mask) -> RigidSet:
-        """A start with one rigid piece changed, and as nearly as many dominoes as may be. Empty if it is too large."""
-        puzzle, rigid = self.question.puzzle, (*found.rigid[:place], piece, *found.rigid[place + 1 :])
-        if (left := puzzle.area - sum(map(int.bit_count, rigid))) < 0:
-            return NO_SET
-        dominoes = min(_small_pieces(puzzle, found.pieces, found.rigid).count(_DOMINO), left // 2)
-        return RigidSet(rigid, min(max(len(rigid) + left - dominoes, self._counts[0]), self._counts[-1]))
+        return Descent(best, news)
 
     def pieces(self, found: RigidSet) -> Pieces:
         """The whole set."""
@@ -102,17 +86,10 @@ class RigidWalk:
         return (*map(self._board.piece, found.rigid), *small)
 
 
-class RigidScore(NamedTuple):
-    energy: float
-    unsolved: int
-    refused: int
-    """Bit i stands for the question's i-th forbidden target."""
-
-
 class RigidJudge:
     """Scores a set by its pieces of three cells or more. The area and the number of pieces fix the others."""
 
-    def __init__(self, question: Question, costs: Costs = REFUSAL_COSTS, most_steps: int = 100_000) -> None:
+    def __init__(self, question: Question, costs: Costs, most_steps: int) -> None:
         puzzle, self._question = question.puzzle, question
         self._small_area = puzzle.area - question.pieces
         aim = costs.aim(question, puzzle)
@@ -123,17 +100,19 @@ class RigidJudge:
         except ValueError as error:
             raise InputError(_UNSUITABLE) from error
 
-    def score(self, pieces: Iterable[Mask], limit: float = math.inf, budget: Budget = UNLIMITED) -> RigidScore | None:
-        """None if the energy is above `limit`, the work above `most_steps`, or no small pieces complete the set."""
-        rigid = [mask for mask in pieces if mask.bit_count() > 2]
+    def refused(self, rigid: Rigid, limit: float, budget: Budget = UNLIMITED) -> tuple[Target, ...] | None:
+        """The forbidden targets without a tiling.
+
+        None if the energy is above `limit`, the work above `most_steps`, or no small pieces complete the set.
+        """
+        question = self._question
         dominoes = self._small_area - sum(map(int.bit_count, rigid)) + len(rigid)
-        if not 0 <= dominoes <= self._question.pieces - len(rigid):
+        if not 0 <= dominoes <= question.pieces - len(rigid):
             return None
-        if (verdict := self._judge.score(rigid, dominoes, limit, budget.check)) is None:
+        if (faults := self._judge.faults(rigid, dominoes, limit, budget.check)) is None:
             return None
-        (energy, faults), required = verdict, len(self._question.required)
-        tiled = [1 << number - required for number in faults if number >= required]
-        return RigidScore(energy, len(faults) - len(tiled), (1 << len(self._question.forbidden)) - 1 - sum(tiled))
+        places = enumerate(question.forbidden, len(question.required))
+        return tuple(target for place, target in places if place not in faults)
 
     def small_pieces(self, rigid: Rigid) -> Pieces:
         return _small_pieces(self._question.puzzle, self._question.pieces, rigid)

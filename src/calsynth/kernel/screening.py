@@ -19,7 +19,7 @@ class Screen:
     """
 
     def __init__(self, puzzle: Puzzle, targets: Iterable[Target]) -> None:
-        self._board, self._flip = board_of(puzzle), puzzle.flip
+        self._board = board_of(puzzle)
         self._targets = list(dict.fromkeys(targets))
         opens = open_masks(puzzle, self._targets)
         self._screen = _native.Screen(self._board.tiling, opens, puzzle.flip)
@@ -29,13 +29,6 @@ class Screen:
         """The targets that the set cannot tile, or any `most` of them."""
         numbers = self._screen.missed(pieces, 0, len(self._targets) if most is None else most, budget.check)
         return [self._targets[number] for number in numbers]
-
-    def lowest(self, piece: Mask) -> Mask:
-        """The piece's lowest placement, which is the same for pieces of the same shape and for no others."""
-        return self._screen.lowest(piece)
-
-    def placements(self, piece: Mask) -> list[Mask]:
-        return self._board.placements(self._board.piece(piece), self._flip)
 
     def passes(self, shapes: Iterable[Piece], budget: Budget = UNLIMITED) -> bool:
         return self.misses(shapes, 0, budget) == 0

@@ -1,21 +1,26 @@
 """A long hunt for sets that refuse the forbidden targets, with any number of pieces in a range.
 
-It is cut into runs, each a shard with its own seed and strategy. It finds sets, and proves nothing about the rest.
+It is cut into runs, each a shard with its own seed. It finds sets, and proves nothing about the rest.
 """
 
+import os
 import random
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, ClassVar
 
 from calsynth.encodings.choices import check_choice
+from calsynth.jobs.ledger import Ledger
 from calsynth.jobs.runs import JobOptions, Run, run_shards
+from calsynth.kernel.completing import Completion
 from calsynth.kernel.rigid import REFUSAL_COSTS, RigidSet, RigidWalk
 from calsynth.model.answers import Answer, Provenance, Status
 from calsynth.model.budget import Budget
 from calsynth.model.collections import Collection
 from calsynth.model.errors import CalsynthError, InputError
+from calsynth.model.files import FilePath
 from calsynth.model.limits import MAX_GENERATOR_RUNS, check_limit, check_positive
 from calsynth.model.piece_text import parse_pieces
 from calsynth.model.progress import Progress, silent
@@ -27,13 +32,17 @@ from calsynth.model.results import Stored
 from calsynth.model.shapes import Pieces, canonical_set
 from calsynth.model.stopping import stoppable
 from calsynth.synth.certify import GRACE_SECONDS, certify_in_time
-from calsynth.synth.local.rigid import NAME
-from calsynth.synth.local.strategies import STRATEGIES
+from calsynth.synth.local import climb, rigid
 
+# Two to four minutes on a calendar: several times what either method takes to reach its best families of sets.
 SETS_PER_RUN = 5_000_000
-TAKING_TURNS = "archive", "tempering", "weighting"
-_SEARCH_VERSION = 1
+# On a small board a search soon knows every set, so its steps count even if they score none. Most score far more.
+_LEAST_SETS_PER_VISIT, _LEAST_SETS_PER_DESCENT = 20, 100
+# They are only leads, and each takes a moment to verify.
 _NEAR_MISSES = 10
+_SEARCH_VERSION = 2
+# The ledgers of version 1 still open. Its runs were of `rigid`, under one named strategy or under these in turn.
+_TURNS_OF_VERSION_1 = "archive", "tempering", "weighting"
 
 
 @dataclass(frozen=True)
@@ -66,7 +75,7 @@ class Refusals(Stored):
     refusers: tuple[Refuser, ...]
     """Those that solve every required target, and that no other matches in both pieces and refusals."""
     near_misses: tuple[Refuser, ...]
-    """Those that refuse every forbidden target, and miss the fewest required ones."""
+    """Those that refuse every forbidden target, and miss the fewest required ones. Only `rigid` meets them."""
     effort: Mapping[str, Effort]
     interrupted: bool = False
     note: str | None = None
@@ -98,34 +107,39 @@ def hunt_refusals(
     options: JobOptions,
     *,
     sets_per_run: int = SETS_PER_RUN,
-    strategy: str | None = None,
+    method: str = climb.NAME,
     progress: Progress = silent,
 ) -> Refusals:
-    """Makes the runs numbered from 0, but for those in the ledger. A time limit or Ctrl-C gives what is finished.
-
-    Without a `strategy`, those of `TAKING_TURNS` do.
-    """
+    """Makes the runs numbered from 0, but for those in the ledger. A time limit or Ctrl-C gives what is finished."""
     if not forbidden:
         raise InputError(f"{puzzle.name} has no impossible date; name the dates to refuse with --forbid")
-    if strategy is not None:
-        check_choice("strategy", strategy, tuple(STRATEGIES))
+    check_choice("method", method, tuple(METHODS))
+    if counts[-1] < 2:
+        raise InputError("the hunt needs sets of two pieces or more")
     check_positive(runs, "--runs")
     check_positive(sets_per_run, "--effort")
     check_limit(runs, MAX_GENERATOR_RUNS, "runs")
     required = tuple(target for target in puzzle.targets if target not in forbidden)
     question, budget = Question(puzzle, counts[-1], required=required, forbidden=forbidden), Budget(options.time_limit)
-    RigidWalk(question, counts, REFUSAL_COSTS, 0)  # An unsuitable board is refused before a ledger is made.
+    # An unsuitable board is refused before a ledger is made.
+    if method == rigid.NAME:
+        RigidWalk(question, counts, REFUSAL_COSTS, 0)
+    else:
+        climb.Climb(question, counts, 0, budget)
     identity = {"work": "refusals", "question": question_record(question), "fewest": counts[0], "sets": sets_per_run}
-    identity |= {"strategy": strategy} if strategy else {}
-    turns = (strategy,) if strategy else TAKING_TURNS
-    task = partial(_run, question, counts, sets_per_run, turns)
+    strategy = _stored_strategy(options.ledger)
+    identity |= strategy if method == climb.NAME else {"method": method}
+    task = partial(_run, method, question, counts, sets_per_run)
     run = run_shards(task, range(runs), identity, options, search=_SEARCH_VERSION, budget=budget, progress=progress)
+    turns: tuple[str, ...] = (method,)
+    if run.search == 1:
+        method, turns = rigid.NAME, tuple(strategy.values()) or _TURNS_OF_VERSION_1
     met = [_refuser(entry, puzzle) for shard in run.finished.values() for entry in shard.result["met"]]
     chosen, verified = best_refusers(question, met), []
     with stoppable() as stop:
         grace = Budget(budget.remaining + GRACE_SECONDS)
         for each in chosen:
-            if certify_in_time(each.claim(question).question, each.pieces, NAME, budget=grace).status != "found":
+            if certify_in_time(each.claim(question).question, each.pieces, method, budget=grace).status != "found":
                 raise CalsynthError(f"the verifier refuses a set from {each.found_by}: {_entry(each)['pieces']}")
             verified.append(each)
     left_out = len(chosen) - len(verified)
@@ -138,35 +152,56 @@ def hunt_refusals(
         dict(_efforts(run, turns)),
         run.interrupted or stop.interrupted,
         " ".join(note for note in notes if note) or None,
-        Provenance(method=NAME, options={"strategy": strategy, "sets_per_run": sets_per_run}),
+        Provenance(method=method, options={"sets_per_run": sets_per_run}),
     )
 
 
-def _run(
-    question: Question, counts: range, sets: int, turns: Sequence[str], number: int, budget: Budget
-) -> dict[str, Any]:
-    name = turns[number % len(turns)]
-    walk = RigidWalk(question, counts, REFUSAL_COSTS, number, STRATEGIES[name].most_steps)
-    required = len(question.required)
-    met: dict[tuple[int, tuple[int, ...]], RigidSet] = {}
-    # On a small board the walk soon knows every set, so a descent counts even if it scores none.
-    for descents, descent in enumerate(STRATEGIES[name].descents(walk, random.Random(number), budget)):
-        for found in (descent.best, *descent.news):
-            if found.rigid and (not found.faults or found.faults[0] >= required or found.faults[-1] < required):
-                met.setdefault((found.pieces, found.faults), found)
-        if max(walk.scored, 100 * descents) >= sets:
-            break
+def _run(method: str, question: Question, counts: range, sets: int, number: int, budget: Budget) -> dict[str, Any]:
+    scored, met = METHODS[method](question, counts, sets, number, budget)
     puzzle = question.puzzle
+    met = [replace(each, pieces=canonical_set(each.pieces, puzzle.grid, puzzle.flip)) for each in met]
+    return {"scored": scored, "met": list(map(_entry, best_refusers(question, met)))}
+
+
+def _climb(question: Question, counts: range, sets: int, seed: int, budget: Budget) -> tuple[int, list[Refuser]]:
+    search = climb.Climb(question, counts, seed, budget)
+    completer = search.completer
+    fewest: dict[tuple[Target, ...], Completion] = {}
+    for visits, met in enumerate(search.visits()):
+        for found, _ in met:
+            if found.refused not in fewest or found.pieces < fewest[found.refused].pieces:
+                fewest[found.refused] = found
+        if max(completer.sets_scored, _LEAST_SETS_PER_VISIT * visits) >= sets:
+            break
+    refusers = [Refuser(completer.pieces(found), (), found.refused, climb.NAME) for found in fewest.values()]
+    return completer.sets_scored, refusers
+
+
+def _rigid(question: Question, counts: range, sets: int, seed: int, budget: Budget) -> tuple[int, list[Refuser]]:
+    walk, required = RigidWalk(question, counts, REFUSAL_COSTS, seed), len(question.required)
+    met: dict[tuple[int, tuple[int, ...]], RigidSet] = {}
+    for descents, descent in enumerate(rigid.descents(walk, random.Random(seed), budget)):
+        for found in (descent.best, *descent.news):
+            solves_all = all(fault >= required for fault in found.faults)
+            refuses_all = all(fault < required for fault in found.faults)
+            if found.rigid and (solves_all or refuses_all):
+                met.setdefault((found.pieces, found.faults), found)
+        if max(walk.scored, _LEAST_SETS_PER_DESCENT * descents) >= sets:
+            break
     refusers = [
         Refuser(
-            canonical_set(walk.pieces(found), puzzle.grid, puzzle.flip),
+            walk.pieces(found),
             tuple(question.required[fault] for fault in found.faults if fault < required),
             tuple(target for place, target in enumerate(question.forbidden, required) if place not in found.faults),
-            f"{NAME} with {name}",
+            rigid.NAME,
         )
         for found in met.values()
     ]
-    return {"scored": walk.scored, "met": list(map(_entry, best_refusers(question, refusers)))}
+    return walk.scored, refusers
+
+
+METHODS = {climb.NAME: _climb, rigid.NAME: _rigid}
+"""Each makes one run, and gives the number of sets that it scored and the best of them."""
 
 
 def best_refusers(question: Question, met: Iterable[Refuser]) -> list[Refuser]:
@@ -183,11 +218,20 @@ def best_refusers(question: Question, met: Iterable[Refuser]) -> list[Refuser]:
     return kept + ([] if status_of(question, kept) == "found" else list(near.values())[:_NEAR_MISSES])
 
 
+def _stored_strategy(ledger: FilePath | None) -> dict[str, str]:
+    """A ledger that version 1 of the search began may name one of its strategies, as a part of its identity."""
+    if ledger is None or not os.path.isfile(ledger) or not os.path.getsize(ledger):
+        return {}
+    with closing(Ledger(ledger)) as opened:
+        return {"strategy": str(opened.identity["strategy"])} if "strategy" in opened.identity else {}
+
+
 def _efforts(run: Run, turns: Sequence[str]) -> Iterator[tuple[str, Effort]]:
-    for turn, strategy in enumerate(turns):
+    """Run N was made by the search at place N of `turns`, counted round and round."""
+    for turn, name in enumerate(turns):
         if own := [shard for number, shard in run.finished.items() if number % len(turns) == turn]:
             seconds = round(sum(shard.cpu_seconds for shard in own), 1)
-            yield strategy, Effort(len(own), sum(shard.result["scored"] for shard in own), seconds)
+            yield name, Effort(len(own), sum(shard.result["scored"] for shard in own), seconds)
 
 
 def _entry(refuser: Refuser) -> dict[str, Any]:

@@ -111,7 +111,7 @@ def _fresh_workers(options: Options) -> Iterator[None]:
 
 def _import_parts(options: Options) -> tuple[()]:
     own_option_names(named_parts(options))
-    if options.method in (AUTO, *SOLVER_METHODS, "lns") and options.backend in _SOLVER_MODULES:
+    if options.method in (AUTO, *SOLVER_METHODS) and options.backend in _SOLVER_MODULES:
         importlib.import_module(_SOLVER_MODULES[options.backend])
     return ()
 

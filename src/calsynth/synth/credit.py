@@ -27,8 +27,6 @@ def _options_read_by(method: str, options: Options, encoding: str) -> set[str]:
     own = set(own_option_names(parts_of(method, options))) if options.settings else set()
     if method not in METHODS.built_in:  # A plug-in is given all options, and may read any.
         return own.union(chosen_options(options))
-    if method == "lns":
-        return own | {"backend", "solver", "at_most_one"}
     if method not in SOLVER_METHODS:
         return own
     ignored = set()

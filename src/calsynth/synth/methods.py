@@ -61,11 +61,11 @@ METHODS = Registry[Search](
     "methods",
     {
         **dict.fromkeys(("cegar", "cuts"), "calsynth.synth.cegar.search:search"),
-        "lns": "calsynth.synth.lns.search:search",
         "anneal": "calsynth.synth.local.anneal:search",
         "census": "calsynth.synth.census.method:search",
         "complete": "calsynth.synth.census.completing:search",
         "rigid": "calsynth.synth.local.rigid:search",
+        "climb": "calsynth.synth.local.climb:search",
         **dict.fromkeys(("grow", "shrink", "merge"), "calsynth.synth.generators.restarts:search"),
     },
 )

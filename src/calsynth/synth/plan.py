@@ -20,11 +20,11 @@ AUTO_TURNS: dict[str, Turns] = {
     "fit": {"cegar": 4, "anneal": 2},
     "most targets": {"cuts": 1, "cegar": 2, "census": 4, "anneal": 7},
     # On a full calendar the solvers seldom get far with the rest, so they get little of the time.
-    "refuse with few pieces": {"cuts": 1, "cegar": 1, "anneal": 3, "lns": 2},
-    "refuse with many pieces": {"cuts": 1, "cegar": 1, "lns": 3, "rigid": 3, "anneal": 1},
+    "refuse with few pieces": {"cuts": 1, "cegar": 1, "anneal": 3, "climb": 3},
+    "refuse with many pieces": {"cuts": 1, "cegar": 1, "rigid": 3, "climb": 3, "anneal": 1},
     "range of tilings": {"cuts": 1, "cegar": 1, "anneal": 40},
     "move labels": {"cegar": 1, "anneal": 20},
-    "move labels to refuse with many pieces": {"cegar": 1, "rigid": 15, "anneal": 5},
+    "move labels to refuse with many pieces": {"cegar": 1, "rigid": 10, "climb": 5, "anneal": 5},
 }
 """What `auto` runs for each kind of question. Besides, the census goes first wherever it is sure to be quick."""
 

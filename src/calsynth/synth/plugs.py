@@ -33,7 +33,7 @@ def refiner_name(method: str, options: Options) -> str:
 def parts_of(method: str, options: Options) -> list[Part]:
     """The method itself and, if it uses a solver, the parts of its loop."""
     if method not in SOLVER_METHODS:
-        return [(METHODS, method), (BACKENDS, options.backend)] if method == "lns" else [(METHODS, method)]
+        return [(METHODS, method)]
     refiner = refiner_name(method, options)
     encoding = "catalogue" if options.encoding == AUTO else options.encoding  # It alone has options of its own.
     return [(METHODS, method), (ENCODINGS, encoding), (REFINERS, refiner), (BACKENDS, options.backend)]

@@ -1,0 +1,137 @@
+"""The sets whose two largest pieces are a given pair. native/climb/completer.hpp explains how they are listed."""
+
+import math
+from collections.abc import Callable, Iterable
+from functools import lru_cache
+from typing import NamedTuple
+
+from calsynth import _native
+from calsynth.kernel.boards import Mask, board_of, open_masks
+from calsynth.model.budget import UNLIMITED, Budget
+from calsynth.model.puzzles import Puzzle, Target
+from calsynth.model.questions import Question
+from calsynth.model.shapes import Piece, Pieces
+
+Shapes = tuple[Mask, ...]
+"""Each is given as its lowest placement, so equal shapes have equal masks. The first two are the *pair*."""
+
+# A list of changes takes about 10 kB, and a climb keeps returning to some hundreds of shapes.
+_SHAPES_REMEMBERED = 1 << 12
+# Rules are slow, and each of those shapes has about a hundred changes.
+_VERDICTS_REMEMBERED = 1 << 18
+
+
+class Costs(NamedTuple):
+    """A set's energy is one for each forbidden target that it tiles, plus these."""
+
+    per_piece: float
+    per_excess: float
+    per_doubling: float
+    """For each forbidden target that it tiles, times the binary logarithm of the pair's layouts that allow that."""
+
+
+class Completion(NamedTuple):
+    """A set that solves every required target."""
+
+    shapes: Shapes
+    """The pair and the other pieces of three cells or more, from large to small. The rest have one or two cells."""
+    pieces: int
+    excess: int
+    """How many pieces, monominoes and tiny pieces it has more than the rules allow."""
+    refused: tuple[Target, ...]
+    energy: float
+
+
+class Completer:
+    """Heeds a question's targets and its built-in rules for pieces. No set has fewer pieces than `counts` allows."""
+
+    def __init__(self, question: Question, counts: range, costs: Costs) -> None:
+        puzzle = question.puzzle
+        self._question, self._board = question, board_of(puzzle)
+        cell = puzzle.cells[0]
+        self._monomino, self._domino = Piece((cell,)), Piece((cell, next(iter(puzzle.grid.neighbours(cell)))))
+        copies = 1 if question.distinct else puzzle.area
+        rules = _native.SetRules(
+            flip=puzzle.flip,
+            distinct=question.distinct,
+            area=puzzle.area,
+            fewest_pieces=counts[0],
+            most_pieces=counts[-1],
+            most_monominoes=copies if _obeys(question, self._monomino) else 0,
+            most_dominoes=copies if _obeys(question, self._domino) else 0,
+            tiny_size=question.tiny_size,
+            most_tiny=puzzle.area if question.max_tiny is None else min(question.max_tiny, puzzle.area),
+        )
+        has_rules = question.piece_rules or question.min_size > 1 or question.max_size
+        # It holds no reference to `self`, since the garbage collector cannot see a cycle through the native object.
+        self._allows = _shape_rule(question) if has_rules else None
+        self._native = _native.make_completer(self._board.native, rules, _native.ClimbCosts(*costs), self._allows)
+        self.changed = lru_cache(_SHAPES_REMEMBERED)(self._changed)
+        self.aim(puzzle)
+
+    def aim(self, board: Puzzle) -> None:
+        """Goes on with this relabelling of the puzzle."""
+        self.board = board
+        self._native.aim(open_masks(board, self._question.required), open_masks(board, self._question.forbidden))
+
+    def count_layouts(self, first: Mask, second: Mask, budget: Budget = UNLIMITED) -> int:
+        """In how many ways the two pieces lie on the board together; or zero, if they miss a required target."""
+        return self._native.count_layouts(first, second, budget.check)
+
+    def complete(
+        self, shapes: Shapes, steps: int, limit: float = math.inf, budget: Budget = UNLIMITED
+    ) -> list[Completion]:
+        """Keeps the pair, and each further shape with which the required targets can still be solved. Then it tries
+        every way to add shapes no larger than the pair's, for about so many steps of roughly a nanosecond.
+
+        It gives the sets that refuse every forbidden target; those with the fewest pieces yet for what they refuse;
+        and for each pattern of refusals ever better ones with an energy below `limit`, even if they have an excess.
+        """
+        question, forbidden = self._question, self._question.forbidden
+        if shapes[1].bit_count() < question.min_size or (question.distinct and shapes[0] == shapes[1]):
+            return []
+        return [
+            Completion(
+                largest_first(each.shapes),
+                each.pieces,
+                each.excess,
+                tuple(forbidden[place] for place in each.refused),
+                each.energy,
+            )
+            for each in self._native.complete(shapes, limit, steps, budget.check)
+        ]
+
+    def pieces(self, found: Completion) -> Pieces:
+        """The whole set."""
+        small = found.pieces - len(found.shapes)
+        dominoes = self._question.puzzle.area - sum(map(int.bit_count, found.shapes)) - small
+        shapes = map(self._board.piece, found.shapes)
+        return (*shapes, *[self._domino] * dominoes, *[self._monomino] * (small - dominoes))
+
+    @property
+    def sets_scored(self) -> int:
+        """Most of them only on a few targets."""
+        return self._native.sets_scored
+
+    @property
+    def steps_taken(self) -> int:
+        return self._native.steps_taken
+
+    def _changed(self, shape: Mask) -> list[Mask]:
+        """The shapes with one cell more, less or elsewhere that are allowed, or too small and so may yet grow."""
+        question, allows = self._question, self._allows
+        shapes = _native.changed_shapes(self._board.native, shape, question.puzzle.flip)
+        return [each for each in shapes if each.bit_count() < question.min_size or not allows or allows(each)]
+
+
+def _shape_rule(question: Question) -> Callable[[Mask], bool]:
+    board = board_of(question.puzzle)
+    return lru_cache(_VERDICTS_REMEMBERED)(lambda shape: _obeys(question, board.piece(shape)))
+
+
+def _obeys(question: Question, piece: Piece) -> bool:
+    return question.min_size <= piece.size <= (question.max_size or piece.size) and not question.broken_by(piece)
+
+
+def largest_first(shapes: Iterable[Mask]) -> Shapes:
+    return tuple(sorted(shapes, key=lambda shape: (shape.bit_count(), shape), reverse=True))

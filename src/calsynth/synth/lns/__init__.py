@@ -1,1 +1,0 @@
-"""Large-neighbourhood search, with a SAT solver as its engine."""
