@@ -5,10 +5,9 @@ import random
 import pytest
 from plain_tilings import GRIDS, GROUPS, cut, plain_counts
 
-from calsynth import load_puzzle, load_set
 from calsynth.kernel.boards import board_of
 from calsynth.kernel.screening import Screen
-from calsynth.model.shapes import Piece, canonical
+from calsynth.model.shapes import Piece
 from calsynth.testing.brute_force import random_puzzle
 
 
