@@ -9,7 +9,7 @@ from typing import NamedTuple
 from calsynth.model.answers import Evidence, Provenance
 from calsynth.model.budget import UNLIMITED, Budget
 from calsynth.model.collections import Collection
-from calsynth.model.errors import InputError
+from calsynth.model.errors import InputError, counted
 from calsynth.model.library import INSTANCES
 from calsynth.model.piece_text import parse_piece
 from calsynth.model.questions import Question
@@ -112,10 +112,10 @@ def no_more(question: Question, listings: Sequence[Listing], answers: int) -> Ev
             used.append(each)
     if sizes or not used:
         return None
+    listed, paths = sum(len(each.drawings) for each in used), " and ".join(str(each.path) for each in used)
     detail = (
-        f"quoted from a record, not run now: {answers:,} of the {sum(len(each.drawings) for each in used):,} sets of a "
-        f"complete census answer the question. To check it, give `calsynth verify` "
-        + " and ".join(str(each.path) for each in used)
+        f"quoted from a record, not run now: a complete census has {counted(listed, 'set')}, and the question's rules "
+        f"leave {answers:,}. To check the census, run calsynth verify on {paths}"
     )
     return Evidence("exhaustive search", question.describe(), detail)
 
