@@ -1,4 +1,4 @@
-"""Runs local searches side by side, each alone in this process, and prints the best value and when it was reached.
+"""Runs local searches side by side, each alone in this process, and prints the most dates refused, and how soon.
 
 python benchmarks/local_search.py [--seconds 4] [--seeds 2] [--methods anneal climb] [QUESTION ...]
 """
@@ -30,31 +30,27 @@ QUESTIONS = {
     "9 without monominoes": refusing("dragonfjord", 9, min_size=2),
     "13, two labels move": refusing("dragonfjord", 13, relabel=True, max_moved=2),
     "10, labels move": refusing("dragonfjord", 10, relabel=True),
-    "jarringwords 10": refusing("jarringwords", 10),
     "weekday 12": refusing("weekday", 12),
     "hex43-v1 10": refusing("hex43-v1", 10),
     "m10-d25-w6 9": refusing("m10-d25-w6", 9),
     "m8-d21-w6-s2 7": refusing("m8-d21-w6-s2", 7),
-    "most dates 5": Question(load_puzzle(), 5, maximize=True),
-    "most dates 4": Question(load_puzzle(), 4, maximize=True),
-    "most dates m8-d21-w6-s2 4": Question(load_puzzle("m8-d21-w6-s2"), 4, maximize=True),
 }
 
 
 def best_value(method, question, seed, seconds):
     """The value of the best set that does all that is hard, and the CPU seconds up to it."""
     started, best, reached_at = time.process_time(), None, 0
-    method, _, strategy = method.partition(":")
-    options = Options(seed=seed, settings={"strategy": strategy} if strategy else {})
+    # The budget is on the wall clock, and only ends a method that has stopped reporting.
+    options, budget = Options(seed=seed), Budget(10 * seconds)
     with suppress(OutOfTime):
-        for finding in run_method(method, question, options, budget := Budget(10 * seconds)):
+        for finding in run_method(method, question, options, budget):
             if time.process_time() - started > seconds:
                 break
             if finding.pieces:
                 made = finding.score or score(question, finding.pieces, finding.relabelled, budget)
                 if not made.faults(question) and (best is None or made.value(question) > best):
                     best, reached_at = made.value(question), time.process_time() - started
-                if best == len(question.forbidden or question.required):
+                if best == len(question.forbidden):
                     break
     return "no set" if best is None else f"{best} ({reached_at:.1f} s)"
 
@@ -62,7 +58,7 @@ def best_value(method, question, seed, seconds):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("questions", nargs="*", default=list(QUESTIONS))
-    parser.add_argument("--methods", nargs="+", default=["anneal", "climb"])
+    parser.add_argument("--methods", nargs="+", default=["anneal", "climb", "rigid"])
     parser.add_argument("--seconds", type=float, default=4)
     parser.add_argument("--seeds", type=int, default=2)
     flags = parser.parse_args()

@@ -1,6 +1,6 @@
 """CPU seconds until a climb from nothing, with 7 to 20 pieces, meets a set that refuses so many dates.
 
-    python benchmarks/refusal_times.py [--no-flip] [--refused 5] [--pieces 11] [--seconds 120] SEED ...
+python benchmarks/refusal_times.py [--no-flip] [--refused 5] [--pieces 11] [--seconds 120] SEED ...
 """
 
 import argparse

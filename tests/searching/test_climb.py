@@ -88,7 +88,9 @@ def test_each_pair_gives_its_best_set_for_each_pattern(board, pieces):
 @pytest.mark.parametrize("board", BOARDS)
 def test_the_pairs_give_just_the_sets_that_answer(board, rules):
     puzzle = BOARDS[board]
-    question = Question(puzzle, 4, required=puzzle.targets[:2], forbidden=puzzle.targets[-1:], **rules)
+    splits = itertools.permutations(puzzle.targets[:6], 2)
+    questions = (Question(puzzle, 4, required=[one], forbidden=[other], **rules) for one, other in splits)
+    question = next(filter(answering_sets, questions))
     loose = Question(puzzle, 4, max_size=question.max_size)
     completer, met = Completer(question, range(4, 5), COSTS), set()
     for pair in {masks(puzzle, each)[:2] for each in targets_by_set(loose)}:

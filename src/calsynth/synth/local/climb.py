@@ -54,7 +54,7 @@ _PATIENCE, _ARCHIVE_SHARE = 8, 3
 _EFFORT_RISE, _EFFORT_FALL, _MOST_EFFORT = 1.5, 0.8, 100.0
 # Python's part of a visit, in the kernel's steps; and the steps in about half a second.
 _STEPS_PER_VISIT, _STEPS_PER_TURN = 500_000, 400_000_000
-# After about ten minutes the archive has settled, and takes some 300 MB. Then the climb starts again with nothing.
+# Bounds the memory. That many completions take a quarter of an hour, by when the archive has long settled.
 _MOST_TRIED = 3_000_000
 
 
