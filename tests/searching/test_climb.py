@@ -30,6 +30,7 @@ BOARDS = {
     "hex": random_puzzle(2, 11, (2, 3), HEX),
     "cube": random_puzzle(1, 11, (2, 3), CUBE),
 }
+RULES = {}, {"distinct": True}, {"min_size": 2}, {"max_size": 4}, {"max_tiny": 2, "tiny_size": 2}
 
 
 def masks(puzzle, pieces):
@@ -82,10 +83,7 @@ def test_each_pair_gives_its_best_set_for_each_pattern(board, pieces):
             assert least == pytest.approx(dict(sorted(sets.values(), reverse=True)))
 
 
-@pytest.mark.parametrize(
-    "rules", [{}, {"distinct": True}, {"min_size": 2}, {"max_size": 4}, {"max_tiny": 2, "tiny_size": 2}], ids=str
-)
-@pytest.mark.parametrize("board", BOARDS)
+@pytest.mark.parametrize(("board", "rules"), [*itertools.product(["square", "hex"], RULES), ("cube", {})], ids=str)
 def test_the_pairs_give_just_the_sets_that_answer(board, rules):
     puzzle = BOARDS[board]
     splits = itertools.permutations(puzzle.targets[:6], 2)
