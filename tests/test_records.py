@@ -47,7 +47,7 @@ def verified(name, flip=True):
 @pytest.mark.parametrize(
     ("name", "pieces", "dates", "method"),
     [
-        ("seven-pieces", 7, 366, "cegar"),
+        ("seven-pieces", 7, 366, "cuts"),
         ("six-pieces", 6, 366, "complete"),
     ],
 )

@@ -28,10 +28,10 @@ def test_seven_pieces_by_cuts(backend):
     assert answer.stats.keys() >= {"round", "dates", "variables", "clauses", "encoding_seconds", "solving_seconds"}
 
 
-@pytest.mark.parametrize(("name", "pieces"), [("seven-pieces.json", 7), ("encodings/six-by-cegar.json", 6)])
+@pytest.mark.parametrize(("name", "pieces"), [("seven-pieces.json", 7), ("encodings/six-by-cuts.json", 6)])
 def test_the_stored_answers(name, pieces):
     answer = load_answer(RESULTS / name)
-    assert (answer.question, answer.found_by) == (Question(CALENDAR, pieces), "cegar")
+    assert (answer.question, answer.found_by) == (Question(CALENDAR, pieces), "cuts")
     assert verify_set(answer).valid
 
 

@@ -217,11 +217,8 @@ def test_names_stay_text(tmp_path):
     assert "_$\\frac$ &lt;b&gt;: 2" in (tmp_path / "p.svg").read_text()
 
 
-@pytest.mark.parametrize(
-    "path", [*sorted(RECORDS.glob("post-*.json")), RECORDS / "all-dates.json"], ids=lambda p: p.stem
-)
-def test_each_set_in_a_stored_table_answers_its_question(path):
-    record = json.loads(path.read_text("utf-8"))
+def test_each_set_in_the_stored_table_answers_its_question():
+    record = json.loads((RECORDS / "post-table.json").read_text("utf-8"))
     questions = {name: question_from_record(question) for name, question in record["questions"].items()}
     found = {(row["question"], row["pieces"]) for row in record["rows"] if row["status"] == "found"}
     assert found and not record["missing"]
