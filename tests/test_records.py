@@ -68,9 +68,9 @@ def test_a_census_is_whole(name, pieces, sets):
     assert verdict.valid and f"{len(again)} of {len(census.shards):,} shards" in verdict.checked[-1]
 
 
-def seven_piece_census(largest, sets):
+def seven_piece_census(name, largest, sets):
     """The record, once its headline is checked and its quickest shards with a set have run again."""
-    census = load_census(RESULTS / "census/seven-pieces-{}-{}.json.xz".format(*largest))
+    census = load_census(RESULTS / f"census/seven-pieces-{name}.json.xz")
     assert (census.question, census.largest, len(census.sets)) == (Question(SHOP, 7), largest, sets)
     assert census.status == "found" and not any(headline_problems(census))
     quick = sorted((shard.milliseconds, number) for number, shard in census.shards.items() if shard.sets)[:3]
@@ -81,7 +81,7 @@ def seven_piece_census(largest, sets):
 
 
 def test_the_seven_piece_census_holds_every_split_of_the_six():
-    census = seven_piece_census((14, 22), 19_812)
+    census = seven_piece_census("14-22", (14, 22), 19_812)
     six, splits = load_answer(RESULTS / "six-pieces.json").pieces, set()
     for piece, size in itertools.product(six, (1, 2)):
         for part in itertools.combinations(piece.cells, size):
@@ -92,13 +92,19 @@ def test_the_seven_piece_census_holds_every_split_of_the_six():
 
 
 def test_the_seven_piece_census_of_small_pieces():
-    census = seven_piece_census((6, 8), 110_260)
+    census = seven_piece_census("6-8", (6, 8), 110_260)
     assert Counter(pieces[0].size for pieces in census.sets) == {7: 28_522, 8: 81_738}
     # There are 35 free hexominoes and 108 heptominoes (OEIS A000105), and each fits on every date.
     leaders = Counter()
     for number, shard in census.shards.items():
         leaders[number // NUMBERS_PER_SIZE] += shard.leaders
     assert [leaders[6], leaders[7]] == [35, 108]
+
+
+def test_the_seven_piece_census_of_thirteen_cells_is_whole():
+    census = load_census(RESULTS / "census/seven-pieces-13.json.xz")
+    assert (census.question, census.largest, census.status) == (Question(SHOP, 7), (13, 13), "found")
+    assert (len(census.sets), len(census.shards)) == (29_246, 200) and not any(headline_problems(census))
 
 
 def test_the_extremes_of_a_census():
