@@ -88,7 +88,8 @@ def build_app(arguments: Sequence[str]) -> TyperGroup:
         name: TyperGroup(name=name, help=text, short_help=text, no_args_is_help=True, **_SETTINGS)
         for name, text in GROUPS.items()
     }
-    for name in [name for name in COMMANDS if name.split()[0] in arguments[:1]] or COMMANDS:
+    named = [name for name in COMMANDS if name.split()[0] in arguments[:1]]
+    for name in named or COMMANDS:
         group, _, word = name.rpartition(" ")
         function = pkgutil.resolve_name(f"calsynth.cli.{COMMANDS[name]}")
         groups.get(group, app).add_command(Command(word, function, **_SETTINGS))

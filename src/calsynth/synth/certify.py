@@ -33,7 +33,7 @@ class Score(NamedTuple):
     """How many of the solved targets have too few or too many tilings."""
 
     def faults(self, question: Question) -> int:
-        """How many hard targets are missed."""
+        """How many hard targets are missed. A target is hard unless the objective counts it."""
         unsolved = 0 if question.objective == "solved" else len(question.required) - self.solved + self.outside
         return unsolved + (0 if question.objective == "refused" else len(question.forbidden) - self.refused)
 
@@ -66,8 +66,9 @@ def certify(
 
     If time runs out or Ctrl-C comes, the set is kept as `unknown`, with the tilings verified so far and a note.
     """
-    check, budget = SetCheck(question, pieces, relabelled, found_by), Budget(budget.remaining + GRACE_SECONDS)
-    answer = None
+    check = SetCheck(question, pieces, relabelled, found_by)
+    budget = Budget(budget.remaining + GRACE_SECONDS)
+    answer = None  # It stays None if `stoppable` ends the block before the verdict.
     with stoppable() as stop:
         answer = check.answer(budget)
         if answer.status == "found":
@@ -137,7 +138,7 @@ class SetCheck:
         """`found` if the set does all that is hard in the question and the verifier agrees; otherwise `unknown`."""
         question = self._question
         for problem in rule_problems(self._bare):
-            raise self._refusal(problem)
+            raise self._verifier_error(problem)
         self.tile(question.required + question.forbidden, budget)
         claim = self.claim()
         outside = _outside_range(question, claim.pieces, budget)
@@ -147,7 +148,7 @@ class SetCheck:
             return replace(claim, rejected=self._among(self._untiled, question.forbidden), value=None, note=note)
         claim = self.kernel_claim()
         for problem in verify_answer(claim, budget, self.verifier).problems:
-            raise self._refusal(problem)
+            raise self._verifier_error(problem)
         return replace(claim, status="found")
 
     def tile(self, targets: Sequence[Target], budget: Budget) -> None:
@@ -159,7 +160,7 @@ class SetCheck:
             for target, tiling in tilings.items():
                 budget.check()
                 if problem := self.verifier.read(target, tiling):
-                    raise self._refusal(f"{target}: {problem}")
+                    raise self._verifier_error(f"{target}: {problem}")
 
     def claim(self) -> Answer:
         """The set, with all that the verifier has established so far."""
@@ -209,5 +210,5 @@ class SetCheck:
     def _among(self, chosen: set[Target], targets: Sequence[Target] | None = None) -> tuple[Target, ...]:
         return tuple(filter(chosen.__contains__, self._puzzle.all_targets if targets is None else targets))
 
-    def _refusal(self, problem: str) -> CalsynthError:
+    def _verifier_error(self, problem: str) -> CalsynthError:
         return CalsynthError(f"the verifier refuses the set from {self._bare.found_by or 'the kernel'}: {problem}")

@@ -21,7 +21,7 @@ from calsynth.synth.plugs import check_parts
 from calsynth.synth.scheduler import Report
 from calsynth.synth.standings import Standings, known_none
 
-# Up to here, a search is as quick as quoting the record.
+# Up to this many pieces, a search is as quick as quoting a stored census.
 _MOST_PIECES_SEARCHED = 2
 
 
@@ -44,6 +44,7 @@ def synthesize(
         return replace(answer, seconds=budget.elapsed)
 
     standings, tracer = Standings(question, options, budget), _Tracer(question, budget)
+    # The search itself is `scheduler.run_methods`. Besides reports, it gives a dead job's error, and None when quiet.
     reports = quote_then_search(question, options, budget, every_round=trace is not None)
     with stoppable() as stop, contextlib.closing(reports):
         for report in reports:
@@ -56,12 +57,13 @@ def synthesize(
             progress(standings.figures())
             if standings.settled:
                 break
+    # The verifier runs here. After Ctrl-C it has only `certify.GRACE_SECONDS`.
     answer = standings.answer(Budget(0) if stop.interrupted else budget)
     return replace(answer, seconds=budget.elapsed, interrupted=stop.interrupted or answer.interrupted)
 
 
 def _without_search(question: Question, options: Options) -> Answer | None:
-    """A `none` by counting cells or, where a search would be long and nobody asked to see one, from the record."""
+    """A `none` by counting cells or, if a search would be long and nobody asked to see one, from a stored census."""
     if evidence := rules_argument(question):
         return known_none(question, options, evidence, "argument")
     may_quote = is_left_to_us(options) and question.pieces > _MOST_PIECES_SEARCHED

@@ -1,4 +1,8 @@
-"""Which methods run for a question, and in which processes."""
+"""Which methods run for a question, and in which processes.
+
+Methods that share a process take turns; each says when it has done a turn's work. The fallback is the local searches,
+which run beside the methods that were asked for: they can find a set, but cannot prove that there is none.
+"""
 
 import math
 import random
@@ -28,7 +32,7 @@ AUTO_TURNS: dict[str, Turns] = {
 }
 """What `auto` runs for each kind of question. Besides, the census goes first wherever it is sure to be quick."""
 
-# Refusers with pieces this small are mostly dominoes and monominoes, which `rigid` counts instead of placing them.
+# Below this mean size, a set that refuses dates is mostly dominoes and monominoes, which `rigid` counts, not places.
 _SMALL_MEAN_SIZE = 5
 # A method that was named gets at least as much of a shared process as the solvers do under `auto`.
 _TURNS_OF_A_NAMED_METHOD = 5
@@ -104,6 +108,7 @@ def _fallback(question: Question, options: Options) -> Turns:
 
 
 def _without_fallback(asked: Turns, options: Options, cores: int) -> list[Job]:
+    """A named local search runs on each core, with its own seed. Other methods get a process each, if cores allow."""
     if options.method not in (AUTO, *SOLVER_METHODS, *SEEDLESS_METHODS):
         return [_job(asked, options, number) for number in range(cores)]
     if cores < len(asked):

@@ -56,6 +56,7 @@ def run_methods(
 
 
 def _run_job(job: Job, question: Question, budget: Budget, every_round: bool) -> Iterator[Report]:
+    """Each method is a generator. When its turns are used, it goes to the back of the queue and later resumes."""
     waiting = deque((name, _findings(name, question, job.options, budget)) for name in job.turns)
     while waiting:
         name, findings = waiting.popleft()

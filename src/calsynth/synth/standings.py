@@ -43,6 +43,7 @@ class Standings:
 
     @property
     def settled(self) -> bool:
+        """Whether the search can stop. So far a set has only been scored; `answer` verifies it."""
         return bool(self._refutation) or (self._has_answer and self._reaches_bound)
 
     @property
@@ -65,9 +66,10 @@ class Standings:
             self._take_set(report, finding.score)
         if not finding.evidence:
             return
+        # Evidence proves the bound that comes with it or, without one, that there is no set.
         if finding.upper_bound is not None:
             self._take_bound(report, finding.upper_bound)
-        elif question.objective == "solved" and self._has_any_set(source):
+        elif question.objective == "solved" and self._ensure_a_set(source):
             self._take_bound(report, 0)  # No set solves a target, so every set is optimal.
         else:
             self._refutation = report
@@ -80,8 +82,8 @@ class Standings:
         if self._upper_bound is not None and bound < self._upper_bound:
             self._bound, self._upper_bound = report, bound
 
-    def _has_any_set(self, source: Source) -> bool:
-        """A formula need not describe the sets that solve nothing, so one is constructed."""
+    def _ensure_a_set(self, source: Source) -> bool:
+        """A formula need not describe the sets that solve nothing, so one is constructed. Says if there is a set."""
         if pieces := any_set(self._question, self._budget):
             self._take_set(Report(source, Finding("construction", pieces)), Score(0, 0))
         return bool(self._best)
@@ -109,8 +111,8 @@ class Standings:
             none = Answer(self._question, "none", evidence=finding.evidence, refuted=finding.refuted)
             return self._credited(none, self._refutation)
         notes = [answer.note]
-        is_open = answer.status != "found" or answer.value != self._upper_bound
-        if is_open and not answer.unverified:
+        is_unsettled = answer.status != "found" or answer.value != self._upper_bound
+        if is_unsettled and not answer.unverified:
             notes += dict.fromkeys(account.note for account in self._accounts.values())
         answer = replace(
             answer,

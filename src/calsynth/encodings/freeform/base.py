@@ -29,8 +29,8 @@ _canonical = lru_cache(1 << 12)(canonical)
 class FreeForm(Encoding):
     """The base of an encoding that invents shapes, cell by cell.
 
-    A subclass calls `draw_pieces` and `fix_area` in `design`, and writes `solves` with `has`, `motions` and `cover`. It
-    inherits decoding, every rule for pieces, guidance and cuts.
+    In `design` a subclass calls `draw_pieces` and, unless its own clauses imply the total area, `fix_area`. It writes
+    `solves` with `has`, `motions` and `cover`, and inherits decoding, every rule for pieces, guidance and cuts.
     """
 
     default_connectivity = "layers"
@@ -62,7 +62,7 @@ class FreeForm(Encoding):
         ]
         self._recogniser = cuts.Recogniser(builder, self._drawings[self.free.start :])
         self._larger: dict[int, list[int]] = {}
-        self._begun: dict[int, Literals] = {}
+        self._begun: dict[int, Literals] = {}  # For each free piece and cell: it holds that cell or an earlier one.
         self._write_rules(self.choices.connectivity or self.default_connectivity)
         return [literal for has in self.has for literal in has.values()]
 
@@ -119,7 +119,7 @@ class FreeForm(Encoding):
 
     def repair(self, model: Model) -> bool:
         builder, question, grid, before = self.builder, self.question, self.question.puzzle.grid, self.builder.clauses
-        for index in self.free if self._fences else ():
+        for index in self.free if self._connects_by_cuts else ():
             for part, other in itertools.permutations(components(self._drawings[index].cells(model), grid), 2):
                 for alike in self.free:
                     connectivity.cut(builder, grid, self.has[alike], part, other[0])
@@ -137,8 +137,8 @@ class FreeForm(Encoding):
         """A lazy formula leaves holes and pieces alike to `repair`."""
         builder, question, sizes = self.builder, self.question, self.question.sizes
         self._reach = connectivity.distance if connected_by == "distance" else connectivity.layers
-        self._fences = connected_by == "cuts"
-        if self._fences and not self.lazy:
+        self._connects_by_cuts = connected_by == "cuts"
+        if self._connects_by_cuts and not self.lazy:
             raise InputError("--connectivity cuts adds clauses during the search, so it gives no whole formula")
         for index, piece in enumerate(self._drawings):
             if index in self.free:
@@ -146,7 +146,7 @@ class FreeForm(Encoding):
                 for edge in piece.edges:
                     builder.clause([piece.has[cell] for cell in edge])
                 begins, self._begun[index] = connectivity.first_cell(builder, piece.has)
-                if not self._fences:
+                if not self._connects_by_cuts:
                     self._reach(builder, piece.grid, piece.has, begins, sizes.stop - 2)
                 for rule in question.rules:
                     if rule.has_clauses:

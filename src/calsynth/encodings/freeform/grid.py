@@ -4,12 +4,13 @@
     put[t, i, m]      on target t, it makes the motion m
     covers[t, i, c]   it then covers the cell c of the board
 
-    Σ has = area, and the pieces are in order of size
+    Σ has = area and, to break symmetry, the free pieces are in order of size, smallest first
     exactly one put[t, i, ·]
     put[t, i, m] → (has[i, c] ↔ covers[t, i, m(c)]), where what lies off the grid or the region is false
     exactly one covers[t, ·, c]
 
-From version 2 a piece touches the first row and column of its grid, which leaves it far fewer motions.
+If pieces need only fit, Σ has ≤ area, and a cell has at most one piece. From version 2, breaking symmetry also makes a
+piece touch the first row and column of its grid, which leaves it far fewer motions.
 """
 
 import itertools
@@ -27,8 +28,8 @@ class Grid(FreeForm):
     def design(self) -> Sequence[int]:
         box, ordered = bounding_box(self.question.puzzle.cells), self.choices.symmetry_breaking
         if self.choices.version == 1:
-            return self._first_design(self.draw_pieces(box), ordered)
-        design = self.draw_pieces(None if ordered else box)
+            return self._design_of_version_1(self.draw_pieces(box), ordered)
+        design = self.draw_pieces(None if ordered else box)  # None is the same box, with the pieces in its corner.
         self.fix_area()
         for index, following in itertools.pairwise(self.free if ordered else ()):
             for mine, theirs in zip(self.larger(index), self.larger(following), strict=True):
@@ -54,8 +55,8 @@ class Grid(FreeForm):
         for cell in region:
             self.cover([covered[cell] for covered in covers], unless)
 
-    def _first_design(self, design: list[int], ordered: bool) -> list[int]:
-        """Version 1, on which stored proofs and exports rest."""
+    def _design_of_version_1(self, design: list[int], ordered: bool) -> list[int]:
+        """Stored proofs and exports rest on these clauses."""
         area = self.question.puzzle.area
         self.builder.count(design, 0 if self.question.fit else area, area)
         for index, following in itertools.pairwise(self.free if ordered else ()):

@@ -1,18 +1,20 @@
 """`motions`: cut up one reference target, and move each piece rigidly to solve each of the others.
 
     has[i, c]             on the reference, piece i holds the cell c
-    move[t, i, s, m]      on target t, stage s of its motion is m: first a turn, then a shift along each axis
+    move[t, i, s, m]      on target t, stage s of its motion is m: first a turn or flip, then a shift along each axis
     after[t, i, s, c]     after that stage it holds c; before the first, `after` is `has`
 
-    exactly one has[·, c], and the pieces are in the order of their first cells
+    exactly one has[·, c] and, to break symmetry, the free pieces are in the order of their first cells
     exactly one move[t, i, s, ·]
     move[t, i, s, m] → (after[t, i, s − 1, c] ↔ after[t, i, s, m(c)]), where what cannot reach the region is false
     exactly one after[t, ·, last, c]
 
-Stages make the clauses grow with the sum of the choices, and not with their product.
+Stages make the clauses grow with the sum of the choices, and not with their product. A piece's *picture* is its literal
+for each cell at one stage. If pieces need only fit, a cell has at most one piece. A single piece moves by `LonePiece`.
 
-The reference is a target that must be solved. If all are soft, the solver chooses which cells the cut leaves open. From
-version 2 it must choose the first target that scores, and no piece moves to solve that one.
+The reference is a target that must be solved. If all are soft or labels move, the whole board is cut up, and the solver
+chooses which cells stay open. From version 2, with soft targets and fixed labels, it must choose those of the first
+target that scores, and no piece moves to solve that one.
 """
 
 import itertools
@@ -46,9 +48,11 @@ class Motions(FreeForm):
             else:
                 builder.count([left_open[cell] for cell in group.cells], group.open, group.open)
         self._left_open = left_open
+        # Empty before the first target; then one literal, which says that an earlier target scores.
         self._one_scored_before: list[int] = []
         for cell in self.frame:
-            self.cover([*(has[cell] for has in self.has), *([left_open[cell]] if cell in left_open else [])])
+            held = [has[cell] for has in self.has]
+            self.cover([*held, left_open[cell]] if cell in left_open else held)
 
         if self.choices.symmetry_breaking:
             for index, following in itertools.pairwise(self.free):
@@ -73,10 +77,10 @@ class Motions(FreeForm):
             self.cover([picture[cell] for picture in pictures if cell in picture], unless)
         question = self.question
         if self.choices.version != 1 and question.objective == "solved" and not question.movable_labels:
-            self._cut_if_first_to_score(target, pictures, unless)
+            self._pin_if_first_to_score(target, pictures, unless)
 
-    def _cut_if_first_to_score(self, target: Target, pictures: Sequence[Literals], unless: Sequence[int]) -> None:
-        """The cut of any solved target would do, so fixing which loses no set. It spares refuting each many times."""
+    def _pin_if_first_to_score(self, target: Target, pictures: Sequence[Literals], unless: Sequence[int]) -> None:
+        """Any solved target could be the one cut up. Fixing which loses no set, and spares refuting each many times."""
         builder, not_first = self.builder, [*unless, *self._one_scored_before]
         for cell in self.question.puzzle.open_cells(target):
             builder.clause([*not_first, self._left_open[cell]])
@@ -88,7 +92,8 @@ class Motions(FreeForm):
 
     def _moved(self, index: int, target: Target, region: Cells, unless: Sequence[int]) -> Literals:
         """The picture of a piece on the region."""
-        name, turns = f"{index} on {target}", []
+        name = f"{index} on {target}"
+        turns = []
         for turn in self.turns(index):
             images = [transform(cell, turn) for cell in self.frame]
             origin = corner(images)
@@ -100,6 +105,7 @@ class Motions(FreeForm):
             shifts = sorted({end[axis] - cell[axis] for cell in picture for end in wanted})
             moves = [{cell: _shifted(cell, axis, shift) for cell in picture} for shift in shifts]
             moves = [{cell: image for cell, image in move.items() if image[: axis + 1] in wanted} for move in moves]
+            # A shift that keeps fewer cells than the smallest piece has cannot be chosen.
             moves = [move for move in moves if len(move) >= self.question.sizes.start]
             picture = self._stage(f"shift {axis} of {name}", picture, moves, unless)
         return picture
@@ -124,6 +130,6 @@ def _shifted(cell: Cell, axis: int, shift: int) -> Cell:
 
 
 def _off_centre(puzzle: Puzzle, target: Target) -> int:
-    """Open cells near the middle stand in the way of the most placements."""
+    """Least for open cells near the middle. They block the most placements, so that target is the reference."""
     pairs = itertools.product(puzzle.open_cells(target), puzzle.cells)
     return sum((a - b) ** 2 for left_open, cell in pairs for a, b in zip(left_open, cell, strict=True))
