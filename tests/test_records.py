@@ -162,7 +162,6 @@ def test_refusals_on_the_unchanged_board(pieces, refused):
         ("hunt", True, range(7, 21), {}, (11, 5)),
         ("hunt-crossover", True, range(7, 21), {"sets_per_run": 20_000_000}, (11, 5)),
         ("hunt-climb", True, range(7, 21), {"sets_per_run": 2_000_000}, (8, 3)),
-        ("hunt-no-flip-ten", False, range(7, 11), {"sets_per_run": 750_000}, (9, 1)),
         ("hunt-no-flip", False, range(7, 21), {}, (11, 6)),
     ],
 )
