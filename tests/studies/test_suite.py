@@ -31,6 +31,11 @@ def test_the_manifest_is_complete():
         assert instance.grade == "seconds" or "solver's word" not in instance.known
 
 
+def test_the_sat_family_meets_the_competitions_rules():
+    grades = [instance.grade for instance in suite_instances(["sat"])]
+    assert len(grades) >= 20 and 2 * grades.count("minutes") >= len(grades)
+
+
 @each([instance for instance in INSTANCES if instance.status == "sat" and instance.optimum is None])
 def test_witnesses(instance):
     question, puzzle = instance.asked(), instance.asked().puzzle
