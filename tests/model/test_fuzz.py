@@ -21,7 +21,7 @@ from calsynth.model.records import format_json, parse_json
 from calsynth.model.result_files import from_record, to_record
 from calsynth.testing.brute_force import tilings_by_set
 
-pytestmark = pytest.mark.filterwarnings("ignore::calsynth.InputWarning")
+pytestmark = pytest.mark.filterwarnings("ignore::calsynth.model.errors.InputWarning")
 
 ROUNDS, SEED = int(os.environ.get("FUZZ_ROUNDS", 300)), int(os.environ.get("FUZZ_SEED", 0))
 STORED = Path(__file__).parent / "format1"
