@@ -46,7 +46,10 @@ def installed(wheel, tmp_path, monkeypatch):
         archive.extractall(site := tmp_path / "site")
     monkeypatch.setenv("PYTHONPATH", str(site), prepend=os.pathsep)
     monkeypatch.syspath_prepend(site)
-    return site
+    yield site
+    # The next test has a copy of its own, which it may edit.
+    for module in site.glob("*.py"):
+        sys.modules.pop(module.stem, None)
 
 
 @pytest.mark.parametrize("example", sorted(ROOT.glob("examples/*.py")), ids=lambda path: path.name)
