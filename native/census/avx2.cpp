@@ -46,6 +46,7 @@ struct Avx2 {
   static Cells only(Choice chosen, Cells cells) { return cells & Cells((Cells{1, 2, 4, 8} & chosen) != 0); }
   static Cells down(Cells cells, Numbers by) { return Cells(_mm256_srlv_epi64(__m256i(cells), __m256i(by))); }
   static Cells up(Cells cells, Numbers by) { return Cells(_mm256_sllv_epi64(__m256i(cells), __m256i(by))); }
+  static Cells moved(Cells cells, Numbers by) { return down(cells, by) | up(cells, -by); }
   static Numbers count(Cells cells) {
     const __m256i table = _mm256_broadcastsi128_si256(_mm_setr_epi8(0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4));
     constexpr Word kNibbles = 0x0f0f0f0f0f0f0f0f;

@@ -41,6 +41,7 @@ struct Avx512 {
   static Cells only(Choice chosen, Cells cells) { return Cells(_mm512_maskz_mov_epi64(chosen, __m512i(cells))); }
   static Cells down(Cells cells, Numbers by) { return Cells(_mm512_srlv_epi64(__m512i(cells), __m512i(by))); }
   static Cells up(Cells cells, Numbers by) { return Cells(_mm512_sllv_epi64(__m512i(cells), __m512i(by))); }
+  static Cells moved(Cells cells, Numbers by) { return Cells(_mm512_rorv_epi64(__m512i(cells), __m512i(by))); }
   static Numbers count(Cells cells) { return Numbers(_mm512_popcnt_epi64(__m512i(cells))); }
 };
 

@@ -5,6 +5,14 @@
 
 namespace calsynth {
 
+// A bit for each of up to 64 words: whether it has any of these bits.
+template <class Lanes>
+Word meeting(const Word* words, std::size_t count, Word bits) {
+  Word result = 0;
+  for (std::size_t i = 0; i < count; i += Lanes::kWidth) result |= Word{Lanes::meeting(words + i, bits)} << i;
+  return result & first_bits(count);
+}
+
 template <class Lanes>
 struct BitRows {
   using Flags = typename Lanes::Flags;

@@ -1,9 +1,11 @@
 // Cuts shapes out of regions in every way, and says what pockets are left.
 //
-// The work is done in stages, each a loop over a queue with no branch that depends on a shape. An entry carries a tag
-// that says whose it is, so many shapes share a pass.
+// The work is done in stages, each a loop over a queue with few branches. An entry carries a tag that says whose it is,
+// so many shapes share a pass.
 #pragma once
 
+#include "census/bit_rows.hpp"
+#include "census/pockets.hpp"
 #include "census/task.hpp"
 
 namespace calsynth {
@@ -18,127 +20,129 @@ class Carver {
 
   const Lanes& lanes() const { return lanes_; }
   // Whether the queue has outgrown the fastest cache.
-  bool full() const { return queued_ > 256; }
-  void clear() { queued_ = 0; }
+  bool full() const { return fits_.size > 256; }
+  void clear() { fits_.size = 0; }
 
   // Queues a shape's placements within each region that allows a `wanted` profile. Those that leave more than
   // `most_singles` single cells will be dropped.
   void add(const Shape& shape, const Remainders<Mask>& regions, ProfileSet wanted, int owner, int most_singles) {
-    Mask *const useful = useful_.data(), *end = useful;
-    for (std::size_t i = 0; i < regions.size; i += Lanes::kWidth) {
-      const Choice chosen = Lanes::meeting(regions.profiles + i, wanted) & Lanes::first_lanes(regions.size - i);
-      Lanes::pack(end, Lanes::load(regions.cells + i), chosen);
-      end += std::popcount(chosen);
-    }
-    add(shape, {useful, end}, owner, most_singles);
+    add(shape, regions.cells, meeting<Lanes>(regions.profiles, regions.size, wanted), owner, most_singles);
   }
 
-  void add(const Shape& shape, std::span<const Mask> regions, int owner, int most_singles) {
-    if (const std::size_t room = queued_ + regions.size() * poses_ + kMostLanes; room > tags_.size()) [[unlikely]] {
-      for (auto* column : {&regions_, &queued_poses_, &starts_}) column->resize(2 * room);
-      tags_.resize(2 * room);
-    }
+  // The same for the regions that have a bit in `chosen`.
+  CALSYNTH_INLINE void add(const Shape& shape, const Mask* regions, Word chosen, int owner, int most_singles) {
+    static constexpr auto fit_of_size = []<int... Size>(std::integer_sequence<int, Size...>) {
+      return std::array{&Carver::fit<Size>...};
+    }(std::make_integer_sequence<int, kLargestUnrolled + 1>{});
+    if (!chosen) return;
+    if (fits_.reserve(fits_.size + kMostAtOnce * poses_))
+      for (auto* column : {&fit_poses_, &fit_starts_}) column->resize(fits_.cells.size());
     const Number tag = Number{owner} << kOwnerShift | most_singles;
-    for (int group = 0; group < poses_ && shape.poses[group]; group += Lanes::kWidth) {
-      const Mask *next = regions.data(), *const end = next + regions.size();
-      for (; end - next >= 4; next += 4) fit<4>(shape, group, next, tag);
-      if (end - next == 3) fit<3>(shape, group, next, tag);
-      if (end - next == 2) fit<2>(shape, group, next, tag);
-      if (end - next == 1) fit<1>(shape, group, next, tag);
-    }
+    (this->*fit_of_size[shape.size <= kLargestUnrolled ? shape.size : 0])(shape, regions, chosen, tag);
   }
 
   // Empties the queue. Calls `visit(owner, remainder, pockets)` on each remainder that may have no more than
-  // `most_components`. Measuring pockets is the slow part, so it is spared where `wanted(owner)` no longer holds.
+  // `most_components`. Measuring pockets is the slow part, so it may be spared where `wanted(owner)` no longer holds.
   template <class Visit, class Wanted>
-  void drain(int most_components, Watch& watch, Visit&& visit, Wanted&& wanted) {
+  CALSYNTH_INLINE void drain(int most_components, Watch& watch, Visit&& visit, Wanted&& wanted) {
     cut_all(most_components, watch);
-    for (std::size_t i = 0; i < whole_.size; ++i)
+    for (std::size_t i = 0, count = whole_.size; i < count; ++i)
       visit(whole_.tags[i] >> kOwnerShift, whole_.cells[i], Pockets(whole_.tags[i] & 0xff));
-    std::size_t count = 0;
     Number* const tags = split_.tags.data();
     Mask* const cells = split_.cells.data();
-    for (std::size_t i = 0, size = split_.size; i < size; ++i) {
-      const Number tag = tags[count] = tags[i];
-      cells[count] = cells[i];
-      count += wanted(tag >> kOwnerShift);
+    std::size_t count = split_.size;
+    if (8 * whole_.size > count) {
+      std::size_t kept = 0;
+      for (std::size_t i = 0; i < count; ++i) {
+        const Number tag = tags[kept] = tags[i];
+        cells[kept] = cells[i];
+        kept += wanted(tag >> kOwnerShift);
+      }
+      count = kept;
     }
-    // The whole ones are done with, so their tags make room for the pockets.
-    whole_.reserve(count);
-    Number* const pockets = whole_.tags.data();
-    for (std::size_t i = 0; i < count; i += Lanes::kWidth)
-      Lanes::store(pockets + i, measure(Lanes::only(Lanes::first_lanes(count - i), Lanes::load(cells + i)),
-                                        Lanes::load(tags + i)));
+    Number* const pockets = pockets_.data();
+    measure_pockets(lanes_, cells, count, pockets);
     for (std::size_t i = 0; i < count; ++i) visit(tags[i] >> kOwnerShift, cells[i], Pockets(pockets[i]));
   }
 
   // Empties the queue, and appends the remainders.
   void drain_unmeasured(int most_components, Watch& watch, std::vector<Mask>& out) {
     cut_all(most_components, watch);
-    for (const Results* some : {&whole_, &split_})
+    for (const Queue* some : {&whole_, &split_})
       out.insert(out.end(), some->cells.data(), some->cells.data() + some->size);
   }
 
  private:
   using Cells = typename Lanes::Cells;
   using Numbers = typename Lanes::Numbers;
-  static constexpr int kOwnerShift = 32, kMostMeasured = 7;
+  static constexpr int kOwnerShift = 32;
+  // Up to this size, a shape's cells stay in registers while it is fitted.
+  static constexpr int kLargestUnrolled = Lanes::kWords == 1 ? 13 : 0;
 
-  // Remainders. Below its owner, a tag has a lower bound on the larger components and then, in the low byte, the
-  // number of single cells.
-  struct Results {
+  // Regions, each with a tag: its owner and, in the low byte, the most single cells.
+  struct Queue {
     std::vector<Mask> cells;
     std::vector<Number> tags;
-    std::size_t size = 0;
+    std::size_t size = 0, room = 0;
 
-    void reserve(std::size_t count) {
-      if (count + kMostLanes <= tags.size()) [[likely]]
-        return;
-      cells.resize(2 * count + kMostLanes);
+    // Returns whether it grew.
+    bool reserve(std::size_t count) {
+      if (count <= room) [[likely]]
+        return false;
+      room = 2 * count;
+      cells.resize(room + kMeasuredAtOnce * kMostLanes);
       tags.resize(cells.size());
+      return true;
     }
   };
 
   // A pose can start at a cell if the region, shifted down by each of the pose's cells, has that cell.
-  template <int Count>
-  CALSYNTH_INLINE void fit(const Shape& shape, int group, const Mask* regions, Number tag) {
-    const Cells pose = Lanes::load(shape.poses + group);
-    Cells region[Count], starts[Count];
-    for (int i = 0; i < Count; ++i) starts[i] = Lanes::only(Lanes::nonempty(pose), region[i] = Lanes::all(regions[i]));
-    for (int cell = 0; cell < shape.size - 1; ++cell) {
-      const Numbers offset = Lanes::load(shape.bits + cell * poses_ + group);
-      for (int i = 0; i < Count; ++i) starts[i] &= Lanes::down(region[i], offset);
+  // A `Size` of zero serves for any.
+  template <int Size>
+  void fit(const Shape& shape, const Mask* regions, Word chosen, Number tag) {
+    // Local copies, since a store of lanes could change anything else for all that the compiler knows.
+    const auto [poses, bits, size] = shape;
+    const int turns = turns_to_visit<Lanes>(poses_);
+    Mask *const to_regions = fits_.cells.data(), *const to_poses = fit_poses_.data();
+    Mask* const to_starts = fit_starts_.data();
+    Number* const to_tags = fits_.tags.data();
+    std::size_t end = fits_.size;
+    for (int group = 0; group < turns && poses[group]; group += Lanes::kWidth) {
+      const Cells pose = Lanes::load(poses + group);
+      Numbers offsets[Size + 1];
+      for (int cell = 0; cell < Size - 1; ++cell) offsets[cell] = Lanes::load(bits + cell * turns + group);
+      for (Word rest = chosen; rest; rest &= rest - 1) {
+        const Cells region = Lanes::all(regions[std::countr_zero(rest)]);
+        Cells starts = region;
+        for (int cell = 0; cell < (Size ? Size : size) - 1; ++cell)
+          starts &= Lanes::down(region, Size ? offsets[cell] : Lanes::load(bits + cell * turns + group));
+        const Choice fitting = Lanes::nonempty(starts) & Lanes::nonempty(pose);
+        Lanes::store(to_regions + end, region);
+        Lanes::store(to_tags + end, Lanes::all(tag));
+        Lanes::pack(to_poses + end, pose, fitting);
+        Lanes::pack(to_starts + end, starts, fitting);
+        end += std::popcount(fitting);
+      }
     }
-    Mask *const to_regions = regions_.data(), *const to_poses = queued_poses_.data(), *const to_starts = starts_.data();
-    Number* const to_tags = tags_.data();
-    std::size_t end = queued_;
-    for (int i = 0; i < Count; ++i) {
-      const Choice fitting = Lanes::nonempty(starts[i]);
-      Lanes::store(to_regions + end, region[i]);
-      Lanes::store(to_tags + end, Lanes::all(tag));
-      Lanes::pack(to_poses + end, pose, fitting);
-      Lanes::pack(to_starts + end, starts[i], fitting);
-      end += std::popcount(fitting);
-    }
-    queued_ = end;
+    fits_.size = end;
   }
 
-  void cut_all(int most_components, Watch& watch) {
+  CALSYNTH_NOINLINE void cut_all(int most_components, Watch& watch) {
     whole_.size = split_.size = 0;
-    watch.tick(20 + queued_);
-    while (queued_) cut_first_placements(most_components);
+    watch.tick(20 + fits_.size);
+    while (fits_.size) cut_first_placements(most_components);
   }
 
   // Cuts out one placement of each entry, and keeps the entries that have more.
   void cut_first_placements(int most_components) {
-    const std::size_t waiting = queued_;
+    const std::size_t waiting = fits_.size;
     whole_.reserve(whole_.size + waiting);
-    split_.reserve(split_.size + waiting);
-    // Local copies, since a store of lanes could change any member for all that the compiler knows.
+    if (split_.reserve(split_.size + waiting)) pockets_.resize(split_.tags.size());
     const Lanes lanes = lanes_;
-    Mask *const regions = regions_.data(), *const poses = queued_poses_.data(), *const starts = starts_.data();
+    Mask *const regions = fits_.cells.data(), *const poses = fit_poses_.data(), *const starts = fit_starts_.data();
     Mask *const whole_cells = whole_.cells.data(), *const split_cells = split_.cells.data();
-    Number *const tags = tags_.data(), *const whole_tags = whole_.tags.data(), *const split_tags = split_.tags.data();
+    Number *const tags = fits_.tags.data(), *const whole_tags = whole_.tags.data();
+    Number* const split_tags = split_.tags.data();
     std::size_t kept = 0, wholes = whole_.size, splits = split_.size;
     for (std::size_t i = 0; i < waiting; i += Lanes::kWidth) {
       const Choice present = Lanes::first_lanes(waiting - i);
@@ -154,45 +158,30 @@ class Carver {
 
       const Cells left = Lanes::without(region, Lanes::up(pose, Lanes::first(start)));
       const Numbers components = lanes.least_components(left);
-      const Numbers singles = Lanes::count(Lanes::without(left, lanes.around(left))), larger = components - singles;
+      const Numbers singles = Lanes::count(Lanes::without(left, lanes.around(left)));
       const Choice good = Lanes::at_most(components, Lanes::all(Number{most_components})) &
                           Lanes::at_most(singles, tag & 0xff) & present;
-      const Choice whole = Lanes::at_most(larger, Lanes::all(Number{1})) & good, split = good ^ whole;
-      const Numbers result = (tag & ~Number{0xff}) | (larger & 0xff) << 8 | singles;
+      const Choice whole = Lanes::at_most(components, singles + 1) & good, split = good ^ whole;
       Lanes::pack(whole_cells + wholes, left, whole);
-      Lanes::pack(whole_tags + wholes, result, whole);
+      Lanes::pack(whole_tags + wholes, (tag & ~Number{0xff}) | singles, whole);
       Lanes::pack(split_cells + splits, left, split);
-      Lanes::pack(split_tags + splits, result, split);
+      Lanes::pack(split_tags + splits, tag, split);
       wholes += std::popcount(whole);
       splits += std::popcount(split);
     }
-    queued_ = kept;
+    fits_.size = kept;
     whole_.size = wholes;
     split_.size = splits;
   }
 
-  Numbers measure(Cells cells, Numbers tag) const {
-    const Numbers larger = tag >> 8 & 0xff;
-    Numbers pockets = tag & 0xff;
-    cells &= lanes_.around(cells);
-    for (Number found = 1; found <= kMostMeasured; ++found) {
-      cells = Lanes::only(Lanes::at_most(Lanes::all(found + 1), larger), cells);
-      if (!Lanes::nonempty(cells)) break;
-      const Cells part = lanes_.first_component(cells);
-      cells = Lanes::without(cells, part);
-      pockets |= Lanes::count(part) << 8 * found;
-    }
-    return pockets;
-  }
-
   Lanes lanes_;
   int poses_;
-  // The queue: a region, a pose, the cells where it can start, and a tag.
-  std::vector<Mask> regions_, queued_poses_, starts_;
-  std::vector<Number> tags_;
-  std::size_t queued_ = 0;
-  std::array<Mask, kMostAtOnce + kMostLanes> useful_;
-  Results whole_, split_;
+  // What waits to be cut: a region, a pose, and the cells where the pose can start.
+  Queue fits_;
+  std::vector<Mask> fit_poses_, fit_starts_;
+  // What is left. A whole remainder seems to be one part and some single cells, whose number replaces the tag's limit.
+  Queue whole_, split_;
+  std::vector<Number> pockets_;
 };
 
 }  // namespace calsynth

@@ -17,7 +17,7 @@ class Census {
 
   Census(const Board& board, const CensusTask& task)
       : task_(task), plane_(board, task.flip), carver_(plane_), tree_(plane_), leader_stencils_(plane_),
-        levels_(task.pieces + 1),
+        forecast_(plane_), levels_(task.pieces + 1),
         profiles_(family_, board.size() - task.targets.at(0).count(), task.pieces, task.min_size, task.max_size) {
     for (Level& level : levels_) level.lists.resize(task.targets.size());
     for (int cell = 0; cell < board.size(); ++cell)
@@ -25,7 +25,6 @@ class Census {
         cell_offsets_.push_back(turn < plane_.turns() ? plane_.offset(turn, board.point(cell)) : 0);
     Level& start = levels_[0];
     start.piece.space = &profiles_;
-    start.forecast.start(plane_.spread(board.cells()));
     for (const Wide& open : task.targets) {
       plane_.spread(open).for_each([&](int bit) { open_bits_.push_back(static_cast<std::uint8_t>(bit)); });
       start.lists[start.cells.size()] = {.stamp = start.stamp, .begin = start.cells.size(), .size = 1, .share = 1};
@@ -63,25 +62,33 @@ class Census {
   using Walk = ShapeWalk<Lanes>;
   struct GivingUp {};
   static constexpr std::size_t kFirstBatch = 256, kLargestBatch = 4096;
-  static constexpr int kRounds = 3;
   // A list grows from so many remainders of the level above at first, and then from twice as many.
   static constexpr std::size_t kFirstStep = 16, kAll = SIZE_MAX;
-  // After three pieces, a forecast pays only if the tightest target had so many remainders after two.
-  static constexpr std::size_t kWorthAForecast = 150;
   static constexpr std::size_t kMostForecast = 512;
 
-  // When so many pieces are placed: how many targets have their remainders listed for the walk, and on how many the
-  // next piece is tried. Any figures give the same sets.
+  // How hard to look at the next piece, when so many are placed. Any figures give the same sets.
   struct Effort {
-    std::size_t listed, tried;
+    // How many targets have their remainders listed, and how many of those remainders the walk may use.
+    std::size_t listed, walked;
+    // On how many targets a shape is tried: first some of its own choice, and then those of the level.
+    int rounds;
+    std::size_t tried;
   };
   Effort effort(int depth) const {
+    constexpr std::size_t many = Holders<Lanes>::kCapacity, few = PlacementMaps<Lanes>::kMost;
     // With few pieces most pairs fail some target, and to find it is cheaper than a forecast.
-    const std::size_t for_pairs = task_.pieces > 5 ? 32 : 128;
-    const Effort efforts[] = {{0, 400}, {128, for_pairs}, {12, 20}, {2, 8}, {1, 6}, {1, 4}};
-    const auto [listed, tried] = efforts[std::min(depth, 5)];
+    const std::size_t tried_for_second = task_.pieces > 5 ? 32 : 128;
+    const std::size_t listed_for_third = task_.pieces > 6 ? 24 : 12;
+    const Effort efforts[] = {{0, 0, 0, 400},
+                              {128, many, 3, tried_for_second},
+                              {listed_for_third, few < 64 ? many : few, 3, 20},
+                              {2, few, 0, 8},
+                              {1, few, 0, 6},
+                              {1, few, 0, 4}};
+    const auto [listed, walked, rounds, tried] = efforts[std::min(depth, 5)];
     const std::size_t all = task_.targets.size(), scale = task_.misses + 1;
-    return {std::min(all, listed * scale), depth + 1 == task_.pieces ? all : std::min(all, tried * scale)};
+    return {std::min(all, listed * scale), task_.misses ? many : walked, rounds,
+            depth + 1 == task_.pieces ? all : std::min(all, tried * scale)};
   }
 
   // The remainders of a target, as far as they have been worked out. A loose target is passed on its first few.
@@ -104,7 +111,8 @@ class Census {
       float tried = 0, failed = 0;
     };
     std::vector<Tally> tallies;
-    Forecast<Lanes> forecast;
+    // The remainders of the tightest targets, and the walk through the shapes that fit in them.
+    Holders<Lanes> tightest;
     Walk walk;
     Trial<Lanes> trial;
     // For each candidate, the remainders of the walk that hold it.
@@ -222,9 +230,9 @@ class Census {
     const std::size_t most = effort(depth).tried;
     trial.start(task_.misses, most);
     // Where a shape barely fits, it is cheapest to try and most likely to fail.
-    for (int round = 0; depth && !task_.misses && round < kRounds && !trial.survivors().empty(); ++round)
-      trial.template try_each<Walk::kFewHolders>(
-          [&](int index, Mask* out) { return level.walk.take_fewest(level.holders[index], out); }, shapes(depth),
+    for (int round = 0; !task_.misses && round < effort(depth).rounds && !trial.survivors().empty(); ++round)
+      trial.template try_each<Holders<Lanes>::kFew>(
+          [&](int index, Mask* out) { return level.tightest.take_fewest(level.holders[index], out); }, shapes(depth),
           carver_, *watch_);
     level.holders.clear();
     std::size_t tried = 0;
@@ -276,20 +284,19 @@ class Census {
   double looseness(const Remainders<Mask>& target) const {
     double total = 0;
     for (std::size_t i = 0; i < target.size; ++i)
-      total += std::popcount(target.profiles[i]) * double(Word{1} << std::min(plane_.edges(target.cells[i]) / 2, 63));
+      total += std::popcount(target.profiles[i]) * double(Word{1} << std::min(plane_.edges(target.cells[i]), 63));
     return total;
   }
 
-  // Puts the targets that look tightest first, where that saves more than it costs.
+  // Puts the targets that look tightest for a pair first. A leader's own trial has measured its targets, and after
+  // more pieces the layouts are too many.
   void forecast(int depth) {
-    Level& level = levels_[depth];
-    if (depth > 3 || (depth == 3 && remainders(2, level.order[0]).size < kWorthAForecast)) return;
-    level.forecast.follow(levels_[depth - 1].forecast, stencil(depth), task_.pieces - depth, carver_, *watch_);
-    if (depth < 3) level.forecast.scatter();
-    // A leader's own trial has measured its targets.
-    if (depth == 1) return;
-    const std::span targets = std::span(level.order).first(std::min(level.order.size(), kMostForecast));
-    level.forecast.rank(targets, open_bits_.data(), task_.targets[0].count(), carver_.lanes(), *watch_);
+    if (depth == 1) forecast_.lay_leader(stencil(depth), task_.pieces - depth, carver_, *watch_);
+    if (depth != 2) return;
+    forecast_.lay_second(stencil(depth), task_.pieces - depth, carver_, *watch_);
+    std::vector<int>& order = levels_[depth].order;
+    forecast_.rank(std::span(order).first(std::min(order.size(), kMostForecast)), open_bits_.data(),
+                   task_.targets[0].count(), carver_.lanes(), *watch_);
   }
 
   // The greatest key that a next piece of the same size may have.
@@ -310,9 +317,10 @@ class Census {
     for (const int target : task_.misses ? listed.first(0) : listed)
       if (!(level.piece.allowed &= remainders(depth, target).any_profile())) return;
     sort_targets(listed, [&](int target) { return looseness(remainders(depth, target)); });
-    level.walk.clear(task_.misses);
+    level.tightest.clear(task_.misses);
     for (const int target : listed)
-      if (!level.walk.add(remainders(depth, target))) break;
+      if (!level.tightest.add(remainders(depth, target), effort(depth).walked)) break;
+    level.tightest.finish(piece.allowed);
 
     level.trial.clear();
     std::size_t batch = kFirstBatch;
@@ -322,16 +330,16 @@ class Census {
       watch_->tick(10);
       mind_patience();
       const ProfileSet rests = piece.space->rests(profiles, size);
-      if (!rests || (size == piece.size && tree_.key(shape) > key)) return;
+      if (!rests) return;
       CALSYNTH_PREFETCH(tree_.stencils().get(shape, size).poses);
       level.trial.add({shape, size, &piece.space->after(size), rests});
-      level.holders.push_back(level.walk.allowing(holders, profiles & piece.space->largest_of(size)));
+      level.holders.push_back(level.tightest.allowing(holders, profiles & piece.space->largest_of(size)));
       if (level.trial.size() < batch) return;
       try_candidates(depth);
       batch = std::min(2 * batch, kLargestBatch);
     };
-    level.walk.for_each(tree_, *piece.space, piece.allowed, piece.size, offer);
-    try_candidates(depth);
+    level.walk.for_each(tree_, level.tightest, *piece.space, piece.allowed, {piece.size, key}, offer);
+    if (level.trial.size()) try_candidates(depth);
   }
 
   void record() {
@@ -345,6 +353,7 @@ class Census {
   Carver<Lanes> carver_;
   GrowthTree<Lanes::kWords> tree_;
   Stencils<Lanes::kWords> leader_stencils_;
+  Forecast<Lanes> forecast_;
   std::vector<Level> levels_;
   ProfileSpace::Family family_;
   ProfileSpace profiles_;

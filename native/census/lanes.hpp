@@ -46,6 +46,8 @@ class PortableLanes {
 
   static Cells down(const Cells& cells, Numbers by) { return cells >> static_cast<int>(by); }
   static Cells up(const Cells& cells, Numbers by) { return cells << static_cast<int>(by); }
+  // Down, or up if `by` is negative. Cells that leave at one end may come back at the other.
+  static Cells moved(const Cells& cells, Numbers by) { return by < 0 ? up(cells, -by) : down(cells, by); }
   static Cells without(const Cells& cells, const Cells& others) { return cells - others; }
   static Numbers first(const Cells& cells) { return cells.first(); }
   static Cells without_first(const Cells& cells) { return cells - cells.lowest(); }
@@ -54,10 +56,19 @@ class PortableLanes {
   Numbers least_components(const Cells& cells) const { return plane_.least_components(cells); }
   Cells around(const Cells& cells) const { return plane_.around(cells); }
   Cells around_twice(const Cells& cells) const { return plane_.around_twice(cells); }
-  Cells first_component(const Cells& cells) const { return plane_.component(cells); }
+  // Grows each part, which is the first of its cells, to a whole component.
+  void flood(Cells (&parts)[1], const Cells (&cells)[1]) const { parts[0] = plane_.component(cells[0]); }
 
  private:
   const Plane<Words>& plane_;
 };
+
+// How far a loop over the turns goes. Vector lanes take the padding too, since a fixed count is quicker.
+template <class Lanes>
+int turns_to_visit(int turns) {
+  return Lanes::kMostTurns == kMostLanes ? kMostLanes : turns;
+}
+
+inline Word first_bits(std::size_t count) { return count < 64 ? (Word{1} << count) - 1 : ~Word{0}; }
 
 }  // namespace calsynth

@@ -23,6 +23,7 @@ struct Neon {
   static Cells only(Choice chosen, Cells cells) { return cells & vtstq_u64(Cells{1, 2}, vdupq_n_u64(chosen)); }
   static Cells down(Cells cells, Numbers by) { return neon::down(cells, by); }
   static Cells up(Cells cells, Numbers by) { return neon::up(cells, by); }
+  static Cells moved(Cells cells, Numbers by) { return down(cells, by) | up(cells, -by); }
   static Numbers count(Cells cells) { return Numbers(neon::count(cells)); }
 };
 

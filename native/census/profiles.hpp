@@ -11,9 +11,14 @@
 
 namespace calsynth {
 
-// The sizes of a region's components, a byte each: first how many are single cells, then the sizes of others. The
-// cells not listed count as one last component. Lumping components together never makes a region harder to cut.
+// The sizes of a region's components. One byte counts the single cells, the next the cells in components of two, and
+// each three bits after that the components of the next size. The cells not counted are taken as one more component.
+// To lump components together never makes a region harder to cut.
 using Pockets = Word;
+constexpr int kLargestPocket = 18, kMostPockets = 7;
+
+// The count of a size from three up begins at the bit `3 * size + kPocketsOffset`.
+constexpr int kPocketsOffset = 7;
 
 // Some of a space's profiles. In a space of more profiles than bits, neighbours share a bit, which only loses pruning.
 using ProfileSet = Word;
@@ -30,7 +35,8 @@ class ProfileSpace {
   using Family = std::map<std::array<int, 3>, std::unique_ptr<ProfileSpace>>;
 
   ProfileSpace(Family& family, int area, int pieces, int least, int most)
-      : family_(family), area_(area), pieces_(pieces), least_(least), by_largest_(most + 1), with_more_ones_(pieces) {
+      : family_(family), area_(area), pieces_(pieces), least_(least), by_largest_(most + 1),
+        with_more_ones_(pieces + 2) {
     std::vector<int> sizes;
     list(area, most, sizes);
     for (std::size_t i = 0; i < profiles_.size(); ++i) {
@@ -49,8 +55,8 @@ class ProfileSpace {
 
   // The most monominoes in any profile of a set.
   int most_ones(ProfileSet set) const {
-    int ones = 0;
-    for (const ProfileSet with_more : with_more_ones_) ones += (with_more & set) != 0;
+    int ones = ((with_more_ones_[0] & set) != 0) + ((with_more_ones_[1] & set) != 0);
+    while (with_more_ones_[ones] & set) ++ones;
     return ones;
   }
 
@@ -128,17 +134,23 @@ class ProfileSpace {
   }
 
   CALSYNTH_NOINLINE ProfileSet learn(Pockets pockets) {
+    // What a slot held moves next door, so that two common pockets do not keep driving each other out.
+    Known &first = recent_[slot(pockets)], &second = recent_[slot(pockets) ^ 1];
+    if (second.pockets == pockets) return second.set;
+    if (first.pockets != Known{}.pockets) second = first;
     const auto [entry, is_new] = learnt_.try_emplace(pockets);
     if (is_new) {
       std::vector<int> room(pockets & 0xff, 1);
-      for (Word rest = pockets >> 8; rest; rest >>= 8) room.push_back(rest & 0xff);
+      room.insert(room.end(), (pockets >> 8 & 0xff) / 2, 2);
+      for (int size = 3; size <= kLargestPocket; ++size)
+        room.insert(room.end(), pockets >> (3 * size + kPocketsOffset) & kMostPockets, size);
       int unlisted = area_;
       for (int size : room) unlisted -= size;
       room.push_back(unlisted);
       for (std::size_t i = 0; i < profiles_.size(); ++i)
         if (!(entry->second & bit(i)) && shares_out(profiles_[i], 0, room)) entry->second |= bit(i);
     }
-    recent_[slot(pockets)] = {pockets, entry->second};
+    first = {pockets, entry->second};
     return entry->second;
   }
 

@@ -11,7 +11,7 @@ struct Candidate {
   // The profiles of the pieces after it, those still possible, and those that the target in hand has yet to allow.
   ProfileSpace* space;
   ProfileSet allowed, unmet = 0;
-  // How many ways the target in hand had for it. Those that leave the other cells in one part count extra.
+  // How many ways the target in hand had for it. Those that serve all its profiles count extra.
   int ways = 0;
 };
 
@@ -85,7 +85,7 @@ class Trial {
       Mask regions[Most];
       const std::size_t count = take(index, regions);
       candidate.unmet = count ? candidate.allowed : 0;
-      carver.add(shapes.get(candidate.shape, candidate.size), {regions, count}, index,
+      carver.add(shapes.get(candidate.shape, candidate.size), regions, first_bits(count), index,
                  candidate.space->most_ones(candidate.unmet));
       if (carver.full()) drain(carver, watch);
     }
@@ -110,7 +110,7 @@ class Trial {
           Candidate& candidate = candidates[owner];
           const ProfileSet met = candidate.space->filling(pockets) & candidate.allowed;
           candidate.unmet &= ~met;
-          candidate.ways += (met != 0) << (pockets < 256 ? 3 : 0);
+          candidate.ways += (met != 0) + 7 * (met == candidate.allowed);
         },
         [&](Number owner) { return candidates[owner].unmet != 0; });
   }

@@ -36,28 +36,41 @@ class VectorLanes : public Isa {
     const Cells along = cells & down(cells, all(stride_));
     return count(cells & ~(cells >> 1)) - count(along & ~(along >> 1));
   }
-  Cells around(Cells cells) const { return (cells + cells) | cells >> 1 | above_and_below(cells); }
+  Cells around(Cells cells) const {
+    return (cells + cells) | cells >> 1 | up(cells, all(stride_)) | down(cells, all(stride_));
+  }
   Cells around_twice(Cells cells) const {
     const Cells left = cells + cells, right = cells >> 1;
     const Cells above = up(cells, all(stride_)), below = down(cells, all(stride_));
     return (left & right) | (above & below) | ((left | right) & (above | below));
   }
-  Cells first_component(Cells cells) const {
-    Cells part = cells & -cells, before;
-    do {
-      before = flood(flood(flood(part, cells), cells), cells);
-      part = flood(before, cells);
-    } while (nonempty(part ^ before));
-    return part;
+
+  template <int Count>
+  CALSYNTH_INLINE void flood(Cells (&parts)[Count], const Cells (&cells)[Count]) const {
+    const auto step = [&](auto reach) {
+      for (int i = 0; i < Count; ++i) parts[i] |= reach(parts[i], cells[i]) & cells[i];
+    };
+    const auto below = [&](Cells part, Cells) { return up(part, all(stride_)); };
+    const auto above = [&](Cells part, Cells) { return down(part, all(stride_)); };
+    const auto left = [&](Cells part, Cells) { return part >> 1; };
+    // A carry runs to the end of the row.
+    const auto right = [&](Cells part, Cells within) { return ~(within + part); };
+    // A part starts at the top of its component, so it mostly grows downwards.
+    for (int round = 0; round < 3; ++round) step(right), step(below), step(left);
+    step(right), step(above), step(below);
+    while (true) {
+      Cells grown{};
+      for (int i = 0; i < Count; ++i) {
+        const Cells fresh = without(around(parts[i]) & cells[i], parts[i]);
+        grown |= fresh;
+        parts[i] |= fresh;
+      }
+      if (!nonempty(grown)) return;
+      step(left), step(below), step(right), step(above);
+    }
   }
 
  private:
-  Cells above_and_below(Cells cells) const { return up(cells, all(stride_)) | down(cells, all(stride_)); }
-  // One step in each direction, except that a carry runs to the end of the row.
-  Cells flood(Cells part, Cells cells) const {
-    return (part | ~(cells + part) | part >> 1 | above_and_below(part)) & cells;
-  }
-
   Number stride_;
 };
 

@@ -88,6 +88,25 @@ def test_a_piece_with_a_hole_and_a_piece_inside_it():
     assert any(has_hole(piece, SQUARE) for pieces in sets for piece in pieces)
 
 
+@pytest.mark.parametrize(
+    ("lengths", "pieces"),
+    [([2] * 8 + [4], 10), ([3] * 8, 9), ([19, 20, 3], 4), ([18, 1, 1, 5], 5)],
+    ids=["many dominoes", "more pockets than are measured", "pockets too large to count", "the largest that counts"],
+)
+def test_pockets_at_the_limits_of_their_counts(lengths, pieces):
+    """The board is separate bars, as many to a row as fit in 21 columns."""
+    cells, row, column = [], 0, 0
+    for length in lengths:
+        if column + length > 21:
+            row, column = row + 2, 0
+        cells += [(row, column + step) for step in range(length)]
+        column += length + 1
+    question = Question(replace(random_puzzle(0), cells=tuple(cells), groups=()), pieces)
+    cuts = ((bar, cut) for bar, length in enumerate(lengths) for cut in range(1, length))
+    sizes = {tuple(sorted([*lengths[:bar], cut, lengths[bar] - cut, *lengths[bar + 1 :]])) for bar, cut in cuts}
+    assert sorted(tuple(sorted(piece.size for piece in found)) for found in all_sets(question)) == sorted(sizes)
+
+
 def test_more_size_profiles_than_bits():
     """Nineteen cells can be shared among six pieces in 71 ways."""
     snake = parse_piece("#####/#...#/#.###/#.#../#.###/##...").cells
