@@ -62,8 +62,8 @@ class Census {
   using Walk = ShapeWalk<Lanes>;
   struct GivingUp {};
   static constexpr std::size_t kFirstBatch = 256, kLargestBatch = 4096;
-  // A list grows from so many remainders of the level above at first, and then from twice as many.
-  static constexpr std::size_t kFirstStep = 16, kAll = SIZE_MAX;
+  // A list that need not be whole grows from at most so many remainders of the level above at first.
+  static constexpr std::size_t kFirstStep = 32, kAll = SIZE_MAX;
   static constexpr std::size_t kMostForecast = 512;
 
   // How hard to look at the next piece, when so many are placed. Any figures give the same sets.
@@ -137,12 +137,12 @@ class Census {
     Level& level = levels_[depth];
     List& list = level.lists[target];
     if (list.stamp != level.stamp) list = {.stamp = level.stamp};
-    while (list.size < wanted && list.share < 1) lengthen(depth, target, wanted == kAll ? kMostAtOnce : kFirstStep);
+    while (list.size < wanted && list.share < 1) lengthen(depth, target, wanted == kAll);
     return {level.cells.data() + list.begin, level.profiles.data() + list.begin, list.size, list.share};
   }
 
   // Lays the level's piece in some more remainders of the level above.
-  CALSYNTH_NOINLINE void lengthen(int depth, int target, std::size_t least_step) {
+  CALSYNTH_NOINLINE void lengthen(int depth, int target, bool to_the_end) {
     mind_patience();
     Level& level = levels_[depth];
     const Candidate piece = level.piece;
@@ -160,9 +160,9 @@ class Census {
       const ProfileSet profiles = level.profiles[end] = piece.space->filling(pockets) & piece.allowed;
       end += profiles != 0;
     };
-    const std::size_t step = std::clamp(list.used, least_step, kMostAtOnce);
-    const Remainders<Mask> before = remainders(depth - 1, target, list.used + step);
-    const Remainders<Mask> part = before.part(list.used, step);
+    // To ask the level above for more than it has at hand would set off work on every level.
+    const Remainders<Mask> before = remainders(depth - 1, target, to_the_end ? kAll : list.used + 1);
+    const Remainders<Mask> part = before.part(list.used, to_the_end || list.used ? kMostAtOnce : kFirstStep);
     const ProfileSet wanted = levels_[depth - 1].piece.space->origins(piece.allowed, piece.size);
     carver_.add(stencil(depth), part, wanted, 0, piece.space->most_ones(piece.allowed));
     carver_.drain(piece.space->pieces(), *watch_, keep, [](Number) { return true; });
@@ -262,10 +262,10 @@ class Census {
     });
   }
 
-  // A target that refuted a whole set is tried early on the sets that share its first three pieces. The targets that
+  // A target that refuted a whole set is tried early on the sets that share its first two pieces. The targets that
   // a level's batch was tried on must keep their places.
   void promote(int target, int depth) {
-    for (int above = 3; above < depth; ++above) {
+    for (int above = 2; above < depth; ++above) {
       std::vector<int>& order = levels_[above].order;
       const auto front = order.begin() + effort(above).tried, place = std::find(front, order.end(), target);
       if (place != order.end()) std::rotate(front, place, place + 1);

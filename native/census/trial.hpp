@@ -51,9 +51,9 @@ class Trial {
       candidates[index].ways = rooms[index] = 0;
     }
     // A loose target is passed on its first few remainders.
-    for (std::size_t done = 0, more = 4; !waiting_.empty(); done += more, more *= 4) {
-      const Remainders<Mask> target = list(done + (more = std::min(more, kMostAtOnce)));
-      if (!(more = std::min(more, target.size - done))) break;
+    for (std::size_t done = 0, more; !waiting_.empty(); done += more) {
+      const Remainders<Mask> target = list(done + 1);
+      if (!(more = std::min({8 + 3 * done, kMostAtOnce, target.size - done}))) break;
       for (const int index : waiting_) {
         const Candidate& candidate = candidates[index];
         carver.add(shapes.get(candidate.shape, candidate.size), target.part(done, more),
