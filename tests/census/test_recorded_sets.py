@@ -49,7 +49,7 @@ def no_search(monkeypatch):
 def test_the_sieve_passes_what_brute_force_does(rules):
     question = Question(SMALL, 4, **rules)
     sieve, sets = Sieve(question), answering_sets(Question(SMALL, 4, required=SMALL.targets[-1:]))
-    passed = {pieces for pieces in sets if all(map(sieve.allows, pieces)) and sieve.passes(pieces, UNLIMITED)}
+    passed = {each for each in sets if all(map(question.allows_piece, each)) and sieve.passes(each, UNLIMITED)}
     expected = {pieces for pieces in answering_sets(question) if verify_set(question, pieces).valid}
     assert passed == expected and 0 < len(passed) < len(sets)
 

@@ -57,8 +57,8 @@ class Completer:
             area=puzzle.area,
             fewest_pieces=counts[0],
             most_pieces=counts[-1],
-            most_monominoes=copies if _obeys(question, self._monomino) else 0,
-            most_dominoes=copies if _obeys(question, self._domino) else 0,
+            most_monominoes=copies if question.allows_piece(self._monomino) else 0,
+            most_dominoes=copies if question.allows_piece(self._domino) else 0,
             tiny_size=question.tiny_size,
             most_tiny=puzzle.area if question.max_tiny is None else min(question.max_tiny, puzzle.area),
         )
@@ -126,11 +126,7 @@ class Completer:
 
 def _shape_rule(question: Question) -> Callable[[Mask], bool]:
     board = board_of(question.puzzle)
-    return lru_cache(_VERDICTS_REMEMBERED)(lambda shape: _obeys(question, board.piece(shape)))
-
-
-def _obeys(question: Question, piece: Piece) -> bool:
-    return question.min_size <= piece.size <= (question.max_size or piece.size) and not question.broken_by(piece)
+    return lru_cache(_VERDICTS_REMEMBERED)(lambda shape: question.allows_piece(board.piece(shape)))
 
 
 def largest_first(shapes: Iterable[Mask]) -> Shapes:

@@ -83,7 +83,7 @@ class Question:
         if len(self.keep) > self.pieces:
             raise InputError(f"there are {len(self.keep)} pieces to --keep, but --pieces is {self.pieces}")
         for piece in self.keep:
-            if not self.min_size <= piece.size <= (self.max_size or piece.size):
+            if not self.allows_size(piece.size):
                 bound = f"--min-size {self.min_size}" if piece.size < self.min_size else f"--max-size {self.max_size}"
                 raise InputError(f"the piece to --keep {piece} has {piece.size} cells, against {bound}")
         self._settle_shape_rules()
@@ -165,6 +165,13 @@ class Question:
         if self.max_tiny is None:
             return 0
         return max(0, sum(piece.size <= self.tiny_size for piece in pieces) + more - self.max_tiny)
+
+    def allows_size(self, size: int) -> bool:
+        """By the size range alone. `sizes` heeds the area too."""
+        return self.min_size <= size <= (self.max_size or size)
+
+    def allows_piece(self, piece: Piece) -> bool:
+        return self.allows_size(piece.size) and not self.broken_by(piece)
 
     def allows_count(self, tilings: int) -> bool:
         low, high = self.tilings or (1, None)

@@ -326,6 +326,6 @@ def _also_answers(witness: Row, answered: Question, other: Question) -> bool:
         answered.puzzle == other.puzzle
         and answered.forbidden == other.forbidden
         and set(other.required) <= set(answered.required)
-        and all(other.min_size <= size <= (other.max_size or size) for size in sizes)
+        and all(map(other.allows_size, sizes))
         and neutral(answered) == neutral(other)
     )

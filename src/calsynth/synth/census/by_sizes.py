@@ -86,13 +86,13 @@ def _check_sizes(question: Question, sizes: Sequence[int]) -> None:
     area = question.puzzle.area - sum(piece.size for piece in question.keep)
     if (len(sizes), sum(sizes)) != (count, area):
         raise InputError(f"the sizes give {len(sizes)} pieces of {sum(sizes)} cells in all, not {count} of {area}")
-    if outside := [size for size in sizes if not question.min_size <= size <= (question.max_size or size)]:
+    if outside := [size for size in sizes if not question.allows_size(size)]:
         raise InputError(f"the size {outside[0]} is outside the size range")
 
 
 def _choices(question: Question, sizes: Sequence[int], budget: Budget) -> list[list[Pieces]]:
     """For each size, every way to choose its pieces."""
-    puzzle, sieve = question.puzzle, Sieve(question)
+    puzzle = question.puzzle
     shapes = ShapeList(puzzle, limit=MAX_SURVEYED_SETS)
     try:
         shapes.count(max(sizes, default=0), budget)
@@ -102,7 +102,7 @@ def _choices(question: Question, sizes: Sequence[int], budget: Budget) -> list[l
     choose = itertools.combinations if question.distinct else itertools.combinations_with_replacement
     total, choices = 1, []
     for size, copies in sorted(Counter(sizes).items()):
-        pool = [shape for shape in shapes.pieces(size, budget) if sieve.allows(shape) and shape not in taken]
+        pool = [shape for shape in shapes.pieces(size, budget) if question.allows_piece(shape) and shape not in taken]
         total *= math.comb(len(pool) + (0 if question.distinct else copies - 1), copies)
         choices.append(choose(pool, copies))
     check_limit(total, MAX_SURVEYED_SETS, "sets of these sizes")

@@ -95,7 +95,7 @@ def sifted(
     sieve = Sieve(question, (target for target in question.required if frozenset(puzzle.open_cells(target)) in tiled))
     rows = [row for each in listings for row in each.drawings]
     shapes = {drawing: parse_piece(drawing, puzzle.grid) for drawing in set().union(*rows)}
-    allowed = {drawing for drawing, piece in shapes.items() if sieve.allows(piece)}
+    allowed = {drawing for drawing, piece in shapes.items() if question.allows_piece(piece)}
     rows = list(filter(allowed.issuperset, rows))
     if seed is not None:
         random.Random(seed).shuffle(rows)

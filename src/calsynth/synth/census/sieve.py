@@ -10,7 +10,7 @@ from calsynth.kernel.tiling import count_tilings
 from calsynth.model.budget import Budget
 from calsynth.model.puzzles import Target
 from calsynth.model.questions import Question
-from calsynth.model.shapes import Piece, Pieces, canonical_set
+from calsynth.model.shapes import Pieces, canonical_set
 
 # Listing the tilings of one target costs about a twentieth of counting those of a whole calendar.
 _MOST_PROBES = 4
@@ -30,11 +30,8 @@ class Sieve:
         self._forbidden = [Screen(puzzle, [target]) for target in question.forbidden]
         self._probes: list[Target] = []
 
-    def allows(self, piece: Piece) -> bool:
-        return piece.size in self._question.sizes and not self._question.broken_by(piece)
-
     def passes(self, pieces: Pieces, budget: Budget) -> bool:
-        """For a set of pieces that it allows."""
+        """For a set of pieces that the question allows one by one."""
         budget.check()
         question = self._question
         return (
