@@ -15,7 +15,7 @@ WORKER = """
 import json, sys, time
 from calsynth import Question, load_puzzle
 from calsynth.synth.census.shards import Plan, leader_sizes
-question = Question(load_puzzle(), int(sys.argv[1]))
+question = Question(load_puzzle(sys.argv[1]), int(sys.argv[2]))
 start, plan = time.process_time(), Plan(question)
 print(json.dumps([plan.numbers(leader_sizes(question)), time.process_time() - start]), flush=True)
 for line in sys.stdin:
@@ -42,19 +42,21 @@ def agreed(replies):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("other", help="the Python of the other installation")
+    parser.add_argument("--puzzle", default="dragonfjord")
     parser.add_argument("--pieces", type=int, default=5)
     parser.add_argument("--every", type=int, default=25, help="take every so-manyth shard, from a random start")
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-    commands = [[python, "-c", WORKER, str(options.pieces)] for python in (options.other, sys.executable)]
+    program = ["-c", WORKER, options.puzzle, str(options.pieces)]
+    commands = [[python, *program] for python in (options.other, sys.executable)]
     with subprocess.Popen(commands[0], **pipes) as other, subprocess.Popen(commands[1], **pipes) as this:
         shards, listing = agreed([ask(other), ask(this)])
         sample = shards[random.Random(options.seed).randrange(options.every) :: options.every]
         passes = [[agreed([ask(other, shard), ask(this, shard)])[1] for shard in sample] for _ in range(2)]
     cold, warm = ([sum(column) for column in zip(*times, strict=True)] for times in passes)
     whole = [listing[i] + max(0, cold[i] - warm[i]) + warm[i] * len(shards) / len(sample) for i in range(2)]
-    print(f"{options.pieces} pieces, {len(sample)} of {len(shards)} shards, with the same sets\n")
+    print(f"{options.puzzle}, {options.pieces} pieces, {len(sample)} of {len(shards)} shards, with the same sets\n")
     print("| CPU seconds | other | this | ratio |\n|---|--:|--:|--:|")
     for name, (theirs, ours) in {
         "listing": listing,

@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -26,10 +27,13 @@ from calsynth import (
 )
 from calsynth.kernel.tiling import solved_targets
 from calsynth.model.piece_text import parse_pieces
+from calsynth.model.puzzles import Group
 from calsynth.model.result_files import from_record
 from calsynth.model.shapes import canonical_set, components
 from calsynth.synth.census.checking import headline_problems
+from calsynth.synth.census.recorded import listings_of
 from calsynth.synth.census.shards import NUMBERS_PER_SIZE
+from calsynth.testing.brute_force import answering_sets, random_puzzle
 from calsynth.verify import verify_answer
 
 RESULTS = Path(__file__).parent.parent / "results"
@@ -101,10 +105,40 @@ def test_the_seven_piece_census_of_small_pieces():
     assert [leaders[6], leaders[7]] == [35, 108]
 
 
-def test_the_seven_piece_census_of_thirteen_cells_is_whole():
-    census = load_census(RESULTS / "census/seven-pieces-13.json.xz")
-    assert (census.question, census.largest, census.status) == (Question(SHOP, 7), (13, 13), "found")
-    assert (len(census.sets), len(census.shards)) == (29_246, 200) and not any(headline_problems(census))
+def test_the_tally_covers_the_seven_piece_records_and_is_as_labelled():
+    tallied = Counter()
+    for row in (RESULTS / "census/seven-pieces-tally.txt").read_text().splitlines():
+        size, count, label, drawings = re.fullmatch(r"largest (\d+), (\d+) (.+): (.+)", row).groups()
+        pieces, flip = parse_pieces(drawings.split(), SHOP.grid), label != "need no flip"
+        missed = {*SHOP.all_targets} - {*solved_targets(replace(SHOP, flip=flip), pieces, SHOP.all_targets)}
+        assert (len(pieces), pieces[0].size) == (7, int(size)) and missed <= {*SHOP.impossible}
+        if flip:
+            assert missed == {*label.removeprefix("refuse ").split(" and ")} - {"nothing"}
+            tallied[int(size)] += int(count)
+    complete = [each for each in listings_of(7) if each.heading.status == "found"]
+    assert all(each.heading.question == Question(SHOP, 7) for each in complete)
+    assert tallied == Counter(drawings[0].count("#") for each in complete for drawings in each.drawings)
+
+
+def test_the_tally_of_a_census(tmp_path):
+    """Its counts are those of brute force, on a board where some sets refuse a date and some need no flip."""
+    board = random_puzzle(3, 12, (2, 3))
+    months, days = (group.cells for group in board.groups)
+    puzzle = replace(board, groups=(Group("month", ("Jan", "Feb"), months), Group("day", ("28", "29", "30"), days)))
+    census = take_census(Question(puzzle, 4), JobOptions(jobs=1))
+    census.save(tmp_path / "census.json")
+    line = [sys.executable, RESULTS / "census/tally.py", tmp_path / "census.json"]
+    counts = Counter()
+    for count, label in re.findall(r", (\d+) (.+):", subprocess.check_output(line, text=True)):
+        counts[label] += int(count)
+    refusing = answering_sets(Question(puzzle, 4, forbidden=puzzle.impossible))
+    one_sided = answering_sets(Question(replace(puzzle, flip=False), 4))
+    expected = {
+        "refuse nothing": len(census.sets) - len(refusing),
+        "refuse Feb 30": len(refusing),
+        "need no flip": len({canonical_set(pieces, puzzle.grid, True) for pieces in one_sided}),
+    }
+    assert counts == expected and 0 < expected["need no flip"] < len(census.sets)
 
 
 def test_the_extremes_of_a_census():
@@ -115,14 +149,12 @@ def test_the_extremes_of_a_census():
 
 def test_the_seven_piece_extremes_are_as_labelled():
     rows = dict(row.split(": ") for row in (RESULTS / "census/seven-pieces-extremes.txt").read_text().splitlines())
-    assert len(rows) == 11
+    assert len(rows) == 5
     for label, drawings in rows.items():
         pieces = parse_pieces(drawings.split(), SHOP.grid)
         counts, (kind, _, value) = count_tilings(SHOP, pieces), label.partition(", ")
         assert len(pieces) == 7 and all(map(counts.get, SHOP.targets))
-        if "refuse" in kind:
-            assert [date for date in SHOP.impossible if not counts[date]] == [kind.partition("refuse ")[2]]
-        elif "tilings" in kind:
+        if "tilings" in kind:
             assert sum(map(counts.get, SHOP.targets)) == int(value)
         elif value:
             assert measure_difficulty(SHOP, pieces).mean == pytest.approx(float(value), abs=0.05)
