@@ -22,8 +22,8 @@ from calsynth.synth.methods import refuse_features
 from calsynth.verify import set_problems
 
 METHOD = "census"
-SEARCH_VERSION = 3
-"""Shards of different versions of the search are never joined in one census."""
+SEARCH_VERSION = 2
+"""Shards of different versions are never joined. Tuning that keeps each shard's sets keeps the version too."""
 NUMBERS_PER_SIZE = 1000
 _RUNS_PER_SIZE = 200
 
