@@ -54,7 +54,7 @@ def test_oversized_input_is_refused(calsynth_process, tmp_path, case):
 
 def test_an_endless_file_is_refused(calsynth_process):
     result = calsynth_process("verify", "/dev/zero", preexec_fn=capped)
-    assert (result.returncode, "limit of 64 MB" in result.stderr) == (2, True)
+    assert (result.returncode, "limit of 128 MB" in result.stderr) == (2, True)
 
 
 def test_the_manual_lists_every_limit():

@@ -54,11 +54,12 @@ Pieces = tuple[Piece, ...]
 class PieceSet(tuple[Piece, ...]):
     """A tuple of pieces that knows its grid, so that a notebook can draw it."""
 
-    grid: Grid
+    grid: Grid = SQUARE
 
     def __new__(cls, pieces: Iterable[Piece] = (), grid: Grid = SQUARE) -> "PieceSet":
         made = super().__new__(cls, pieces)
-        made.grid = grid
+        if grid != made.grid:  # An attribute of its own takes more memory than the tuple.
+            made.grid = grid
         return made
 
     _repr_svg_ = drawn_by("set_svg")

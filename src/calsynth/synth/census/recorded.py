@@ -1,6 +1,7 @@
 """The censuses that ship with the package, as one list of sets. No search reads them."""
 
 import random
+import sys
 from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
@@ -33,7 +34,7 @@ class Listing(NamedTuple):
     path: Path
     heading: Census
     """All but its sets and shards."""
-    drawings: list[list[str]]
+    drawings: list[tuple[str, ...]]
 
 
 def recorded_sets(question: Question, *, budget: Budget = UNLIMITED) -> Collection:
@@ -139,6 +140,7 @@ def _load(path: Path) -> Listing:
     def listing(record: Record) -> Listing:
         heading = from_record({**record, "sets": [], "found_by": [], "shards": {}})
         assert isinstance(heading, Census)
-        return Listing(path, heading, needed(record, "sets", list))
+        # A few thousand drawings make up all the sets, so sharing them saves most of the memory.
+        return Listing(path, heading, [tuple(map(sys.intern, row)) for row in needed(record, "sets", list)])
 
     return load_json(path, listing)
