@@ -27,4 +27,8 @@ static void bind_all(nb::module_& module) {
 
 }  // namespace calsynth
 
-NB_MODULE(_native, module) { calsynth::bind_all(module); }
+NB_MODULE(_native, module) {
+  // Boards are cached for the life of the process, and Python need not free every cache on its way out.
+  nanobind::set_leak_warnings(false);
+  calsynth::bind_all(module);
+}

@@ -189,3 +189,9 @@ def test_sleep_is_noticed_where_every_process_is_said_to_run(alone, monkeypatch)
 def test_a_worker_shares_our_session_so_that_nice_holds_but_not_our_group():
     session, group = in_child(lambda: (os.getsid(0), os.getpgid(0)), Budget(PATIENCE_SECONDS))
     assert session == os.getsid(0) and group != os.getpgid(0)
+
+
+def test_a_program_that_collects_ends_in_silence():
+    script = "from calsynth import *; collect(Question(load_puzzle(), 9), 2, Options(method='anneal', jobs=1))"
+    ended = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, timeout=100)
+    assert (ended.returncode, ended.stderr) == (0, "")
