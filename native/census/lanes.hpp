@@ -50,6 +50,7 @@ class PortableLanes {
   static Cells moved(const Cells& cells, Numbers by) { return by < 0 ? up(cells, -by) : down(cells, by); }
   static Cells without(const Cells& cells, const Cells& others) { return cells - others; }
   static Numbers first(const Cells& cells) { return cells.first(); }
+  static Cells first_if_any(const Cells& cells) { return cells ? cells.lowest() : cells; }
   static Cells without_first(const Cells& cells) { return cells - cells.lowest(); }
   static Numbers count(const Cells& cells) { return cells.count(); }
 

@@ -42,10 +42,8 @@ CALSYNTH_INLINE void measure_registers(const Lanes& lanes, const typename Lanes:
   // The last component needs no flood.
   for (Number wanted = 2; wanted <= kMostPockets; ++wanted) {
     Cells seeds{};
-    for (int i = 0; i < Count; ++i) {
-      const Cells first = Lanes::without(rest[i], Lanes::without_first(rest[i]));
-      seeds |= parts[i] = Lanes::only(Lanes::at_most(Lanes::all(wanted), larger[i]), first);
-    }
+    for (int i = 0; i < Count; ++i)
+      seeds |= parts[i] = Lanes::only(Lanes::at_most(Lanes::all(wanted), larger[i]), Lanes::first_if_any(rest[i]));
     if (!Lanes::nonempty(seeds)) break;
     lanes.flood(parts, rest);
     for (int i = 0; i < Count; ++i) {

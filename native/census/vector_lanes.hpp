@@ -30,6 +30,7 @@ class VectorLanes : public Isa {
   static Choice meeting(const Word* words, Word bits) { return nonempty(Isa::load(words) & bits); }
   static Cells without(Cells cells, Cells others) { return cells & ~others; }
   static Numbers first(Cells cells) { return count((cells - 1) & ~cells); }
+  static Cells first_if_any(Cells cells) { return cells & -cells; }
   static Cells without_first(Cells cells) { return cells & (cells - 1); }
 
   Numbers least_components(Cells cells) const {
