@@ -177,9 +177,11 @@ def test_six_pieces_need_flips():
     assert max(len(solved_targets(one_sided, chosen, SHOP.targets)) for chosen in itertools.product(*hands)) < 366
 
 
-@pytest.mark.parametrize(("pieces", "refused"), [(7, 1), (8, 1)])
-def test_refusals_on_the_unchanged_board(pieces, refused):
-    answer = verified(f"refusing/{pieces}-pieces")
+@pytest.mark.parametrize(
+    ("name", "pieces", "refused"), [("7-pieces", 7, 1), ("7-pieces-two-dates", 7, 2), ("8-pieces", 8, 1)]
+)
+def test_refusals_on_the_unchanged_board(name, pieces, refused):
+    answer = verified(f"refusing/{name}")
     assert (answer.relabelled, len(answer.pieces), len(answer.tilings), len(answer.rejected)) == (
         None,
         pieces,

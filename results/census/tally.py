@@ -1,6 +1,7 @@
 """Counts the sets that refuse impossible dates, and those that need no flip: `python tally.py CENSUS...`.
 
 Each line is about the sets of one size of largest piece, and ends with one of them, which the verifier has checked.
+An unfinished census is left out.
 """
 
 import itertools
@@ -37,6 +38,8 @@ def tally(census):
 
 def main(paths):
     for census in map(load_census, paths):
+        if census.status == "unknown":
+            continue
         puzzle, count = census.question.puzzle, census.question.pieces
         for size, kinds in sorted(tally(census).items()):
             for refused, members in sorted(kinds.items(), key=lambda kind: -len(kind[1])):
