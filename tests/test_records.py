@@ -105,6 +105,12 @@ def test_the_seven_piece_census_of_small_pieces():
     assert [leaders[6], leaders[7]] == [35, 108]
 
 
+def test_the_seven_piece_census_of_thirteen_cells_is_whole():
+    census = load_census(RESULTS / "census/seven-pieces-13.json.xz")
+    assert (census.question, census.largest, census.status) == (Question(SHOP, 7), (13, 13), "found")
+    assert (len(census.sets), len(census.shards)) == (29_246, 200) and not any(headline_problems(census))
+
+
 def test_the_tally_covers_the_seven_piece_records_and_is_as_labelled():
     tallied = Counter()
     for row in (RESULTS / "census/seven-pieces-tally.txt").read_text().splitlines():
