@@ -96,7 +96,7 @@ class RigidScorer {
     alive_.clear();
     for (const Shape& shape : shapes) {
       for (std::size_t left = shape->placements.size(); left; left -= std::min<std::size_t>(left, 64))
-        alive_.push_back(left < 64 ? (Word{1} << left) - 1 : ~Word{0});
+        alive_.push_back(first_bits(left));
       first_word_.push_back(alive_.size());
       monominoes_ -= shape->size;
     }

@@ -70,6 +70,4 @@ int turns_to_visit(int turns) {
   return Lanes::kMostTurns == kMostLanes ? kMostLanes : turns;
 }
 
-inline Word first_bits(std::size_t count) { return count < 64 ? (Word{1} << count) - 1 : ~Word{0}; }
-
 }  // namespace calsynth

@@ -94,7 +94,8 @@ class PlacementMaps {
   Stretch start(std::span<const Mask> regions, int turns, int greatest_size) {
     regions_ = regions;
     turns_ = turns_to_visit<Lanes>(turns);
-    if (const std::size_t most = std::size_t(8) * turns_ * (greatest_size + 1); maps_.size() < most) maps_.resize(most);
+    const std::size_t most = kMost / Lanes::kWidth * turns_ * (greatest_size + 1);
+    if (maps_.size() < most) maps_.resize(most);
     std::size_t end = 0;
     for (std::size_t i = 0; i < regions.size(); i += Lanes::kWidth)
       for (int turn = 0; turn < turns_; ++turn) {

@@ -14,6 +14,8 @@ namespace calsynth {
 
 using Word = std::uint64_t;
 
+inline Word first_bits(std::size_t count) { return count < 64 ? (Word{1} << count) - 1 : ~Word{0}; }
+
 template <int Words>
 struct Bits {
   std::array<Word, Words> word{};

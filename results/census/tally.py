@@ -12,16 +12,15 @@ from functools import cache
 
 from calsynth import Piece, Question, load_census, verify_set
 from calsynth.kernel.screening import Screen
+from calsynth.model.grids import SQUARE
+from calsynth.model.shapes import canonical
 
 
 @cache
 def hands(piece):
     """The piece and, unless a turn gives the same, its mirror image."""
-    mirrored = turned = Piece(tuple((row, -column) for row, column in piece.cells))
-    for _ in range(4):
-        if (turned := Piece(tuple((column, -row) for row, column in turned.cells))) == piece:
-            return [piece]
-    return [piece, mirrored]
+    mirrored = Piece(tuple((row, -column) for row, column in piece.cells))
+    return [piece] if canonical(mirrored, SQUARE, False) == canonical(piece, SQUARE, False) else [piece, mirrored]
 
 
 def tally(census):
