@@ -232,6 +232,7 @@ class _ExactCover:
             (kind, _moved_to(pose, c)) for kind, poses in enumerate(+kinds) for pose in poses for c in puzzle.cells
         )
         self._placements = [(kind, cells) for kind, cells in moved if cells <= board]
+        self._repeated = [kind for kind, copies in enumerate(self._copies) if copies > 1]
         self._of_kind, self._over = [0] * len(self._copies), dict.fromkeys(puzzle.cells, 0)
         for number, (kind, cells) in enumerate(self._placements):
             self._of_kind[kind] |= 1 << number
@@ -250,9 +251,7 @@ class _ExactCover:
         """Each need is the usable placements that would meet it. A count of `most` or more may be too low."""
         if not needs:
             return not any(copies)
-        if not all(needs) or any(
-            left > 1 and not usable & own for own, left in zip(self._of_kind, copies, strict=True)
-        ):
+        if any(copies[kind] > 1 and not usable & self._of_kind[kind] for kind in self._repeated):
             return 0
         # The usable placements now cover just the free cells, so they stand for the position on any target.
         if (usable, copies) in self._known:
@@ -264,10 +263,12 @@ class _ExactCover:
             choices ^= (chosen := 1 << number)
             kind = self._placements[number][0]
             rest = usable & self._clear_of[number] & ~(self._of_kind[kind] if copies[kind] == 1 else 0)
+            # Most placements leave some need with no way to meet it, and this finds that out soonest.
+            if not all(map((rest | chosen).__and__, needs)):
+                continue
             fewer = (*copies[:kind], copies[kind] - 1, *copies[kind + 1 :])
-            total += self._count(
-                [need & rest for need in needs if not need & chosen], rest, fewer, most - total, budget
-            )
+            unmet = [need & rest for need in needs if not need & chosen]
+            total += self._count(unmet, rest, fewer, most - total, budget)
             if total >= most:
                 return total
         if len(self._known) > _MOST_STATES_REMEMBERED:
