@@ -1,7 +1,9 @@
 """Typed access to the tables of TOML and JSON files, with errors that name the key."""
 
+import gc
 import json
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from calsynth.model.errors import InputError, quote, unknown_name
@@ -97,8 +99,20 @@ def format_json(value: Any, indent: str = "") -> str:
 
 def load_json(path: FilePath, from_record: Callable[[Record], T]) -> T:
     text = read_text(path, MAX_ANSWER_BYTES)
-    with located(path):
+    with located(path), _collector_paused():
         return from_record(parse_json(text))
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """JSON has no cycles, and looking for them as its lists pile up would double the time to read a census."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 def save_json(record: Record, path: FilePath) -> None:

@@ -3,7 +3,7 @@
 import random
 import sys
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -95,12 +95,12 @@ def sifted(
     tiled = set.intersection(*(_openings(each.heading.question) for each in listings))
     sieve = Sieve(question, (target for target in question.required if frozenset(puzzle.open_cells(target)) in tiled))
     rows = [row for each in listings for row in each.drawings]
-    shapes = {drawing: parse_piece(drawing, puzzle.grid) for drawing in set().union(*rows)}
-    allowed = {drawing for drawing, piece in shapes.items() if question.allows_piece(piece)}
-    rows = list(filter(allowed.issuperset, rows))
     if seed is not None:
         random.Random(seed).shuffle(rows)
-    sets = (tuple(map(shapes.__getitem__, row)) for row in rows)
+    # A drawing is read when it is first met, since most questions have an answer among the first few hundred rows.
+    shape = cache(partial(parse_piece, grid=puzzle.grid))
+    is_allowed = cache(lambda drawing: question.allows_piece(shape(drawing)))
+    sets = (tuple(map(shape, row)) for row in rows if all(map(is_allowed, row)))
     return (pieces for pieces in sets if sieve.passes(pieces, budget))
 
 
