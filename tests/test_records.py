@@ -31,7 +31,7 @@ from calsynth.model.puzzles import Group
 from calsynth.model.result_files import from_record
 from calsynth.model.shapes import canonical_set, components
 from calsynth.synth.census.checking import headline_problems
-from calsynth.synth.census.recorded import listings_of
+from calsynth.synth.census.listings import listings_of
 from calsynth.synth.census.shards import NUMBERS_PER_SIZE
 from calsynth.testing.brute_force import answering_sets, random_puzzle
 from calsynth.verify import verify_answer

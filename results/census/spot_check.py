@@ -8,7 +8,7 @@ import sys
 from collections import Counter
 
 from calsynth import Options, Question, collect, load_puzzle, recorded_sets
-from calsynth.synth.census.recorded import listings_of
+from calsynth.synth.census.listings import listings_of
 
 # The solver meets the same few sets first with most seeds.
 SETS_PER_SEED = {"anneal": 1, "cuts": 100}

@@ -27,6 +27,9 @@ def census_command(
     largest: Annotated[str | None, Option(metavar="A-B", help="Restrict the size of the largest piece.")] = None,
     shard: Annotated[list[int] | None, Option(metavar="N", help="Run only this shard. May be repeated.")] = None,
     resume: Annotated[Path | None, Option(metavar="FILE", help="Go on from an unfinished census's JSON.")] = None,
+    count_tilings: Annotated[
+        bool, Option("--count-tilings", help="Store each set's numbers of tilings, and the dates that it refuses.")
+    ] = False,
     proof: Annotated[
         Path | None, Option(metavar="FILE", help="Prove a `none` by cube-and-conquer, and save the record.")
     ] = None,
@@ -42,13 +45,15 @@ def census_command(
             largest=None if largest is None else _size_range(largest),
             only=shard,
             resume=load_census(resume) if resume else None,
+            count_tilings=count_tilings,
             progress=progress,
         )
     if census.error:
         complain(census.error)
     output.report(census, *census_lines(census))
     stopped = census.interrupted or bool(proof and census_proof(census, proof, prover, jobs, output))
-    return exit_code(census.status, stopped)
+    lacks_counts = count_tilings and census.sets and not census.counts
+    return exit_code("unknown" if lacks_counts else census.status, stopped)
 
 
 def census_lines(census: Census) -> Iterator[str]:

@@ -1,22 +1,44 @@
 """A collection: many sets that answer one question."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from calsynth.model.answers import Evidence, Provenance, Status
 from calsynth.model.display import drawn_by
 from calsynth.model.errors import InputError
 from calsynth.model.files import FilePath
-from calsynth.model.puzzles import Puzzle
+from calsynth.model.puzzles import Puzzle, Target
 from calsynth.model.questions import Question
+from calsynth.model.records import typed
 from calsynth.model.results import Layout, Stored
 from calsynth.model.shapes import Piece, Pieces, PieceSet, canonical, has_hole
 
 if TYPE_CHECKING:
     import pandas
+
+
+class SetCounts(NamedTuple):
+    """A set's tilings: of all the required targets, and of those with the fewest and the most."""
+
+    tilings: int
+    fewest_tilings: int
+    most_tilings: int
+    refused: tuple[Target, ...]
+    """The impossible targets that have none."""
+
+    def row(self) -> list[Any]:
+        """As it is stored, such as `[19109, 1, 263, "Feb 30"]`."""
+        return [self.tilings, self.fewest_tilings, self.most_tilings, *self.refused]
+
+    @classmethod
+    def from_row(cls, row: Sequence[Any]) -> "SetCounts":
+        if len(row) < 3:
+            raise InputError("must be a list that starts with three numbers")
+        tilings, fewest, most = (typed(number, int) for number in row[:3])
+        return cls(tilings, fewest, most, tuple(typed(target, str) for target in row[3:]))
 
 
 @dataclass(frozen=True)
@@ -41,12 +63,15 @@ class Collection(Stored):
     error: str | None = field(default=None, kw_only=True)
     """Why a part of the search failed."""
     provenance: Provenance | None = field(default=None, kw_only=True)
+    counts: tuple[SetCounts, ...] = field(default=(), kw_only=True)
+    """Those of each set, if they have been counted."""
 
     kind: ClassVar[str] = "collection"
 
     def __post_init__(self) -> None:
-        if self.boards and len(self.boards) != len(self.sets):
-            raise InputError(f"there are {len(self.boards)} boards for {len(self.sets)} sets")
+        for name, own in ("boards", self.boards), ("counts", self.counts):
+            if own and len(own) != len(self.sets):
+                raise InputError(f"there are {len(own)} {name} for {len(self.sets)} sets")
         object.__setattr__(self, "sets", tuple(PieceSet(pieces, self.question.puzzle.grid) for pieces in self.sets))
 
     _repr_html_ = drawn_by("collection_html")
@@ -58,7 +83,10 @@ class Collection(Stored):
         return tuple(replace(board, pieces=pieces) for board, pieces in zip(boards, self.sets, strict=True))
 
     def frame(self) -> "pandas.DataFrame":
-        """A row for each set. `load_set` reads its `pieces`; `with_holes` and `shapes` count pieces and their kinds."""
+        """A row for each set. `load_set` reads its `pieces`; `with_holes` and `shapes` count pieces and their kinds.
+
+        If the sets have `counts`, each field of those is a column too.
+        """
         import pandas
 
         grid, flip = self.question.puzzle.grid, self.question.puzzle.flip
@@ -72,7 +100,8 @@ class Collection(Stored):
             return " ".join(drawings), size_profile(pieces), max(sizes), min(sizes), sum(holes), len(set(shapes))
 
         columns = ["pieces", "sizes", "largest", "smallest", "with_holes", "shapes"]
-        return pandas.DataFrame(list(map(row, self.sets)), columns=columns)
+        table = pandas.DataFrame(list(map(row, self.sets)), columns=columns)
+        return table.join(pandas.DataFrame(self.counts)) if self.counts else table
 
     def summary(self) -> dict[str, Any]:
         return {"profiles": size_profiles(self.sets)}

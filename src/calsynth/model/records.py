@@ -65,7 +65,8 @@ def check_format(record: Record, newest: int) -> None:
 
 def parse_json(text: str) -> Record:
     try:
-        record = json.loads(text, object_pairs_hook=_without_repeats)
+        with collector_paused():
+            record = json.loads(text, object_pairs_hook=_without_repeats)
     except json.JSONDecodeError as error:
         raise InputError(f"line {error.lineno}: not valid JSON ({error.msg})") from error
     except (RecursionError, ValueError) as error:
@@ -99,12 +100,12 @@ def format_json(value: Any, indent: str = "") -> str:
 
 def load_json(path: FilePath, from_record: Callable[[Record], T]) -> T:
     text = read_text(path, MAX_ANSWER_BYTES)
-    with located(path), _collector_paused():
+    with located(path):
         return from_record(parse_json(text))
 
 
 @contextmanager
-def _collector_paused() -> Iterator[None]:
+def collector_paused() -> Iterator[None]:
     """JSON has no cycles, and looking for them as its lists pile up would double the time to read a census."""
     was_on = gc.isenabled()
     gc.disable()

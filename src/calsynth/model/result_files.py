@@ -16,6 +16,7 @@ import cattrs
 from cattrs import cols, gen
 from cattrs.v import format_exception
 
+from calsynth.model.collections import SetCounts
 from calsynth.model.errors import InputError, listing, quote, unknown_name
 from calsynth.model.files import located
 from calsynth.model.formats import RESULT_FORMAT
@@ -140,6 +141,7 @@ def _writer() -> cattrs.Converter:
         writer.register_unstructure_hook_func(partial(operator.eq, kind), hook)
     writer.register_unstructure_hook_func(_is_result, to_record)
     writer.register_unstructure_hook(tuple, lambda items: list(map(writer.unstructure, items)))
+    writer.register_unstructure_hook(SetCounts, SetCounts.row)
     writer.register_unstructure_hook_factory(
         _is_sequence,
         lambda kind: cols.iterable_unstructure_factory(kind, writer, list),
@@ -181,6 +183,7 @@ def _reader(record: Record) -> cattrs.Converter:
         Layout: layout,
         Region: lambda drawing: Puzzle("the region", grid, flip, hooks[Piece](drawing).cells),
         range: counts,
+        SetCounts: lambda row: SetCounts.from_row(typed(row, list)),
     }
     reader = cattrs.Converter()
     reader.register_structure_hook_factory(_is_sequence, lambda kind: _sequence(kind, reader))

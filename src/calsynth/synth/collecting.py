@@ -14,6 +14,7 @@ from calsynth.model.rule_conflicts import rules_argument
 from calsynth.model.shapes import Pieces, canonical_set
 from calsynth.model.stopping import stoppable
 from calsynth.model.verdicts import Verdict
+from calsynth.synth.census.counting import count_problem
 from calsynth.synth.census.quoting import quote_then_search
 from calsynth.synth.census.recorded import ORIGIN, quoted_note
 from calsynth.synth.certify import certify_in_time
@@ -84,6 +85,11 @@ def verify_collection(collection: Collection, *, budget: Budget = UNLIMITED) -> 
     for number, (puzzle, verdict) in enumerate(zip(puzzles, verify_each(claims, budget), strict=True), 1):
         if (first := numbers.setdefault(canonical_set(puzzle.pieces, puzzle.grid, puzzle.flip), number)) != number:
             verdict = replace(verdict, problems=(*verdict.problems, f"it has the same shapes as set {first}"))
+        if collection.counts and verdict.valid:
+            stated = [(puzzle.pieces, collection.counts[number - 1])]
+            verdict = replace(
+                verdict, problems=tuple(filter(None, [count_problem(collection.question, stated, budget)]))
+            )
         verdicts.append(verdict)
     return verdicts
 

@@ -13,16 +13,12 @@ from calsynth.model.questions import Question
 from calsynth.model.rule_conflicts import rules_argument
 from calsynth.model.shapes import canonical
 from calsynth.model.stopping import stoppable
-from calsynth.synth.census.quoting import quote_then_search, quoted_none
-from calsynth.synth.census.recorded import ORIGIN
+from calsynth.synth.census.quoting import quote_then_search
 from calsynth.synth.methods import Finding
-from calsynth.synth.options import Options, is_left_to_us
+from calsynth.synth.options import Options
 from calsynth.synth.plugs import check_parts
 from calsynth.synth.scheduler import Report
 from calsynth.synth.standings import Standings, known_none
-
-# Up to this many pieces, a search is as quick as quoting a stored census.
-_MOST_PIECES_SEARCHED = 2
 
 
 def synthesize(
@@ -40,8 +36,8 @@ def synthesize(
     options = options or Options()
     budget = Budget(options.time_limit)
     check_parts(options)
-    if answer := _without_search(question, options):
-        return replace(answer, seconds=budget.elapsed)
+    if evidence := rules_argument(question):
+        return replace(known_none(question, options, evidence, "argument"), seconds=budget.elapsed)
 
     standings, tracer = Standings(question, options, budget), _Tracer(question, budget)
     # The search itself is `scheduler.run_methods`. Besides reports, it gives a dead job's error, and None when quiet.
@@ -60,16 +56,6 @@ def synthesize(
     # The verifier runs here. After Ctrl-C it has only `certify.GRACE_SECONDS`.
     answer = standings.answer(Budget(0) if stop.interrupted else budget)
     return replace(answer, seconds=budget.elapsed, interrupted=stop.interrupted or answer.interrupted)
-
-
-def _without_search(question: Question, options: Options) -> Answer | None:
-    """A `none` by counting cells or, if a search would be long and nobody asked to see one, from a stored census."""
-    if evidence := rules_argument(question):
-        return known_none(question, options, evidence, "argument")
-    may_quote = is_left_to_us(options) and question.pieces > _MOST_PIECES_SEARCHED
-    if may_quote and (evidence := quoted_none(question)):
-        return known_none(question, options, evidence, ORIGIN)
-    return None
 
 
 class _Tracer:

@@ -14,6 +14,7 @@ from calsynth.model.question_files import question_record
 from calsynth.model.questions import Question
 from calsynth.model.rule_conflicts import rules_argument
 from calsynth.model.verdicts import Verdict, taken_on_trust
+from calsynth.synth.census.counting import count_problem
 from calsynth.synth.census.records import Census, Shard
 from calsynth.synth.census.running import scope_of, search_evidence, set_problem, shard_problem
 from calsynth.synth.census.shards import leader_sizes, plan_for
@@ -34,7 +35,7 @@ def check_census(
     """Lists the shapes afresh and checks that the shards cover them all, verifies each set, and reruns some shards.
 
     Those are the shards in `also`, `sample` of those that hold a set, and `sample` of the others. Without a seed the
-    sample differs each time, so that no record can have been prepared for it.
+    sample differs each time, so that no record can have been prepared for it. Their sets are also counted again.
     """
     if sample < 0:
         raise InputError(f"--sample must be zero or more, not {sample}")
@@ -72,11 +73,13 @@ def check_census(
     checked = (
         f"that its {len(numbers):,} shards cover every shape that could be the largest piece",
         f"its {len(census.sets):,} sets, by the verifier",
-        f"{len(again):,} of {len(numbers):,} shards, by searching them again",
+        f"{len(again):,} of {len(numbers):,} shards, by searching them again"
+        + (" and counting" if census.counts else ""),
     )
     verdict = Verdict(tuple(problems), subject=subject, checked=checked)
     if left := len(numbers) - len(again):
-        return verdict.joined(taken_on_trust(f"that no set is missing from the other {left:,} shards"))
+        counts = ", and that the counts of their sets are right" if census.counts else ""
+        return verdict.joined(taken_on_trust(f"that no set is missing from the other {left:,} shards{counts}"))
     return verdict if problems else verdict.joined(Verdict(evidence=census.evidence))
 
 
@@ -115,6 +118,10 @@ def _shard_problems(census: Census, job: int, budget: Budget) -> Iterator[str]:
     sets, _ = plan.sets(plan.leaders(number, budget), budget)
     if set(sets) != set(shard.sets):
         yield f"shard {number} gives other sets: {len(sets)}, where {len(shard.sets)} are recorded"
+    elif census.counts:
+        own = set(shard.sets)
+        stated = (each for each in zip(census.sets, census.counts, strict=True) if each[0] in own)
+        yield from filter(None, [count_problem(question, stated, budget)])
 
 
 def _sample(census: Census, numbers: list[int], size: int, generator: random.Random) -> Iterator[int]:
@@ -136,6 +143,8 @@ def _digest(census: Census) -> str:
     for number, shard in census.shards.items():
         sets = [[names.get(piece) or str(piece) for piece in pieces] for pieces in shard.sets]
         digest.update(repr((number, shard.leaders, shard.checksum, sets)).encode())
+    if census.counts:
+        digest.update(repr(census.counts).encode())
     return digest.hexdigest()
 
 

@@ -8,26 +8,69 @@ from calsynth.model.answers import Evidence
 from calsynth.model.budget import Budget, OutOfTime
 from calsynth.model.errors import CalsynthError
 from calsynth.model.questions import Question
-from calsynth.synth.census.recorded import ORIGIN, is_narrower, listings_for, listings_of, no_more, sifted
+from calsynth.synth.census.listings import is_narrower, listings_for, listings_of
+from calsynth.synth.census.recorded import ORIGIN, ListSearch
 from calsynth.synth.census.records import Census
 from calsynth.synth.certify import score
 from calsynth.synth.methods import Finding
 from calsynth.synth.options import Options, is_left_to_us
 from calsynth.synth.scheduler import Report, Source, run_methods
 
+# Up to this many pieces, a search is as quick as reading a record.
+_MOST_PIECES_SEARCHED = 2
 # The most pieces of which the record has no set.
 _TOO_FEW = 5
 
 
+def quote_then_search(
+    question: Question, options: Options, budget: Budget, every_round: bool = False
+) -> Generator[Report | CalsynthError | None, None, None]:
+    """`run_methods`, after what the records have to say. They have no say if the user wants to see a search."""
+    if is_left_to_us(options) and not every_round:
+        # Where the records are not complete, the search must have its chance.
+        with suppress(OutOfTime):
+            for finding in _quotations(question, options.seed, Budget(budget.remaining / 2)):
+                yield Report(Source(ORIGIN, options.seed), finding)
+    yield from run_methods(question, options, budget, every_round=every_round)
+
+
+def _quotations(question: Question, seed: int, budget: Budget) -> Iterator[Finding]:
+    if question.pieces <= _TOO_FEW:
+        if question.pieces > _MOST_PIECES_SEARCHED and (evidence := quoted_none(question)):
+            yield Finding(ORIGIN, evidence=evidence)
+        return
+    # If any set will do, a search soon finds one.
+    is_plain = question == Question(question.puzzle, question.pieces)
+    if not (is_plain or question.missing_rules) and (listings := listings_for(question)):
+        yield from _from_list(question, ListSearch(question, listings), seed, budget)
+
+
+def _from_list(question: Question, search: ListSearch, seed: int, budget: Budget) -> Iterator[Finding]:
+    if question.maximize and not search.can_rank:
+        return
+    answers = 0
+    for pieces, _ in search.answers(budget, seed):
+        answers += 1
+        reached = score(question, pieces, budget=budget)
+        yield Finding(ORIGIN, pieces, score=reached)
+        if question.maximize:
+            if evidence := search.evidence(f"none that obeys the question's rules refuses more than {reached.refused}"):
+                yield Finding(ORIGIN, upper_bound=reached.refused, evidence=evidence)
+            return
+    if evidence := search.evidence(f"the question's rules leave {answers:,}"):
+        yield Finding(ORIGIN, evidence=evidence)
+
+
 def quoted_none(question: Question) -> Evidence | None:
     """Evidence that the question has too few pieces, if that follows from the record."""
-    ((path, census, _),) = listings_of(_TOO_FEW)
+    (listing,) = listings_of(_TOO_FEW)
+    census = listing.heading
     if not (census.evidence and rules_out(census, question)):
         return None
     detail = (
         f"quoted from a record, not run now: there are no {census.evidence.scope}, as {census.evidence.detail}. "
         + ("Fewer pieces could be split into as many. " if question.pieces < census.question.pieces else "")
-        + f"To check the record: calsynth verify {shlex.quote(str(path))}"
+        + f"To check the record: calsynth verify {shlex.quote(str(listing.path))}"
     )
     return Evidence(census.evidence.kind, question.describe(), detail)
 
@@ -41,30 +84,3 @@ def rules_out(census: Census, question: Question) -> bool:
         and question.pieces <= settled.pieces <= settled.puzzle.area
         and is_narrower(question, settled)
     )
-
-
-def quote_then_search(
-    question: Question, options: Options, budget: Budget, every_round: bool = False
-) -> Generator[Report | CalsynthError | None, None, None]:
-    """`run_methods`, after what the records have to say.
-
-    They have no say if the user wants to see a search, or asks only for any set, which a search soon finds.
-    """
-    is_plain = question == Question(question.puzzle, question.pieces)
-    if is_left_to_us(options) and not (every_round or is_plain or question.missing_rules):
-        # Where the records are not complete, the search must have its chance.
-        with suppress(OutOfTime):
-            for finding in _quotations(question, options.seed, Budget(budget.remaining / 2)):
-                yield Report(Source(ORIGIN, options.seed), finding)
-    yield from run_methods(question, options, budget, every_round=every_round)
-
-
-def _quotations(question: Question, seed: int, budget: Budget) -> Iterator[Finding]:
-    if question.pieces <= _TOO_FEW or not (listings := listings_for(question)):
-        return
-    answers = 0
-    for pieces in sifted(question, listings, budget, seed):
-        answers += 1
-        yield Finding(ORIGIN, pieces, score=score(question, pieces, budget=budget))
-    if evidence := no_more(question, listings, answers):
-        yield Finding(ORIGIN, evidence=evidence)

@@ -1,40 +1,28 @@
-"""The censuses that ship with the package, as one list of sets. No search reads them."""
+"""Looks through the sets on record for those that answer a question."""
 
 import random
-import sys
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cache, partial
-from pathlib import Path
-from typing import NamedTuple
+from itertools import zip_longest
 
 from calsynth.model.answers import Evidence, Provenance
 from calsynth.model.budget import UNLIMITED, Budget
-from calsynth.model.collections import Collection
+from calsynth.model.collections import Collection, SetCounts
 from calsynth.model.errors import InputError, counted
-from calsynth.model.library import INSTANCES
 from calsynth.model.piece_text import parse_piece
+from calsynth.model.puzzles import Puzzle, Target
 from calsynth.model.questions import Question
-from calsynth.model.records import Record, load_json, needed
-from calsynth.model.shapes import Pieces
-from calsynth.synth.census.records import Census
-from calsynth.synth.census.shards import leader_sizes
+from calsynth.model.shapes import Pieces, canonical_set
+from calsynth.synth.census.listings import Listing, StoredCounts, covering, listings_for
 from calsynth.synth.census.sieve import Sieve
 
 ORIGIN = "record"
 """Stands in an answer for the name of a method."""
 
-# Beside instances/ both in a wheel and in a checkout.
-FOLDER = INSTANCES.parent / "results" / "census"
-_FILES = {5: "five-pieces.json", 6: "six-pieces.json", 7: "seven-pieces-*.json.xz"}
-
-
-class Listing(NamedTuple):
-    """A stored census. Its sets are left as drawings, which are read ten times as fast."""
-
-    path: Path
-    heading: Census
-    """All but its sets and shards."""
-    drawings: list[tuple[str, ...]]
+Row = tuple[tuple[str, ...], StoredCounts]
+"""A set's drawings and its counts, as a `Listing` has them."""
+_FEWEST_AND_MOST = slice(1, 3)
 
 
 def recorded_sets(question: Question, *, budget: Budget = UNLIMITED) -> Collection:
@@ -43,104 +31,107 @@ def recorded_sets(question: Question, *, budget: Budget = UNLIMITED) -> Collecti
     The status is `none`, with evidence, if the records hold every answer. Otherwise it is `unknown`.
     """
     question.require_rules()
-    if not (listings := listings_for(question)):
+    if question.maximize or not (listings := listings_for(question)):
         raise InputError(f"no census on record holds sets of {question.describe()}")
-    sets = tuple(sifted(question, listings, budget))
-    evidence = no_more(question, listings, len(sets))
+    search = ListSearch(question, listings)
+    answers = list(search.answers(budget))
+    evidence = search.evidence(f"the question's rules leave {len(answers):,}")
     return Collection(
         question,
         "none" if evidence else "unknown",
-        sets,
-        (ORIGIN,) * len(sets),
-        evidence=evidence and evidence.other_than(len(sets)),
-        note=quoted_note(len(sets)),
+        tuple(pieces for pieces, _ in answers),
+        (ORIGIN,) * len(answers),
+        evidence=evidence and evidence.other_than(len(answers)),
+        note=quoted_note(len(answers)),
         provenance=Provenance(method=ORIGIN),
+        counts=tuple(search.counts(stored) for _, stored in answers) if search.has_counts else (),
     )
-
-
-def listings_of(pieces: int) -> list[Listing]:
-    return list(map(_load, sorted(FOLDER.glob(_FILES[pieces])))) if pieces in _FILES else []
-
-
-def listings_for(question: Question) -> list[Listing]:
-    """Those that could hold an answer to the question, and must hold it if they are complete."""
-    # All are of one board, and the first is the quickest to read.
-    is_of_board = is_narrower(question, listings_of(min(_FILES))[0].heading.question)
-    if not (is_of_board and question.puzzle.flip) or question.maximize:
-        return []
-    return [each for each in listings_of(question.pieces) if is_narrower(question, each.heading.question)]
-
-
-def is_narrower(question: Question, settled: Question) -> bool:
-    """Whether, but for the number of pieces, every answer to the question also answers the other.
-
-    Names play no part: only cells, and the cells that targets leave open. Rules for pieces can only lose sets.
-    """
-    puzzle, board = question.puzzle, settled.puzzle
-    flips = puzzle.flip or any(piece.two_sided for piece in question.keep)
-    return (
-        settled == Question(board, settled.pieces, required=settled.required)
-        and not (question.fit or question.movable_labels or question.objective == "solved")
-        and (puzzle.grid, puzzle.cells) == (board.grid, board.cells)
-        and (board.flip or not flips)
-        and _openings(settled) <= _openings(question)
-    )
-
-
-def sifted(
-    question: Question, listings: Sequence[Listing], budget: Budget, seed: int | None = None
-) -> Iterator[Pieces]:
-    """The listed sets that answer the question: in the order of the records or, with a seed, in a random one."""
-    puzzle = question.puzzle
-    tiled = set.intersection(*(_openings(each.heading.question) for each in listings))
-    sieve = Sieve(question, (target for target in question.required if frozenset(puzzle.open_cells(target)) in tiled))
-    rows = [row for each in listings for row in each.drawings]
-    if seed is not None:
-        random.Random(seed).shuffle(rows)
-    # A drawing is read when it is first met, since most questions have an answer among the first few hundred rows.
-    shape = cache(partial(parse_piece, grid=puzzle.grid))
-    is_allowed = cache(lambda drawing: question.allows_piece(shape(drawing)))
-    sets = (tuple(map(shape, row)) for row in rows if all(map(is_allowed, row)))
-    return (pieces for pieces in sets if sieve.passes(pieces, budget))
-
-
-def no_more(question: Question, listings: Sequence[Listing], answers: int) -> Evidence | None:
-    """Evidence that the listings hold every answer, if each size that the largest piece can have is complete."""
-    sizes, used = set(leader_sizes(question)), []
-    for each in listings:
-        if each.heading.status != "unknown" and (covered := sizes.intersection(_sizes_of(each.heading))):
-            sizes -= covered
-            used.append(each)
-    if sizes or not used:
-        return None
-    listed, paths = sum(len(each.drawings) for each in used), " and ".join(str(each.path) for each in used)
-    detail = (
-        f"quoted from a record, not run now: a complete census has {counted(listed, 'set')}, and the question's rules "
-        f"leave {answers:,}. To check the census, run calsynth verify on {paths}"
-    )
-    return Evidence("exhaustive search", question.describe(), detail)
 
 
 def quoted_note(sets: int) -> str | None:
     return f"Sets quoted from the census on record, and not searched for now: {sets:,}." if sets else None
 
 
-def _sizes_of(census: Census) -> range:
-    return leader_sizes(census.question, census.largest)
+class ListSearch:
+    """One question put to the listings. Their stored counts answer what they can, and the kernel does the rest."""
+
+    def __init__(self, question: Question, listings: Sequence[Listing]) -> None:
+        self._question, self._listings = question, listings
+        self._settled = settled = listings[0].heading.question
+        self._own_name = _own_names(settled.puzzle, question)
+        self._is_counted = all(len(each.counts) == len(each.drawings) for each in listings)
+        # The counts are of the census's targets, and the question may require more.
+        self._counts_its_tilings = self._is_counted and len(settled.required) == len(question.required)
+        impossible = settled.puzzle.impossible if self._is_counted else ()
+        self._to_refuse = {target for target in impossible if self._own_name.get(target) in question.forbidden}
+        looked_up = {self._own_name[target] for target in self._to_refuse}
+        self._left_to_refuse = tuple(target for target in question.forbidden if target not in looked_up)
+
+    @property
+    def has_counts(self) -> bool:
+        """Whether the stored counts are just what counting for the question would give."""
+        impossible = set(map(self._own_name.get, self._settled.puzzle.impossible))
+        return self._counts_its_tilings and impossible == set(self._question.puzzle.impossible)
+
+    @property
+    def can_rank(self) -> bool:
+        """Whether the counts say how many of the forbidden targets each set refuses."""
+        return not self._left_to_refuse
+
+    def answers(self, budget: Budget, seed: int | None = None) -> Iterator[tuple[Pieces, StoredCounts]]:
+        """In the order of the records or, with a seed, in a random one. To maximize, the best come first."""
+        question, rows = self._question, self._rows()
+        if seed is not None:
+            random.Random(seed).shuffle(rows)
+        if question.maximize:
+            rows.sort(key=lambda row: -len(self._to_refuse.intersection(row[1])))
+        tilings = None if self._counts_its_tilings else question.tilings
+        untested = replace(question, forbidden=self._left_to_refuse, tilings=tilings, maximize=False)
+        sieve = Sieve(untested, tiled=(self._own_name[target] for target in self._settled.required))
+        # A drawing is read when it is first met, since most questions have an answer among the first few hundred rows.
+        shape = cache(partial(parse_piece, grid=question.puzzle.grid))
+        is_allowed = cache(lambda drawing: question.allows_piece(shape(drawing)))
+        for drawings, counts in rows:
+            if all(map(is_allowed, drawings)) and sieve.passes(pieces := tuple(map(shape, drawings)), budget):
+                yield pieces, counts
+
+    def counts(self, stored: StoredCounts) -> SetCounts:
+        tilings, fewest, most, *refused = stored
+        if refused:
+            refused = sorted((self._own_name[target] for target in refused), key=self._question.puzzle.impossible.index)
+        return SetCounts(tilings, fewest, most, tuple(refused))
+
+    def evidence(self, outcome: str) -> Evidence | None:
+        """That the listings hold every answer, if they are complete. `outcome` says what was found in them."""
+        if not (used := covering(self._question, self._listings)):
+            return None
+        listed, paths = sum(len(each.drawings) for each in used), " and ".join(str(each.path) for each in used)
+        detail = (
+            f"quoted from a record, not run now: a complete census has {counted(listed, 'set')}, and {outcome}. "
+            f"To check the census, run calsynth verify on {paths}"
+        )
+        return Evidence("exhaustive search", self._question.describe(), detail)
+
+    def _rows(self) -> list[Row]:
+        """Without those that their counts, or the pieces to keep, rule out. These tests take no time."""
+        question = self._question
+        rows: list[Row] = []
+        for each in self._listings:
+            rows += zip_longest(each.drawings, each.counts, fillvalue=())
+        if self._to_refuse and not question.maximize:
+            rows = [(drawings, counts) for drawings, counts in rows if self._to_refuse.issubset(counts)]
+        if question.tilings and self._is_counted:
+            allows = cache(question.allows_count)
+            rows = [(drawings, counts) for drawings, counts in rows if all(map(allows, counts[_FEWEST_AND_MOST]))]
+        for kept in map(str, canonical_set(question.keep, question.puzzle.grid, question.puzzle.flip)):
+            rows = [(drawings, counts) for drawings, counts in rows if kept in drawings]
+        return rows
 
 
-def _openings(question: Question) -> set[frozenset[tuple[int, ...]]]:
-    return {frozenset(question.puzzle.open_cells(target)) for target in question.required}
-
-
-@cache
-def _load(path: Path) -> Listing:
-    from calsynth.model.result_files import from_record  # Importing cattrs would slow the start of every command.
-
-    def listing(record: Record) -> Listing:
-        heading = from_record({**record, "sets": [], "found_by": [], "shards": {}})
-        assert isinstance(heading, Census)
-        # A few thousand drawings make up all the sets, so sharing them saves most of the memory.
-        return Listing(path, heading, [tuple(map(sys.intern, row)) for row in needed(record, "sets", list)])
-
-    return load_json(path, listing)
+def _own_names(board: Puzzle, question: Question) -> dict[Target, Target]:
+    """What the question calls the board's targets. It has the same cells, but may have other labels on them."""
+    puzzle = question.puzzle
+    targets = question.required + question.forbidden + puzzle.impossible
+    by_cells = {frozenset(puzzle.open_cells(target)): target for target in targets}
+    openings = {target: frozenset(board.open_cells(target)) for target in board.all_targets}
+    return {target: by_cells[cells] for target, cells in openings.items() if cells in by_cells}

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from calsynth import __version__
 from calsynth.jobs.runs import JobOptions, Run, run_shards
@@ -15,6 +16,7 @@ from calsynth.model.question_files import question_record
 from calsynth.model.questions import Question
 from calsynth.model.rule_conflicts import rules_argument
 from calsynth.model.stopping import stoppable
+from calsynth.synth.census.counting import with_counts
 from calsynth.synth.census.records import Census, Shard
 from calsynth.synth.census.shards import (
     METHOD,
@@ -36,12 +38,13 @@ def take_census(
     largest: tuple[int, int] | None = None,
     only: Iterable[int] | None = None,
     resume: Census | None = None,
+    count_tilings: bool = False,
     progress: Progress = silent,
 ) -> Census:
     """Every set that answers the question and, if `largest` is given, whose largest piece has a size in that range.
 
-    `only` runs just the shards with those numbers. `resume` spares those that an earlier census has. A time limit or
-    Ctrl-C gives what is finished.
+    `only` runs just the shards with those numbers. `resume` spares those that an earlier census has. `count_tilings`
+    gives the sets their `counts`, once all shards have run. A time limit or Ctrl-C gives what is finished.
     """
     options = options or JobOptions()
     if largest and not 1 <= largest[0] <= largest[1]:
@@ -56,12 +59,16 @@ def take_census(
         note = f"The {len(resume.shards):,} shards to resume are from another version of the search, and were not used."
         census = replace(census, note=note)
     elif resume:
-        census = _with_shards(replace(census, search=resume.search), resume.shards)
+        census = replace(census, search=resume.search, sets=resume.sets, counts=resume.counts)
+        census = _with_shards(census, resume.shards)
     try:
         with stoppable() as stop:
             plan = plan_for(question)
             numbers = plan.numbers(leader_sizes(question, largest), budget)
             census = _searched(census, plan, numbers, only, options, budget, progress)
+            wants_counts = count_tilings or bool(resume and resume.counts)
+            if wants_counts and census.status == "found" and not (census.counts or census.interrupted):
+                census = with_counts(census, _identity(question), options, budget, progress)
     finally:
         forget_plans()
     return replace(census, seconds=budget.elapsed, interrupted=census.interrupted or stop.interrupted)
@@ -72,6 +79,10 @@ def scope_of(census: Census) -> str:
     return census.question.describe() + (f", among sets{restriction}" if restriction else "")
 
 
+def _identity(question: Question) -> dict[str, Any]:
+    return {"work": METHOD, "question": question_record(question)}
+
+
 def _run_numbers(
     question: Question,
     numbers: Iterable[int],
@@ -80,8 +91,7 @@ def _run_numbers(
     progress: Progress,
     quote: bool,
 ) -> tuple[dict[int, Shard], Run]:
-    identity = {"work": METHOD, "question": question_record(question)}
-    task = partial(run_shard, question)
+    task, identity = partial(run_shard, question), _identity(question)
     run = run_shards(
         task, numbers, identity, options, search=SEARCH_VERSION, quote_others=quote, budget=budget, progress=progress
     )
@@ -154,7 +164,8 @@ def _searched(
 def _with_shards(census: Census, shards: Mapping[int, Shard]) -> Census:
     shards = dict(sorted(shards.items()))
     sets = tuple(pieces for shard in shards.values() for pieces in shard.sets)
-    return replace(census, shards=shards, sets=sets, found_by=(METHOD,) * len(sets))
+    counts = census.counts if sets == census.sets else ()
+    return replace(census, shards=shards, sets=sets, found_by=(METHOD,) * len(sets), counts=counts)
 
 
 def search_evidence(census: Census) -> Evidence:

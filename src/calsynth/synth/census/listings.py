@@ -1,0 +1,93 @@
+"""The censuses that ship with the package, and which questions they cover. No search reads them."""
+
+import sys
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from calsynth.model.library import INSTANCES
+from calsynth.model.questions import Question
+from calsynth.model.records import Record, collector_paused, load_json, needed, optional
+from calsynth.synth.census.records import Census
+from calsynth.synth.census.shards import leader_sizes
+
+# Beside instances/ both in a wheel and in a checkout.
+FOLDER = INSTANCES.parent / "results" / "census"
+_FILES = {5: "five-pieces.json", 6: "six-pieces.json", 7: "seven-pieces-*.json.xz"}
+
+StoredCounts = tuple[Any, ...]
+"""What `SetCounts.row` gives."""
+
+
+class Listing(NamedTuple):
+    """A stored census. Its sets and counts are left as they are in the file, which is read ten times as fast."""
+
+    path: Path
+    heading: Census
+    """All but its sets, counts and shards."""
+    drawings: list[tuple[str, ...]]
+    counts: list[StoredCounts]
+    """Empty if the sets have not been counted."""
+
+
+def listings_of(pieces: int) -> list[Listing]:
+    """They are parts of one census, so they all have the same question."""
+    return list(map(_load, sorted(FOLDER.glob(_FILES[pieces])))) if pieces in _FILES else []
+
+
+def listings_for(question: Question) -> list[Listing]:
+    """Those that could hold an answer to the question, and must hold it if they are complete."""
+    # All are of one board, and the first is the quickest to read.
+    is_of_board = is_narrower(question, listings_of(min(_FILES))[0].heading.question)
+    if not (is_of_board and question.puzzle.flip):
+        return []
+    return [each for each in listings_of(question.pieces) if is_narrower(question, each.heading.question)]
+
+
+def is_narrower(question: Question, settled: Question) -> bool:
+    """Whether, but for the number of pieces, every answer to the question also answers the other.
+
+    Names play no part: only cells, and the cells that targets leave open. Rules for pieces can only lose sets.
+    """
+    puzzle, board = question.puzzle, settled.puzzle
+    flips = puzzle.flip or any(piece.two_sided for piece in question.keep)
+    return (
+        settled == Question(board, settled.pieces, required=settled.required)
+        and not (question.fit or question.movable_labels or question.objective == "solved")
+        and (puzzle.grid, puzzle.cells) == (board.grid, board.cells)
+        and (board.flip or not flips)
+        and _openings(settled) <= _openings(question)
+    )
+
+
+def covering(question: Question, listings: Sequence[Listing]) -> list[Listing]:
+    """Complete listings for every size that the question's largest piece can have; or none, if one is lacking."""
+    sizes, used = set(leader_sizes(question)), []
+    for each in listings:
+        census = each.heading
+        if census.status != "unknown" and (
+            covered := sizes.intersection(leader_sizes(census.question, census.largest))
+        ):
+            sizes -= covered
+            used.append(each)
+    return [] if sizes else used
+
+
+def _openings(question: Question) -> set[frozenset[tuple[int, ...]]]:
+    return {frozenset(question.puzzle.open_cells(target)) for target in question.required}
+
+
+@cache
+def _load(path: Path) -> Listing:
+    from calsynth.model.result_files import from_record  # Importing cattrs would slow the start of every command.
+
+    def listing(record: Record) -> Listing:
+        heading = from_record({**record, "sets": [], "found_by": [], "counts": [], "shards": {}})
+        assert isinstance(heading, Census)
+        # A few thousand drawings make up all the sets, so sharing them saves most of the memory.
+        drawings = [tuple(map(sys.intern, row)) for row in needed(record, "sets", list)]
+        return Listing(path, heading, drawings, list(map(tuple, optional(record, "counts", list) or [])))
+
+    with collector_paused():
+        return load_json(path, listing)
