@@ -31,7 +31,7 @@ from calsynth.model.puzzles import Group
 from calsynth.model.result_files import from_record
 from calsynth.model.shapes import canonical_set, components
 from calsynth.synth.census.checking import headline_problems
-from calsynth.synth.census.listings import listings_of
+from calsynth.synth.census.listings import covering, listings_of
 from calsynth.synth.census.shards import NUMBERS_PER_SIZE
 from calsynth.testing.brute_force import answering_sets, random_puzzle
 from calsynth.verify import verify_answer
@@ -105,25 +105,28 @@ def test_the_seven_piece_census_of_small_pieces():
     assert [leaders[6], leaders[7]] == [35, 108]
 
 
-def test_the_seven_piece_census_of_thirteen_cells_is_whole():
-    census = load_census(RESULTS / "census/seven-pieces-13.json.xz")
-    assert (census.question, census.largest, census.status) == (Question(SHOP, 7), (13, 13), "found")
-    assert (len(census.sets), len(census.shards)) == (29_246, 200) and not any(headline_problems(census))
+def test_the_seven_piece_list_is_whole():
+    listings = listings_of(7)
+    assert covering(Question(SHOP, 7), listings) == listings
+    assert all(each.heading.question == Question(SHOP, 7) for each in listings)
+    sets = {drawings for each in listings for drawings in each.drawings}
+    assert len(sets) == sum(len(each.drawings) for each in listings) == 616_239
+    for each in listings:
+        outcome = f"{len(each.drawings):,} and no other" if each.drawings else "no set"
+        assert each.heading.evidence.detail.endswith(f"gave {outcome}")
 
 
 def test_the_tally_covers_the_seven_piece_records_and_is_as_labelled():
     tallied = Counter()
     for row in (RESULTS / "census/seven-pieces-tally.txt").read_text().splitlines():
         size, count, label, drawings = re.fullmatch(r"largest (\d+), (\d+) (.+): (.+)", row).groups()
-        pieces, flip = parse_pieces(drawings.split(), SHOP.grid), label != "need no flip"
+        pieces, flip = parse_pieces(drawings.split(), SHOP.grid), "need no flip" not in label
         missed = {*SHOP.all_targets} - {*solved_targets(replace(SHOP, flip=flip), pieces, SHOP.all_targets)}
-        assert (len(pieces), pieces[0].size) == (7, int(size)) and missed <= {*SHOP.impossible}
+        assert (len(pieces), pieces[0].size) == (7, int(size))
+        assert missed == {*label.partition("refuse ")[2].split(" and ")} - {"nothing"}
         if flip:
-            assert missed == {*label.removeprefix("refuse ").split(" and ")} - {"nothing"}
             tallied[int(size)] += int(count)
-    complete = [each for each in listings_of(7) if each.heading.status == "found"]
-    assert all(each.heading.question == Question(SHOP, 7) for each in complete)
-    assert tallied == Counter(drawings[0].count("#") for each in complete for drawings in each.drawings)
+    assert tallied == Counter(drawings[0].count("#") for each in listings_of(7) for drawings in each.drawings)
 
 
 def test_the_tally_of_a_census(tmp_path):
@@ -136,7 +139,7 @@ def test_the_tally_of_a_census(tmp_path):
     line = [sys.executable, RESULTS / "census/tally.py", tmp_path / "census.json"]
     counts = Counter()
     for count, label in re.findall(r", (\d+) (.+):", subprocess.check_output(line, text=True)):
-        counts[label] += int(count)
+        counts[label.partition(",")[0]] += int(count)
     refusing = answering_sets(Question(puzzle, 4, forbidden=puzzle.impossible))
     one_sided = answering_sets(Question(replace(puzzle, flip=False), 4))
     expected = {

@@ -8,7 +8,6 @@ import sys
 from collections import Counter
 
 from calsynth import Options, Question, collect, load_puzzle, recorded_sets
-from calsynth.synth.census.listings import listings_of
 
 # The solver meets the same few sets first with most seeds.
 SETS_PER_SEED = {"anneal": 1, "cuts": 100}
@@ -26,11 +25,8 @@ def different_sets(question, method):
 def main(wanted):
     question = Question(load_puzzle(), 7)
     listed = set(recorded_sets(question).sets)
-    complete = [each.heading.largest for each in listings_of(7) if each.heading.status == "found"]
     for method in SETS_PER_SEED:
-        sets = different_sets(question, method)
-        covered = (pieces for pieces in sets if any(low <= pieces[0].size <= high for low, high in complete))
-        sample = list(itertools.islice(covered, wanted))
+        sample = list(itertools.islice(different_sets(question, method), wanted))
         if missing := [pieces for pieces in sample if pieces not in listed]:
             sys.exit(f"{len(missing)} sets from {method} are not listed, such as {' '.join(map(str, missing[0]))}")
         sizes = Counter(sorted(pieces[0].size for pieces in sample))

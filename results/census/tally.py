@@ -1,7 +1,7 @@
 """Counts the sets that refuse impossible dates, and those that need no flip: `python tally.py CENSUS...`.
 
 Each line is about the sets of one size of largest piece, and ends with one of them, which the verifier has checked.
-An unfinished census is left out.
+Of the ways to cut a set that needs no flip, the one that refuses the most dates counts.
 """
 
 import itertools
@@ -24,31 +24,33 @@ def hands(piece):
 
 
 def tally(census):
-    """The sets of each size, by the dates that they refuse; and their one-sided forms, under None."""
-    puzzle, kinds = census.question.puzzle, defaultdict(lambda: defaultdict(list))
-    impossible, unflipped = Screen(puzzle, puzzle.impossible), Screen(replace(puzzle, flip=False), puzzle.targets)
+    """The sets by the size of the largest piece, whether they are flipped, and the dates that they then refuse."""
+    puzzle, kinds = census.question.puzzle, defaultdict(list)
+    face_up = replace(puzzle, flip=False)
+    solving = Screen(face_up, puzzle.targets)
+    impossible = {True: Screen(puzzle, puzzle.impossible), False: Screen(face_up, puzzle.impossible)}
+
+    def refused(pieces, flip):
+        missed = impossible[flip].missed_by(pieces)
+        return tuple(date for date in puzzle.impossible if date in missed)
+
     for pieces in census.sets:
-        missed, of_size = impossible.missed_by(pieces), kinds[pieces[0].size]
-        of_size[tuple(date for date in puzzle.impossible if date in missed)].append(pieces)
-        if one_sided := next(filter(unflipped.passes, itertools.product(*map(hands, pieces))), None):
-            of_size[None].append(one_sided)
+        kinds[pieces[0].size, True, refused(pieces, True)].append(pieces)
+        if forms := list(filter(solving.passes, itertools.product(*map(hands, pieces)))):
+            best = max(forms, key=lambda form: len(refused(form, False)))
+            kinds[pieces[0].size, False, refused(best, False)].append(best)
     return kinds
 
 
 def main(paths):
     for census in map(load_census, paths):
-        if census.status == "unknown":
-            continue
-        puzzle, count = census.question.puzzle, census.question.pieces
-        for size, kinds in sorted(tally(census).items()):
-            for refused, members in sorted(kinds.items(), key=lambda kind: -len(kind[1])):
-                if refused is None:
-                    label, question = "need no flip", Question(replace(puzzle, flip=False), count)
-                else:
-                    label = f"refuse {' and '.join(refused) or 'nothing'}"
-                    question = Question(puzzle, count, forbidden=refused)
-                assert verify_set(question, members[0]).valid
-                print(f"largest {size}, {len(members)} {label}:", *members[0], flush=True)
+        kinds = tally(census)
+        for size, flip, refused in sorted(kinds, key=lambda kind: (kind[0], -len(kinds[kind]))):
+            members = kinds[size, flip, refused]
+            question = Question(replace(census.question.puzzle, flip=flip), census.question.pieces, forbidden=refused)
+            assert verify_set(question, members[0]).valid
+            label = f"{'' if flip else 'need no flip, and then '}refuse {' and '.join(refused) or 'nothing'}"
+            print(f"largest {size}, {len(members)} {label}:", *members[0], flush=True)
 
 
 if __name__ == "__main__":

@@ -18,7 +18,7 @@ from calsynth import (
 )
 from calsynth.model.budget import UNLIMITED
 from calsynth.model.shapes import canonical_set
-from calsynth.synth.census import quoting
+from calsynth.synth.census import listings, quoting
 from calsynth.synth.census.sieve import Sieve
 from calsynth.testing.brute_force import answering_sets, random_puzzle
 
@@ -83,10 +83,13 @@ def test_other_questions_and_named_methods_get_no_quotation(question, options, n
     assert not synthesize(question, options).pieces
 
 
-def test_none_is_quoted_only_for_sizes_that_are_complete(no_search):
+def test_none_is_quoted_only_for_sizes_that_are_complete(no_search, monkeypatch):
     assert "quoted from a record" in synthesize(Question(SHOP, 6, min_size=4)).evidence.detail
-    assert synthesize(Question(SHOP, 7, max_size=7, keep=load_set("#.#/### #.#/### #.#/###"))).status == "none"
-    assert synthesize(Question(SHOP, 7, max_size=9, keep=load_set("#.#/### #.#/### #.#/###"))).status == "unknown"
+    question = Question(SHOP, 7, keep=load_set("#.#/### #.#/### #.#/### #.#/###"))
+    assert "a complete census has 616,239 sets" in synthesize(question).evidence.detail
+    monkeypatch.setitem(listings._FILES, 7, "seven-pieces-6-8.json.xz")
+    assert synthesize(replace(question, max_size=8)).status == "none"
+    assert synthesize(replace(question, max_size=9)).status == "unknown"
 
 
 def test_a_collection_says_how_many_sets_are_quoted(no_search):

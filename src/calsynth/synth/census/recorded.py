@@ -105,10 +105,10 @@ class ListSearch:
         """That the listings hold every answer, if they are complete. `outcome` says what was found in them."""
         if not (used := covering(self._question, self._listings)):
             return None
-        listed, paths = sum(len(each.drawings) for each in used), " and ".join(str(each.path) for each in used)
+        listed, names = sum(len(each.drawings) for each in used), ", ".join(each.path.name for each in used)
         detail = (
             f"quoted from a record, not run now: a complete census has {counted(listed, 'set')}, and {outcome}. "
-            f"To check the census, run calsynth verify on {paths}"
+            f"To check the census, run calsynth verify on {names}, in {used[0].path.parent}"
         )
         return Evidence("exhaustive search", self._question.describe(), detail)
 
