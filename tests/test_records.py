@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import random
 import re
 import shutil
 import subprocess
@@ -26,11 +27,13 @@ from calsynth import (
     take_census,
 )
 from calsynth.kernel.tiling import solved_targets
+from calsynth.model.budget import UNLIMITED
 from calsynth.model.piece_text import parse_pieces
 from calsynth.model.puzzles import Group
 from calsynth.model.result_files import from_record
 from calsynth.model.shapes import canonical_set, components
 from calsynth.synth.census.checking import headline_problems
+from calsynth.synth.census.counting import counts_of
 from calsynth.synth.census.listings import covering, listings_of
 from calsynth.synth.census.shards import NUMBERS_PER_SIZE
 from calsynth.testing.brute_force import answering_sets, random_puzzle
@@ -153,20 +156,30 @@ def test_the_tally_of_a_census(tmp_path):
 def test_the_extremes_of_a_census():
     line = [sys.executable, RESULTS / "census/extremes.py", RESULTS / "census/six-pieces.json"]
     labels = [row.partition(":")[0] for row in subprocess.check_output(line, text=True).splitlines()]
-    assert labels == ["most even sizes", "fewest tilings, 3407", "most tilings, 3407", "easiest, 39.1", "hardest, 39.1"]
+    assert labels == ["easiest, 39.1", "hardest, 39.1"]
 
 
 def test_the_seven_piece_extremes_are_as_labelled():
     rows = dict(row.split(": ") for row in (RESULTS / "census/seven-pieces-extremes.txt").read_text().splitlines())
-    assert len(rows) == 5
+    assert len(rows) == 2
     for label, drawings in rows.items():
-        pieces = parse_pieces(drawings.split(), SHOP.grid)
-        counts, (kind, _, value) = count_tilings(SHOP, pieces), label.partition(", ")
-        assert len(pieces) == 7 and all(map(counts.get, SHOP.targets))
-        if "tilings" in kind:
-            assert sum(map(counts.get, SHOP.targets)) == int(value)
-        elif value:
-            assert measure_difficulty(SHOP, pieces).mean == pytest.approx(float(value), abs=0.05)
+        difficulty = measure_difficulty(SHOP, pieces := parse_pieces(drawings.split(), SHOP.grid))
+        assert len(pieces) == 7 and not difficulty.unsolved
+        assert difficulty.mean == pytest.approx(float(label.partition(", ")[2]), abs=0.05)
+
+
+def test_the_stored_counts():
+    """A sample and the extremes are counted again, and the refusals are those that the tally found by a search."""
+    rows = [row for each in listings_of(7) for row in zip(each.counts, each.drawings, strict=True)]
+    columns = list(zip(*(counts[:3] for counts, _ in rows), strict=True))
+    assert [(min(column), max(column)) for column in columns] == [(601, 258_362), (1, 80), (5, 7_861)]
+    extremes = [rows[column.index(choose(column))] for column in columns for choose in (min, max)]
+    for counts, drawings in extremes + random.Random(0).sample(rows, 100):
+        assert counts_of(Question(SHOP, 7), parse_pieces(drawings, SHOP.grid), UNLIMITED).row() == list(counts)
+    tallied = Counter()
+    for count, label in re.findall(r", (\d+) refuse (.+):", (RESULTS / "census/seven-pieces-tally.txt").read_text()):
+        tallied[label] += int(count)
+    assert tallied == Counter(" and ".join(counts[3:]) or "nothing" for counts, _ in rows)
 
 
 def test_the_six_piece_set():

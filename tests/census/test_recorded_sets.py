@@ -92,6 +92,12 @@ def test_none_is_quoted_only_for_sizes_that_are_complete(no_search, monkeypatch)
     assert synthesize(replace(question, max_size=9)).status == "unknown"
 
 
+def test_seven_pieces_refuse_at_most_two_dates(no_search):
+    answer = synthesize(Question(SHOP, 7, forbidden=SHOP.impossible, maximize=True))
+    assert (answer.status, answer.rejected, answer.upper_bound) == ("found", ("Feb 30", "Feb 31"), 2)
+    assert synthesize(Question(SHOP, 7, forbidden=("Feb 30", "Apr 31"))).status == "none"
+
+
 def test_a_collection_says_how_many_sets_are_quoted(no_search):
     every = collect(Question(SHOP, 6, no_holes=True), 2)
     assert (every.status, every.sets, every.found_by) == ("none", (SIX,), ("record",))

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from calsynth.model.answers import Evidence, Provenance, Status
@@ -97,7 +97,7 @@ class Collection(Stored):
 
         def row(pieces: Pieces) -> tuple[str, str, int, int, int, int]:
             drawings, sizes, holes, shapes = zip(*map(traits, pieces), strict=True)
-            return " ".join(drawings), size_profile(pieces), max(sizes), min(sizes), sum(holes), len(set(shapes))
+            return " ".join(drawings), _profile(sizes), max(sizes), min(sizes), sum(holes), len(set(shapes))
 
         columns = ["pieces", "sizes", "largest", "smallest", "with_holes", "shapes"]
         table = pandas.DataFrame(list(map(row, self.sets)), columns=columns)
@@ -112,7 +112,12 @@ class Collection(Stored):
 
 def size_profile(pieces: Pieces) -> str:
     """`4 5 5 6`."""
-    return " ".join(map(str, sorted(piece.size for piece in pieces)))
+    return _profile(tuple(piece.size for piece in pieces))
+
+
+@lru_cache(maxsize=1 << 12)
+def _profile(sizes: tuple[int, ...]) -> str:
+    return " ".join(map(str, sorted(sizes)))
 
 
 def size_profiles(sets: Iterable[Pieces]) -> dict[str, int]:

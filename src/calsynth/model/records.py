@@ -106,7 +106,7 @@ def load_json(path: FilePath, from_record: Callable[[Record], T]) -> T:
 
 @contextmanager
 def collector_paused() -> Iterator[None]:
-    """JSON has no cycles, and looking for them as its lists pile up would double the time to read a census."""
+    """For building long lists that have no cycles. Looking for those as a census piles up would double the time."""
     was_on = gc.isenabled()
     gc.disable()
     try:

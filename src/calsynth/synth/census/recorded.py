@@ -13,6 +13,7 @@ from calsynth.model.errors import InputError, counted
 from calsynth.model.piece_text import parse_piece
 from calsynth.model.puzzles import Puzzle, Target
 from calsynth.model.questions import Question
+from calsynth.model.records import collector_paused
 from calsynth.model.shapes import Pieces, canonical_set
 from calsynth.synth.census.listings import Listing, StoredCounts, covering, listings_for
 from calsynth.synth.census.sieve import Sieve
@@ -25,6 +26,7 @@ Row = tuple[tuple[str, ...], StoredCounts]
 _FEWEST_AND_MOST = slice(1, 3)
 
 
+@collector_paused()
 def recorded_sets(question: Question, *, budget: Budget = UNLIMITED) -> Collection:
     """The sets on record that answer the question. Each passed the verifier when it was recorded, and not again now.
 
