@@ -1,9 +1,10 @@
-// The two steps of the climb, for Python: changing a piece, and completing a pair.
+// The steps of the climb, for Python: finding pieces to start from, changing a piece, and completing a pair.
 #include <nanobind/stl/function.h>
 
 #include <set>
 
 #include "climb/completer.hpp"
+#include "climb/layout_walk.hpp"
 #include "core/python.hpp"
 
 namespace calsynth {
@@ -38,10 +39,26 @@ Completer* make_completer(const Board& board, const SetRules& rules, const Climb
   });
 }
 
+// The best pieces, and the steps taken.
+std::pair<std::vector<ScoredPieces>, std::int64_t> walk_layouts(
+    const Board& board, bool flip, const std::vector<Wide>& required, const std::vector<Wide>& forbidden,
+    const std::vector<Wide>& start, const LayoutWalkSettings& settings, ShapeRule rule, Word seed, const Check& check) {
+  return with_width(board.size(), [&](auto words) {
+    LayoutWalk<words> walk(board, flip, required, forbidden, settings, std::move(rule), seed);
+    std::vector<ScoredPieces> best = watched(check, [&](Watch& watch) { return walk.run(start, watch); });
+    return std::pair(std::move(best), walk.steps_taken);
+  });
+}
+
 }  // namespace
 
 void bind_climb(nb::module_& module) {
   module.def("changed_shapes", &changed_shapes, "board"_a, "piece"_a, "flip"_a);
+  nb::class_<LayoutWalkSettings>(module, "LayoutWalkSettings")
+      .def(nb::init<double, double, double, double, int, int, int, std::int64_t>(), "room_weight"_a, "per_cell"_a,
+           "hottest"_a, "coldest"_a, "most_cells"_a, "moves"_a, "kept"_a, "steps"_a);
+  module.def("walk_layouts", &walk_layouts, "board"_a, "flip"_a, "required"_a, "forbidden"_a, "start"_a, "settings"_a,
+             "rule"_a.none(), "seed"_a, "check"_a);
   nb::class_<SetRules>(module, "SetRules")
       .def(nb::init<bool, bool, int, int, int, int, int, int, int>(), "flip"_a, "distinct"_a, "area"_a,
            "fewest_pieces"_a, "most_pieces"_a, "most_monominoes"_a, "most_dominoes"_a, "tiny_size"_a, "most_tiny"_a);

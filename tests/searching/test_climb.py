@@ -4,12 +4,14 @@ import itertools
 import math
 import random
 from dataclasses import replace
+from statistics import fmean
 
 import pytest
 
 from calsynth import Options, Question, load_puzzle, parse_piece, synthesize
 from calsynth.kernel.boards import board_of, open_mask
 from calsynth.kernel.completing import Completer, Completion, Costs, largest_first
+from calsynth.kernel.layout_walk import LayoutWalk
 from calsynth.kernel.tiling import solved_targets
 from calsynth.model.budget import UNLIMITED
 from calsynth.model.grids import CUBE, HEX
@@ -158,3 +160,52 @@ def test_eleven_pieces_refuse_two_given_dates():
     question = Question(SHOP, 11, forbidden=("Apr 31", "Sep 31"))
     answer = synthesize(question, Options(method="climb", jobs=1, time_limit=120))
     assert (answer.status, answer.found_by) == ("found", "climb") and {*question.forbidden} <= {*answer.rejected}
+
+
+def walk_energy(question, shapes, walk):
+    """As kernel/layout_walk.py defines it."""
+    puzzle, board = question.puzzle, board_of(question.puzzle)
+    placements = [board.placements(board.piece(shape), puzzle.flip) for shape in shapes]
+    cells = sum(map(int.bit_count, shapes))
+    layouts = [sum(each) for each in itertools.product(*placements) if sum(each).bit_count() == cells]
+    counts = {target: sum(not each & open_mask(puzzle, target) for each in layouts) for target in puzzle.targets}
+    room = fmean(counts[target] ** -2 for target in question.required) ** -0.5
+    forbidden = fmean(math.log2(counts[target] or 0.4) for target in question.forbidden)
+    return forbidden - walk.room_weight * math.log2(room) + walk.per_cell * cells
+
+
+WALK = LayoutWalk(0.8, 0.05, hottest=0.5, coldest=0.1, most_cells=8, moves=2_000, kept=10, steps=PLENTY)
+
+
+def refusing_the_first_two(puzzle, **rules):
+    return Question(puzzle, 4, required=puzzle.targets[2:], forbidden=puzzle.targets[:2], **rules)
+
+
+@pytest.mark.parametrize("puzzle", [*BOARDS.values(), random_puzzle(1, 70, (3, 3))], ids=[*BOARDS, "two words"])
+def test_a_walk_gives_its_best_pieces_with_their_energies(puzzle):
+    question, walk = refusing_the_first_two(puzzle), WALK._replace(most_cells=puzzle.area - 1, kept=3)
+    start = *random_pair(question, 4, Completer(question, range(4, 5), COSTS), random.Random(0), UNLIMITED), 1
+    best, steps = walk.run(question, puzzle, start, None, 0, UNLIMITED)
+    assert len({tuple(shapes) for _, shapes in best}) == walk.kept and best == sorted(best) and steps > 0
+    for energy, shapes in best:
+        assert sum(map(int.bit_count, shapes)) <= walk.most_cells
+        assert energy == pytest.approx(walk_energy(question, shapes, walk))
+
+
+def test_a_walk_reaches_the_least_energy_of_all_pairs():
+    question = refusing_the_first_two(puzzle := BOARDS["square"])
+    completer, shapes = Completer(question, range(4, 5), COSTS), {1}
+    for _ in range(WALK.most_cells - 2):
+        shapes |= {changed for shape in shapes for changed in completer.changed(shape)}
+    pairs = itertools.combinations_with_replacement(shapes, 2)
+    fitting = [pair for pair in pairs if sum(map(int.bit_count, pair)) <= 8 and completer.count_layouts(*pair)]
+    (least, _), *_ = WALK.run(question, puzzle, (1, 1), None, 0, UNLIMITED)[0]
+    assert least == pytest.approx(min(walk_energy(question, pair, WALK) for pair in fitting))
+
+
+def test_a_walk_obeys_the_rules_for_pieces():
+    question = refusing_the_first_two(BOARDS["square"], max_size=3)
+    start = masks(question.puzzle, map(parse_piece, ["###", "###", "#"]))
+    choices = Completer(question, range(4, 5), COSTS).walked(start, WALK._replace(most_cells=9, kept=100), 0)
+    assert max(shape.bit_count() for shapes in choices for shape in shapes) == 3
+    assert {shape.bit_count() for shapes in choices for shape in shapes[2:]} <= {3}

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from calsynth import _native
 from calsynth.kernel.boards import Mask, board_of, open_masks
+from calsynth.kernel.layout_walk import LayoutWalk
 from calsynth.model.budget import UNLIMITED, Budget
 from calsynth.model.puzzles import Puzzle, Target
 from calsynth.model.questions import Question
@@ -19,6 +20,8 @@ Shapes = tuple[Mask, ...]
 _SHAPES_REMEMBERED = 1 << 12
 # Rules are slow, and each of those shapes has about a hundred changes.
 _VERDICTS_REMEMBERED = 1 << 18
+# Beside the pair, the kernel puts in the smaller pieces by itself.
+_LEAST_SHAPE = 3
 
 
 class Costs(NamedTuple):
@@ -67,6 +70,7 @@ class Completer:
         self._allows = _shape_rule(question) if has_rules else None
         self._native = _native.make_completer(self._board.native, rules, _native.ClimbCosts(*costs), self._allows)
         self.changed = lru_cache(_SHAPES_REMEMBERED)(self._changed)
+        self._steps_walked = 0
         self.aim(puzzle)
 
     def aim(self, board: Puzzle) -> None:
@@ -77,6 +81,15 @@ class Completer:
     def count_layouts(self, first: Mask, second: Mask, budget: Budget = UNLIMITED) -> int:
         """In how many ways the two pieces lie on the board together; or zero, if they miss a required target."""
         return self._native.count_layouts(first, second, budget.check)
+
+    def walked(self, start: Shapes, walk: LayoutWalk, seed: int, budget: Budget = UNLIMITED) -> list[Shapes]:
+        """The best shapes that a walk from these meets, as `complete` takes them."""
+        rule = self._allows and self._may_be_met
+        best, steps = walk.run(self._question, self.board, start, rule, seed, budget)
+        self._steps_walked += steps
+        least = max(_LEAST_SHAPE, self._question.min_size)
+        choices = (largest_first(shapes) for _, shapes in best)
+        return [(*shapes[:2], *(each for each in shapes[2:] if each.bit_count() >= least)) for shapes in choices]
 
     def complete(
         self, shapes: Shapes, steps: int, limit: float = math.inf, budget: Budget = UNLIMITED
@@ -115,13 +128,16 @@ class Completer:
 
     @property
     def steps_taken(self) -> int:
-        return self._native.steps_taken
+        return self._native.steps_taken + self._steps_walked
 
     def _changed(self, shape: Mask) -> list[Mask]:
-        """The shapes with one cell more, less or elsewhere that are allowed, or too small and so may yet grow."""
-        question, allows = self._question, self._allows
-        shapes = _native.changed_shapes(self._board.native, shape, question.puzzle.flip)
-        return [each for each in shapes if each.bit_count() < question.min_size or not allows or allows(each)]
+        """The shapes with one cell more, less or elsewhere that a search may meet."""
+        shapes = _native.changed_shapes(self._board.native, shape, self._question.puzzle.flip)
+        return list(filter(self._may_be_met, shapes)) if self._allows else shapes
+
+    def _may_be_met(self, shape: Mask) -> bool:
+        """Whether it is allowed, or too small and so may yet grow."""
+        return shape.bit_count() < self._question.min_size or not self._allows or self._allows(shape)
 
 
 def _shape_rule(question: Question) -> Callable[[Mask], bool]:

@@ -40,7 +40,7 @@ SETS_PER_RUN = 5_000_000
 _LEAST_SETS_PER_VISIT, _LEAST_SETS_PER_DESCENT = 20, 100
 # They are only leads, and each takes a moment to verify.
 _NEAR_MISSES = 10
-_SEARCH_VERSION = 2
+_SEARCH_VERSIONS = {climb.NAME: 3, rigid.NAME: 2}
 # The ledgers of version 1 still open. Its runs were of `rigid`, under one named strategy or under these in turn.
 _TURNS_OF_VERSION_1 = "archive", "tempering", "weighting"
 
@@ -130,7 +130,8 @@ def hunt_refusals(
     strategy = _stored_strategy(options.ledger)
     identity |= strategy if method == climb.NAME else {"method": method}
     task = partial(_run, method, question, counts, sets_per_run)
-    run = run_shards(task, range(runs), identity, options, search=_SEARCH_VERSION, budget=budget, progress=progress)
+    search = _SEARCH_VERSIONS[method]
+    run = run_shards(task, range(runs), identity, options, search=search, budget=budget, progress=progress)
     turns: tuple[str, ...] = (method,)
     if run.search == 1:
         method, turns = rigid.NAME, tuple(strategy.values()) or _TURNS_OF_VERSION_1

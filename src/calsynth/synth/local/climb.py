@@ -2,8 +2,8 @@
 
 Every set on the way solves all required targets, and its *energy* says how far it is from refusing the others. A step
 takes a good set from an archive, and changes one piece of its *pair*, the two largest, by a cell. The kernel keeps
-those of the other pieces that still serve, and tries every way to complete them. Short climbs from random pairs take
-turns with steps from the best sets of all.
+those of the other pieces that still serve, and tries every way to complete them. Short climbs from random or annealed
+pieces take turns with steps from the best sets of all.
 """
 
 import itertools
@@ -19,7 +19,7 @@ from calsynth.model.puzzles import Puzzle
 from calsynth.model.questions import Question
 from calsynth.model.shapes import Pieces, canonical_set
 from calsynth.synth.local.archive import Archive, Elite
-from calsynth.synth.local.pairs import partners, random_pair
+from calsynth.synth.local.pairs import annealed, partners, random_pair
 from calsynth.synth.local.relabelling import best_board, random_board
 from calsynth.synth.methods import Finding, refuse_features
 from calsynth.synth.options import Options
@@ -48,7 +48,12 @@ _DEEPENING, _MOST_STEPS = 4, 256_000_000
 _SLACK = 2.0
 # A climb from a random pair ends after so many visits without progress, and then the archive of all sets gets so many
 # times its work. Most progress is made there, but it needs new pieces.
-_PATIENCE, _ARCHIVE_SHARE = 8, 3
+_PATIENCE, _ARCHIVE_SHARE = 8, 2
+# Annealed starts reach families of sets that random ones never do, but cost several times as much.
+_CHANCE_OF_ANNEALING = 0.5
+# So many new choices of a walk are completed, with so many steps each. A set is kept if it is within the slack of the
+# best of this start.
+_ANNEALED_COMPLETED, _STEPS_IF_ANNEALED, _ANNEALED_SLACK = 100, 1_000_000, 1.0
 # Larger boards and looser rules need more steps. They are multiplied by the first factor when a random pair gives no
 # set, and by the second when it does, so that two starts in three succeed. The limit keeps a visit to seconds.
 _EFFORT_RISE, _EFFORT_FALL, _MOST_EFFORT = 1.5, 0.8, 100.0
@@ -135,11 +140,23 @@ class Climb:
         yield self._complete(pair, _STEPS_TO_CHANGE, math.inf, archives, again=True)
         factor = _EFFORT_RISE if own.least_energy == math.inf else _EFFORT_FALL
         self._effort = min(max(1.0, self._effort * factor), _MOST_EFFORT)
+        if self._question.forbidden and self._random.random() < _CHANCE_OF_ANNEALING:
+            yield self._anneal(pair, own)
         idle = 0
         while idle < _PATIENCE and (elite := own.visit_next()):
             before = own.least_energy
             yield self._visit(elite, archives)
             idle = 0 if own.least_energy < before else idle + 1
+
+    def _anneal(self, pair: Shapes, own: Archive) -> Met:
+        """Completes the best new choices of pieces from a walk."""
+        met: Met = []
+        enough = len(self._tried) + _ANNEALED_COMPLETED
+        for shapes in annealed(self._question, pair, self._counts[0], self.completer, self._random, self._budget):
+            if len(self._tried) < enough:
+                limit = own.least_energy + _ANNEALED_SLACK
+                met += self._complete(shapes, _STEPS_IF_ANNEALED, limit, [own, self._archive])
+        return met
 
     def _visit(self, elite: Elite, archives: list[Archive]) -> Met:
         self._visits += 1

@@ -1,10 +1,11 @@
-"""New pairs of large pieces: random ones, from which a climb starts, and all the partners of a good piece."""
+"""New large pieces: random or annealed ones, from which a climb starts, and all the partners of a good piece."""
 
 import random
 from collections.abc import Iterator
 
 from calsynth.kernel.boards import Mask
 from calsynth.kernel.completing import Completer, Shapes, largest_first
+from calsynth.kernel.layout_walk import LayoutWalk
 from calsynth.model.budget import Budget
 from calsynth.model.questions import Question
 
@@ -18,6 +19,17 @@ _MEAN_SIZE_OF_OTHERS = 1.7
 _LAYOUTS_PER_CELL = 2.5
 # Changes that lower the number of layouts. Far fewer nearly always do, unless the rules allow no tight pair.
 _MOST_TIGHTENINGS = 30
+
+# Each walk draws these from a range, since each setting leads to other families of sets. With less weight on room the
+# pieces are too tight to take any more, and with more they shrink to nothing.
+_ROOM_WEIGHT, _PER_CELL = (0.7, 1.0), (0.0, 0.08)
+_HOTTEST, _COLDEST = 0.25, 0.1
+# On a calendar a walk takes about a third of a second. The limit on its steps is for larger boards.
+_MOVES_PER_CELL, _STEPS_TO_WALK = 700, 500_000_000
+# Walks often end in the same place, and then the climb goes further down this many choices.
+_CHOICES_KEPT = 400
+# Three pieces lead to more families than two, but two lead to the tightest.
+_CHANCE_OF_A_THIRD = 0.75
 
 _MONOMINO: Mask = 1
 
@@ -50,6 +62,24 @@ def random_pair(
             break
         first, second = second, changed(first, second, range(least, first.bit_count() + 1), layouts - 1)
     return largest_first((first, second))
+
+
+def annealed(
+    question: Question, pair: Shapes, fewest_pieces: int, completer: Completer, generator: random.Random, budget: Budget
+) -> list[Shapes]:
+    """The best of a walk from the pair, mostly with a third piece, to few layouts on the forbidden targets."""
+    start = (*pair, _MONOMINO) if fewest_pieces > 2 and generator.random() < _CHANCE_OF_A_THIRD else pair
+    walk = LayoutWalk(
+        room_weight=generator.uniform(*_ROOM_WEIGHT),
+        per_cell=generator.uniform(*_PER_CELL),
+        hottest=_HOTTEST,
+        coldest=_COLDEST,
+        most_cells=question.puzzle.area - (fewest_pieces - len(start)) * question.min_size,
+        moves=_MOVES_PER_CELL * len(question.puzzle.cells),
+        kept=_CHOICES_KEPT,
+        steps=_STEPS_TO_WALK,
+    )
+    return completer.walked(start, walk, generator.getrandbits(64), budget)
 
 
 def partners(question: Question, piece: Mask, completer: Completer, budget: Budget) -> Iterator[Shapes | None]:
