@@ -209,3 +209,10 @@ def test_a_walk_obeys_the_rules_for_pieces():
     choices = Completer(question, range(4, 5), COSTS).walked(start, WALK._replace(most_cells=9, kept=100), 0)
     assert max(shape.bit_count() for shapes in choices for shape in shapes) == 3
     assert {shape.bit_count() for shapes in choices for shape in shapes[2:]} <= {3}
+
+
+def test_a_pair_is_promising_within_one_refusal_of_the_best():
+    archive = Archive()
+    for pair, refused in ((9, 1), ""), ((9, 2), "a"), ((9, 3), "ab"), ((9, 4), "abc"):
+        archive.add(Completion(pair, 9, 0, tuple(refused), 4.0), SHOP)
+    assert [archive.is_promising((9, second)) for second in range(1, 6)] == [False, False, True, True, False]

@@ -55,10 +55,14 @@ class Archive:
         self._piece_visits: Counter[Mask] = Counter()
         self._pattern_visits: Counter[Pattern] = Counter()
         self._refusers: Counter[Target] = Counter()
+        self._most_refused: Counter[Shapes] = Counter()
+        """By each pair."""
+        self._record = 0
         self.least_energy = math.inf
 
     def add(self, found: Completion, board: Puzzle) -> None:
-        niche = found.shapes[:2], found.refused
+        pair = found.shapes[:2]
+        niche = pair, found.refused
         if old := self._elites.get(niche):
             if old.found.energy <= found.energy:
                 return
@@ -67,6 +71,12 @@ class Archive:
         heapq.heappush(self._heaps[found.refused], self._elites[niche])
         self._refusers.update(found.refused)
         self.least_energy = min(self.least_energy, found.energy)
+        self._most_refused[pair] = max(self._most_refused[pair], len(found.refused))
+        self._record = max(self._record, len(found.refused))
+
+    def is_promising(self, pair: Shapes) -> bool:
+        """Whether a set with the pair refuses at most one target fewer than the best of all, and at least one."""
+        return self._most_refused[pair] >= max(1, self._record - 1)
 
     def visit_next(self) -> Elite | None:
         """None if all are spent."""

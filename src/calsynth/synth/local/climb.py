@@ -197,13 +197,18 @@ class Climb:
         return self._exhaust(pair, math.inf, [self._archive]) if pair and pair not in self._next_steps else []
 
     def _exhaust(self, pair: Shapes, limit: float, archives: list[Archive]) -> Met:
-        """Tries all completions of the pair, with more steps than the last time, unless those were enough."""
-        steps, before = self._next_steps.get(pair, _STEPS_TO_EXHAUST), self.completer.steps_taken
-        if steps > _MOST_STEPS:
-            return []
-        met = self._complete(pair, round(steps), limit, archives)
-        is_finished = self.completer.steps_taken - before < steps * self._effort
-        self._next_steps[pair] = math.inf if is_finished else _DEEPENING * steps
+        """Tries all completions of the pair, with more steps than the last time, unless those were enough.
+
+        If the steps run out on a pair that refuses nearly as much as any, it gets more at once.
+        """
+        met: Met = []
+        while (steps := self._next_steps.get(pair, _STEPS_TO_EXHAUST)) <= _MOST_STEPS:
+            before = self.completer.steps_taken
+            met += self._complete(pair, round(steps), limit, archives)
+            is_finished = self.completer.steps_taken - before < steps * self._effort
+            self._next_steps[pair] = math.inf if is_finished else _DEEPENING * steps
+            if not self._archive.is_promising(pair):
+                break
         return met
 
     def _aim(self, board: Puzzle) -> None:
