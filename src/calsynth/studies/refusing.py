@@ -34,7 +34,7 @@ from calsynth.model.stopping import stoppable
 from calsynth.synth.certify import GRACE_SECONDS, certify_in_time
 from calsynth.synth.local import climb, rigid
 
-# About four minutes on a calendar, in which the climb meets each of its best families of sets.
+# About four minutes on a calendar, in which the climb meets most of its best families of sets.
 SETS_PER_RUN = 5_000_000
 # On a small board a search soon knows every set, so its steps count even if they score none. Most score far more.
 _LEAST_SETS_PER_VISIT, _LEAST_SETS_PER_DESCENT = 20, 100
