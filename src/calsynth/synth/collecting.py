@@ -87,9 +87,8 @@ def verify_collection(collection: Collection, *, budget: Budget = UNLIMITED) -> 
             verdict = replace(verdict, problems=(*verdict.problems, f"it has the same shapes as set {first}"))
         if collection.counts and verdict.valid:
             stated = [(puzzle.pieces, collection.counts[number - 1])]
-            verdict = replace(
-                verdict, problems=tuple(filter(None, [count_problem(collection.question, stated, budget)]))
-            )
+            if problem := count_problem(collection.question, stated, budget):
+                verdict = replace(verdict, problems=(problem,))
         verdicts.append(verdict)
     return verdicts
 
