@@ -31,19 +31,6 @@ struct BitRows {
     for (const Word word : row.word) total += std::popcount(word);
     return total;
   }
-
-  // Mirrors each word's 64 × 64 bits in the diagonal, by swapping ever smaller blocks.
-  template <int Half = 32, Word LowHalves = 0xffffffff>
-  static void transpose(Row* rows) {
-    for (int block = 0; block < 64; block += 2 * Half)
-      for (int i = block; i < block + Half; ++i) {
-        const Flags first = load(rows[i]), second = load(rows[i + Half]);
-        const Flags change = (first >> Half ^ second) & LowHalves;
-        store(rows[i], first ^ change << Half);
-        store(rows[i + Half], second ^ change);
-      }
-    if constexpr (Half > 1) transpose<Half / 2, LowHalves ^ LowHalves << Half / 2>(rows);
-  }
 };
 
 }  // namespace calsynth

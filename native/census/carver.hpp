@@ -20,7 +20,7 @@ class Carver {
 
   const Lanes& lanes() const { return lanes_; }
   // Whether the queue has outgrown the fastest cache.
-  bool full() const { return fits_.size > 256; }
+  bool full() const { return fits_.size > kFitsInCache; }
   void clear() { fits_.size = 0; }
 
   // Queues a shape's placements within each region that allows a `wanted` profile. Those that leave more than
@@ -51,7 +51,7 @@ class Carver {
     Number* const tags = split_.tags.data();
     Mask* const cells = split_.cells.data();
     std::size_t count = split_.size;
-    if (8 * whole_.size > count) {
+    if (kSplitPerWhole * whole_.size > count) {
       std::size_t kept = 0;
       for (std::size_t i = 0; i < count; ++i) {
         const Number tag = tags[kept] = tags[i];
@@ -76,6 +76,9 @@ class Carver {
   using Cells = typename Lanes::Cells;
   using Numbers = typename Lanes::Numbers;
   static constexpr int kOwnerShift = 32;
+  static constexpr std::size_t kFitsInCache = 256;
+  // Sifting out the remainders that are no longer wanted pays only if enough whole ones may have settled their owners.
+  static constexpr std::size_t kSplitPerWhole = 8;
   // Up to this size, a shape's cells stay in registers while it is fitted.
   static constexpr int kLargestUnrolled = Lanes::kWords == 1 ? 13 : 0;
 

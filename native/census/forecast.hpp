@@ -6,6 +6,7 @@
 
 #include "census/bit_rows.hpp"
 #include "census/carver.hpp"
+#include "core/transpose.hpp"
 
 namespace calsynth {
 
@@ -96,8 +97,8 @@ class Forecast : BitRows<Lanes> {
         harmless_[64 * part + i / kRowWords].word[i % kRowWords] = harmless[i].word[part];
         needed_[64 * part + i / kRowWords].word[i % kRowWords] = needed[i].word[part];
       }
-      Rows::transpose(&harmless_[64 * part]);
-      Rows::transpose(&needed_[64 * part]);
+      transpose(&harmless_[64 * part]);
+      transpose(&needed_[64 * part]);
     }
   }
 

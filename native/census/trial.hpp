@@ -50,10 +50,9 @@ class Trial {
       candidates[index].unmet = candidates[index].allowed;
       candidates[index].ways = rooms[index] = 0;
     }
-    // A loose target is passed on its first few remainders.
     for (std::size_t done = 0, more; !waiting_.empty(); done += more) {
       const Remainders<Mask> target = list(done + 1);
-      if (!(more = std::min({8 + 3 * done, kMostAtOnce, target.size - done}))) break;
+      if (!(more = std::min({kFirstRemainders + (kGrowth - 1) * done, kMostAtOnce, target.size - done}))) break;
       for (const int index : waiting_) {
         const Candidate& candidate = candidates[index];
         carver.add(shapes.get(candidate.shape, candidate.size), target.part(done, more),
@@ -61,7 +60,7 @@ class Trial {
         if (carver.full()) drain(carver, watch);
       }
       drain(carver, watch);
-      const float share = target.share_of(done + more), scale = share < 1 ? 2 / share : 1;
+      const float share = target.share_of(done + more), scale = share < 1 ? kUnseenFactor / share : 1;
       keep_if(waiting_, [&](int index) {
         rooms[index] = static_cast<std::uint8_t>(std::min(255.f, candidates[index].ways * scale));
         return candidates[index].unmet != 0;
@@ -102,6 +101,13 @@ class Trial {
   }
 
  private:
+  // A loose target is passed on its first few remainders, so they are taken in ever larger batches.
+  static constexpr std::size_t kFirstRemainders = 8, kGrowth = 4;
+  // These only shape the order of the targets. Ways seen in a part of the remainders are scaled up to all, and then by
+  // this factor, since a target passed early is seldom tight. A way that serves every profile counts so many more.
+  static constexpr float kUnseenFactor = 2;
+  static constexpr int kExtraWays = 7;
+
   void drain(Carver<Lanes>& carver, Watch& watch) {
     Candidate* const candidates = candidates_.data();
     carver.drain(
@@ -110,7 +116,7 @@ class Trial {
           Candidate& candidate = candidates[owner];
           const ProfileSet met = candidate.space->filling(pockets) & candidate.allowed;
           candidate.unmet &= ~met;
-          candidate.ways += (met != 0) + 7 * (met == candidate.allowed);
+          candidate.ways += (met != 0) + kExtraWays * (met == candidate.allowed);
         },
         [&](Number owner) { return candidates[owner].unmet != 0; });
   }

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "census/bit_rows.hpp"
+#include "core/transpose.hpp"
 
 namespace calsynth {
 
@@ -15,27 +15,23 @@ class LayoutCounts {
   // Layouts are given as their free cells. They are filed by cell, so that a count takes 64 of them at once.
   void use(const std::vector<Mask>& layouts) {
     blocks_.assign((layouts.size() + 63) / 64, {});
-    for (std::size_t i = 0; i < layouts.size(); ++i)
-      for (int w = 0; w < Words; ++w) blocks_[i / 64][64 * w + i % 64].word[0] = layouts[i].word[w];
-    for (Block& block : blocks_)
-      for (int w = 0; w < Words; ++w) Rows::transpose(&block[64 * w]);
+    for (std::size_t i = 0; i < layouts.size(); ++i) blocks_[i / 64][i % 64] = layouts[i];
+    for (Block& block : blocks_) transpose(block.data());
   }
 
   int leaving_open(const Mask& cells) const {
     int count = 0;
     for (const Block& block : blocks_) {
       Word layouts = ~Word{0};
-      cells.for_each([&](int cell) { layouts &= block[cell].word[0]; });
+      cells.for_each([&](int cell) { layouts &= block[cell % 64].word[cell / 64]; });
       count += std::popcount(layouts);
     }
     return count;
   }
 
  private:
-  using Rows = BitRows<PortableLanes<1>>;
-  static_assert(Rows::kRowWords == 1);
-  // For each cell, which of 64 layouts have it free.
-  using Block = std::array<Rows::Row, 64 * Words>;
+  // Word W of row R says which of 64 layouts have the cell 64 W + R free.
+  using Block = std::array<Mask, 64>;
 
   std::vector<Block> blocks_;
 };
