@@ -24,9 +24,9 @@ from calsynth.kernel.shapes import count_shapes
 from calsynth.kernel.tiling import count_tilings, solved_targets
 from calsynth.model.answers import Answer, Evidence, load_answer, save_answer
 from calsynth.model.budget import Budget, OutOfTime
-from calsynth.model.collections import Collection, load_collection, save_collection
+from calsynth.model.collections import Collection, SetCounts, load_collection, save_collection
 from calsynth.model.dates import parse_target, parse_targets
-from calsynth.model.errors import CalsynthError, InputError
+from calsynth.model.errors import CalsynthError, InputError, InputWarning
 from calsynth.model.library import load_puzzle, load_set
 from calsynth.model.piece_text import parse_piece
 from calsynth.model.progress import Round
@@ -100,6 +100,7 @@ __all__ = [
     "FreeForm",
     "Grid",
     "InputError",
+    "InputWarning",
     "Instance",
     "JobOptions",
     "LargestPiece",
@@ -119,6 +120,7 @@ __all__ = [
     "Rule",
     "Rung",
     "Runs",
+    "SetCounts",
     "Solver",
     "SolverRequest",
     "StripStudy",
