@@ -108,10 +108,16 @@ def test_the_seven_piece_census_of_small_pieces():
     assert [leaders[6], leaders[7]] == [35, 108]
 
 
+@pytest.mark.parametrize("pieces", [5, 6, 7])
+def test_the_shipped_censuses_are_complete_and_counted_and_ask_the_same(pieces):
+    listings = listings_of(pieces)
+    assert listings and covering(Question(SHOP, pieces), listings) == listings
+    assert all(each.heading.question == Question(SHOP, pieces) for each in listings)
+    assert all(len(each.counts) == len(each.drawings) for each in listings)
+
+
 def test_the_seven_piece_list_is_whole():
     listings = listings_of(7)
-    assert covering(Question(SHOP, 7), listings) == listings
-    assert all(each.heading.question == Question(SHOP, 7) for each in listings)
     sets = {drawings for each in listings for drawings in each.drawings}
     assert len(sets) == sum(len(each.drawings) for each in listings) == 616_239
     for each in listings:
@@ -175,11 +181,11 @@ def test_the_stored_counts():
     assert [(min(column), max(column)) for column in columns] == [(601, 258_362), (1, 80), (5, 7_861)]
     extremes = [rows[column.index(choose(column))] for column in columns for choose in (min, max)]
     for counts, drawings in extremes + random.Random(0).sample(rows, 100):
-        assert counts_of(Question(SHOP, 7), parse_pieces(drawings, SHOP.grid), UNLIMITED).row() == list(counts)
+        assert counts_of(Question(SHOP, 7), parse_pieces(drawings, SHOP.grid), UNLIMITED) == counts
     tallied = Counter()
     for count, label in re.findall(r", (\d+) refuse (.+):", (RESULTS / "census/seven-pieces-tally.txt").read_text()):
         tallied[label] += int(count)
-    assert tallied == Counter(" and ".join(counts[3:]) or "nothing" for counts, _ in rows)
+    assert tallied == Counter(" and ".join(counts.refused) or "nothing" for counts, _ in rows)
 
 
 def test_the_six_piece_set():

@@ -28,32 +28,30 @@ QUESTIONS = {
 }
 
 
-@pytest.fixture(scope="module", params=[True, False], ids=["counted", "not counted"])
-def is_counted(request, tmp_path_factory):
+@pytest.fixture(scope="module", autouse=True)
+def small_records(tmp_path_factory):
     folder = tmp_path_factory.mktemp("records")
     for pieces, name in (5, "five"), (6, "six"):
-        take_census(Question(BOARD, pieces), ONE_JOB, count_tilings=request.param).save(folder / f"{name}-pieces.json")
+        take_census(Question(BOARD, pieces), ONE_JOB, count_tilings=True).save(folder / f"{name}-pieces.json")
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(listings, "FOLDER", folder)
-        yield request.param
+        yield
 
 
 @pytest.mark.parametrize("name", QUESTIONS)
-def test_the_list_gives_the_sets_of_a_fresh_census(name, is_counted):
+def test_the_list_gives_the_sets_of_a_fresh_census(name):
     listed, fresh = recorded_sets(QUESTIONS[name]), take_census(QUESTIONS[name], ONE_JOB, count_tilings=True)
     assert (listed.status, listed.sets) == ("none", fresh.sets)
     assert bool(fresh.sets) == (name != "refusing all")
-    has_counts = is_counted and name not in ("more dates", "longer")
+    has_counts = name not in ("more dates", "longer")
     assert listed.counts == (fresh.counts if has_counts else ())
 
 
 @pytest.mark.parametrize(("rules", "most"), [({}, 2), ({"keep": load_set("####")}, 1)], ids=["any", "with a rule"])
-def test_the_most_refusals_are_quoted_from_the_counts(rules, most, is_counted):
+def test_the_most_refusals_are_quoted_from_the_counts(rules, most):
     plain = Question(BOARD, 6, **rules)
     assert most == max(len(counts.refused) for counts in take_census(plain, ONE_JOB, count_tilings=True).counts)
     question = replace(plain, forbidden=BOARD.impossible, maximize=True)
-    answer = synthesize(question, Options(jobs=1, time_limit=None if is_counted else 0.2))
-    assert (answer.found_by == "record") == is_counted
-    if is_counted:
-        assert (answer.status, answer.value, answer.upper_bound) == ("found", most, most)
-        assert answer.provenance.bound_by == "record" and "quoted from a record" in answer.evidence.detail
+    answer = synthesize(question, Options(jobs=1))
+    assert (answer.status, answer.found_by, answer.value, answer.upper_bound) == ("found", "record", most, most)
+    assert answer.provenance.bound_by == "record" and "quoted from a record" in answer.evidence.detail

@@ -37,8 +37,14 @@ class SetCounts(NamedTuple):
     def from_row(cls, row: Sequence[Any]) -> "SetCounts":
         if len(row) < 3:
             raise InputError("must be a list that starts with three numbers")
-        tilings, fewest, most = (typed(number, int) for number in row[:3])
-        return cls(tilings, fewest, most, tuple(typed(target, str) for target in row[3:]))
+        for place, value in enumerate(row):
+            typed(value, int if place < 3 else str)
+        return cls.from_trusted_row(row)
+
+    @classmethod
+    def from_trusted_row(cls, row: Sequence[Any]) -> "SetCounts":
+        """Without the checks, which would take seconds on a whole census."""
+        return cls(row[0], row[1], row[2], tuple(row[3:]))
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,9 @@ import sys
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from calsynth.model.collections import SetCounts
 from calsynth.model.library import INSTANCES
 from calsynth.model.questions import Question
 from calsynth.model.records import Record, collector_paused, load_json, needed, optional
@@ -16,19 +17,15 @@ from calsynth.synth.census.shards import leader_sizes
 FOLDER = INSTANCES.parent / "results" / "census"
 _FILES = {5: "five-pieces.json", 6: "six-pieces.json", 7: "seven-pieces-*.json.xz"}
 
-StoredCounts = tuple[Any, ...]
-"""What `SetCounts.row` gives."""
-
 
 class Listing(NamedTuple):
-    """A stored census. Its sets and counts are left as they are in the file, which is read ten times as fast."""
+    """A stored census with counts. Its sets are left as drawings, so that it is read ten times as fast."""
 
     path: Path
     heading: Census
     """All but its sets, counts and shards."""
     drawings: list[tuple[str, ...]]
-    counts: list[StoredCounts]
-    """Empty if the sets have not been counted."""
+    counts: list[SetCounts]
 
 
 def listings_of(pieces: int) -> list[Listing]:
@@ -38,11 +35,9 @@ def listings_of(pieces: int) -> list[Listing]:
 
 def listings_for(question: Question) -> list[Listing]:
     """Those that could hold an answer to the question, and must hold it if they are complete."""
-    # All are of one board, and the first is the quickest to read.
-    is_of_board = is_narrower(question, listings_of(min(_FILES))[0].heading.question)
-    if not (is_of_board and question.puzzle.flip):
-        return []
-    return [each for each in listings_of(question.pieces) if is_narrower(question, each.heading.question)]
+    # The censuses differ only in their number of pieces, and the first is the quickest to read.
+    is_covered = is_narrower(question, listings_of(min(_FILES))[0].heading.question)
+    return listings_of(question.pieces) if is_covered and question.puzzle.flip else []
 
 
 def is_narrower(question: Question, settled: Question) -> bool:
@@ -87,7 +82,8 @@ def _load(path: Path) -> Listing:
         assert isinstance(heading, Census)
         # A few thousand drawings make up all the sets, so sharing them saves most of the memory.
         drawings = [tuple(map(sys.intern, row)) for row in needed(record, "sets", list)]
-        return Listing(path, heading, drawings, list(map(tuple, optional(record, "counts", list) or [])))
+        counts = list(map(SetCounts.from_trusted_row, optional(record, "counts", list) or []))
+        return Listing(path, heading, drawings, counts)
 
     with collector_paused():
         return load_json(path, listing)

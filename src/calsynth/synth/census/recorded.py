@@ -4,7 +4,6 @@ import random
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache, partial
-from itertools import zip_longest
 
 from calsynth.model.answers import Evidence, Provenance
 from calsynth.model.budget import UNLIMITED, Budget
@@ -15,15 +14,14 @@ from calsynth.model.puzzles import Puzzle, Target
 from calsynth.model.questions import Question
 from calsynth.model.records import collector_paused
 from calsynth.model.shapes import Pieces, canonical_set
-from calsynth.synth.census.listings import Listing, StoredCounts, covering, listings_for
+from calsynth.synth.census.listings import Listing, covering, listings_for
 from calsynth.synth.census.sieve import Sieve
 
 ORIGIN = "record"
 """Stands in an answer for the name of a method."""
 
-Row = tuple[tuple[str, ...], StoredCounts]
+Row = tuple[tuple[str, ...], SetCounts]
 """A set's drawings and its counts, as a `Listing` has them."""
-_FEWEST_AND_MOST = slice(1, 3)
 
 
 @collector_paused()
@@ -46,7 +44,7 @@ def recorded_sets(question: Question, *, budget: Budget = UNLIMITED) -> Collecti
         evidence=evidence and evidence.other_than(len(answers)),
         note=quoted_note(len(answers)),
         provenance=Provenance(method=ORIGIN),
-        counts=tuple(search.counts(stored) for _, stored in answers) if search.has_counts else (),
+        counts=tuple(search.renamed(stored) for _, stored in answers) if search.has_counts else (),
     )
 
 
@@ -61,10 +59,9 @@ class ListSearch:
         self._question, self._listings = question, listings
         self._settled = settled = listings[0].heading.question
         self._own_name = _own_names(settled.puzzle, question)
-        self._is_counted = all(len(each.counts) == len(each.drawings) for each in listings)
         # The counts are of the census's targets, and the question may require more.
-        self._counts_its_tilings = self._is_counted and len(settled.required) == len(question.required)
-        impossible = settled.puzzle.impossible if self._is_counted else ()
+        self._counts_its_tilings = len(settled.required) == len(question.required)
+        impossible = settled.puzzle.impossible
         self._to_refuse = {target for target in impossible if self._own_name.get(target) in question.forbidden}
         looked_up = {self._own_name[target] for target in self._to_refuse}
         self._left_to_refuse = tuple(target for target in question.forbidden if target not in looked_up)
@@ -80,13 +77,13 @@ class ListSearch:
         """Whether the counts say how many of the forbidden targets each set refuses."""
         return not self._left_to_refuse
 
-    def answers(self, budget: Budget, seed: int | None = None) -> Iterator[tuple[Pieces, StoredCounts]]:
+    def answers(self, budget: Budget, seed: int | None = None) -> Iterator[tuple[Pieces, SetCounts]]:
         """In the order of the records or, with a seed, in a random one. To maximize, the best come first."""
         question, rows = self._question, self._rows()
         if seed is not None:
             random.Random(seed).shuffle(rows)
         if question.maximize:
-            rows.sort(key=lambda row: -len(self._to_refuse.intersection(row[1])))
+            rows.sort(key=lambda row: -len(self._to_refuse.intersection(row[1].refused)))
         tilings = None if self._counts_its_tilings else question.tilings
         untested = replace(question, forbidden=self._left_to_refuse, tilings=tilings, maximize=False)
         sieve = Sieve(untested, tiled=(self._own_name[target] for target in self._settled.required))
@@ -97,11 +94,12 @@ class ListSearch:
             if all(map(is_allowed, drawings)) and sieve.passes(pieces := tuple(map(shape, drawings)), budget):
                 yield pieces, counts
 
-    def counts(self, stored: StoredCounts) -> SetCounts:
-        tilings, fewest, most, *refused = stored
-        if refused:
-            refused = sorted((self._own_name[target] for target in refused), key=self._question.puzzle.impossible.index)
-        return SetCounts(tilings, fewest, most, tuple(refused))
+    def renamed(self, counts: SetCounts) -> SetCounts:
+        """With the question's names for the refused targets."""
+        if not counts.refused:
+            return counts
+        refused = {self._own_name[target] for target in counts.refused}
+        return counts._replace(refused=tuple(sorted(refused, key=self._question.puzzle.impossible.index)))
 
     def evidence(self, outcome: str) -> Evidence | None:
         """That the listings hold every answer, if they are complete. `outcome` says what was found in them."""
@@ -119,12 +117,16 @@ class ListSearch:
         question = self._question
         rows: list[Row] = []
         for each in self._listings:
-            rows += zip_longest(each.drawings, each.counts, fillvalue=())
+            rows += zip(each.drawings, each.counts, strict=True)
         if self._to_refuse and not question.maximize:
-            rows = [(drawings, counts) for drawings, counts in rows if self._to_refuse.issubset(counts)]
-        if question.tilings and self._is_counted:
+            rows = [(drawings, counts) for drawings, counts in rows if self._to_refuse.issubset(counts.refused)]
+        if question.tilings:
             allows = cache(question.allows_count)
-            rows = [(drawings, counts) for drawings, counts in rows if all(map(allows, counts[_FEWEST_AND_MOST]))]
+            rows = [
+                (drawings, counts)
+                for drawings, counts in rows
+                if allows(counts.fewest_tilings) and allows(counts.most_tilings)
+            ]
         for kept in map(str, canonical_set(question.keep, question.puzzle.grid, question.puzzle.flip)):
             rows = [(drawings, counts) for drawings, counts in rows if kept in drawings]
         return rows
