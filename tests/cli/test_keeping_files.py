@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from calsynth.cli.app import COMMANDS, build_app
-from calsynth.cli.keeping import Reach, place_for, reach_of
+from calsynth.cli.keeping import Extent, Reach, extent_of, place_for
 from calsynth.model.records import save_json
 
 BOARD = "Jan Feb Mar *\n* * * *\n1 2 3 4\n"
@@ -118,25 +118,61 @@ def test_a_run_that_is_out_of_time_leaves_a_settled_result(in_process, tmp_path,
     assert (tmp_path / "a.json").read_text() == '{"status": "found"}'
 
 
-def test_only_a_run_that_got_as_far_takes_the_place_of_another(tmp_path):
-    rising = [
-        {"status": "unknown", "pieces": []},
-        {"status": "unknown", "pieces": ["##"]},
-        {"status": "found", "value": 3, "optimal": False},
-        {"status": "found", "value": 4, "optimal": True},
-    ]
-    assert list(map(reach_of, rising)) == list(Reach)
+@pytest.mark.parametrize(
+    "rising",
+    [
+        [
+            {"status": "unknown", "pieces": []},
+            {"status": "unknown", "pieces": ["##"], "tilings": {"Jan 1": []}},
+            {"status": "unknown", "pieces": ["##"], "tilings": {"Jan 1": [], "Jan 2": []}},
+            {"status": "found", "value": 0, "optimal": False},
+            {"status": "found", "value": 3, "optimal": False, "upper_bound": 6},
+            {"status": "found", "value": 3, "optimal": False, "upper_bound": 5},
+            {"status": "found", "value": 4, "optimal": True},
+        ],
+        [
+            {"status": "unknown", "refusers": [{"rejected": ["a"]}] * 3, "effort": {"rigid": {"sets_scored": 90}}},
+            {"status": "unknown", "refusers": [{"rejected": ["a", "b"]}] * 2, "effort": {"climb": {"sets_scored": 5}}},
+            {"status": "unknown", "refusers": [{"rejected": ["a", "b"]}], "effort": {"climb": {"sets_scored": 10}}},
+        ],
+        [
+            {"status": "unknown", "sets": 7, "value": "high", "refusers": [1], "effort": "much"},
+            {"status": "unknown", "sets": [[], []], "shards": {"1": []}},
+            {"status": "unknown", "sets": [[]], "shards": {"2": [], "3": []}},
+        ],
+    ],
+    ids=["answers", "hunts", "censuses"],
+)
+def test_only_a_run_that_got_as_far_takes_the_place_of_another(tmp_path, rising):
     path, beside = tmp_path / "a.json.xz", tmp_path / "a.unsettled.json.xz"
-    for kept_from, stored in enumerate(rising):
+    for lesser, stored in enumerate(rising):
         save_json(stored, path)
-        assert [place_for(path, reach) for reach in Reach] == [beside] * kept_from + [path] * (4 - kept_from)
+        places = [place_for(path, extent_of(record)) for record in rising]
+        assert places == [beside] * lesser + [path] * (len(rising) - lesser)
+
+
+@pytest.mark.parametrize(
+    ("command", "more", "less"),
+    [
+        ("bound refusals --puzzle m3-d9-w4 --forbid Jan --pieces 8-9 --effort 300", "--runs 2", "--runs 1"),
+        ("census --puzzle m3-d9-w4 --pieces 4 --shard 4000", "--shard 3000", ""),
+    ],
+)
+def test_a_shorter_run_leaves_the_result_of_a_longer_one(in_process, tmp_path, command, more, less):
+    command = [*command.split(), "--jobs", 1, "-o", "a.json"]
+    for flags in less, more:
+        assert in_process(*command, *flags.split()).returncode == 3
+    before = contents(tmp_path)
+    assert list(before) == ["a.json"]
+    assert "a.unsettled.json" in in_process(*command, *less.split()).stderr
+    assert contents(tmp_path)["a.json"] == before["a.json"]
 
 
 def test_a_table_is_kept_but_an_empty_file_is_not(tmp_path):
     (tmp_path / "a.csv").write_text("set,target\n")
     (tmp_path / "empty").touch()
-    assert place_for(tmp_path / "a.csv", Reach.PART) == tmp_path / "a.unsettled.csv"
-    assert place_for(tmp_path / "empty", Reach.NOTHING) == tmp_path / "empty"
+    assert place_for(tmp_path / "a.csv", Extent(Reach.PART)) == tmp_path / "a.unsettled.csv"
+    assert place_for(tmp_path / "empty", Extent(Reach.NOTHING)) == tmp_path / "empty"
 
 
 @pytest.mark.parametrize("name", COMMANDS)

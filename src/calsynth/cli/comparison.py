@@ -8,7 +8,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from calsynth.cli.comparison_flags import CaseFlags, ContestantFlags, whole_numbers
-from calsynth.cli.keeping import Reach
+from calsynth.cli.keeping import Extent, Reach
 from calsynth.cli.output import Exit, Output, complain, exit_code, safe_place
 from calsynth.cli.progress import live_progress
 from calsynth.cli.study_files import read_study
@@ -93,7 +93,7 @@ def compare_command(
     if comparison.error:
         complain(comparison.error)
     if comparison.rows:
-        place = partial(safe_place, reach=Reach.PART if comparison.missing else Reach.SETTLED)
+        place = partial(safe_place, extent=Extent(Reach.PART if comparison.missing else Reach.SETTLED))
         if csv:
             write_csv(place(csv), COLUMNS, [[record[key] for key in COLUMNS] for record in comparison.records()])
         for path in table or ():

@@ -10,7 +10,7 @@ from typer import Argument, Option
 
 from calsynth.cli.answers import report_answer
 from calsynth.cli.flags import DateFlags, PieceCount, QuestionFlags, SetFlags
-from calsynth.cli.keeping import Reach
+from calsynth.cli.keeping import Extent, Reach
 from calsynth.cli.output import Exit, Output, exit_code, safe_place
 from calsynth.cli.progress import live_progress
 from calsynth.cli.sets import SetFiles, named_sets, shared_targets
@@ -51,7 +51,7 @@ def difficulty_command(
     measured = ranking.difficulties
     output.report(difficulty_table(sets, targets, ranking), "\n".join(_lines(sets, ranking)))
     if csv and measured:
-        place = safe_place(csv, Reach.PART if ranking.unmeasured else Reach.SETTLED)
+        place = safe_place(csv, Extent(Reach.PART if ranking.unmeasured else Reach.SETTLED))
         write_csv(place, ("set", *_DATE_COLUMNS), [(name, *row) for name in measured for row in _rows(measured[name])])
     return exit_code("unknown" if ranking.unmeasured else "found", ranking.interrupted)
 

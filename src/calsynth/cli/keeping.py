@@ -2,15 +2,19 @@
 
 import enum
 import itertools
+import math
 import os
 from pathlib import Path
+from typing import Any, NamedTuple
 
 from calsynth.model.errors import InputError
 from calsynth.model.records import Record, load_json
 
 _WORK_LEFT = ("interrupted", "missing", "unmeasured", "untried")
 """The keys in which the commands' results say that they were cut short."""
-_WORK_DONE = ("pieces", "sets", "shards", "rows", "ranking", "endings", "refusers", "near_misses", "evidence")
+_LISTS = ("shards", "sets", "rows", "ranking", "endings", "refusers", "near_misses", "tilings", "rejected")
+"""The keys whose lists grow as a run goes on."""
+_WORK_DONE = ("pieces", "evidence", *_LISTS)
 """The keys in which a result that was cut short holds what it has."""
 _COMPRESSIONS = (".gz", ".xz")
 
@@ -25,7 +29,19 @@ class Reach(enum.IntEnum):
     SETTLED = 3
 
 
-def reach_of(record: Record) -> Reach:
+class Extent(NamedTuple):
+    """Of two results, the one that got further has the greater."""
+
+    reach: Reach
+    amounts: tuple[float, ...] = ()
+    """They decide between results that are not settled, and have the same reach."""
+
+
+def extent_of(record: Record) -> Extent:
+    return Extent(_reach(record), _amounts(record))
+
+
+def _reach(record: Record) -> Reach:
     status = record.get("status")
     cut_short = any(map(record.get, _WORK_LEFT))
     if status == "unknown" or (status is None and cut_short):
@@ -36,9 +52,31 @@ def reach_of(record: Record) -> Reach:
     return Reach.SETTLED
 
 
-def place_for(path: Path, reach: Reach) -> Path:
+def _amounts(record: Record) -> tuple[float, ...]:
+    """First how good its best set and its bound are, and then how much work it holds."""
+    value, bound = _number(record.get("value"), -math.inf), _number(record.get("upper_bound"), math.inf)
+    most_refused = max((_length(each.get("rejected")) for each in _tables(record.get("refusers"))), default=0)
+    sets_scored = sum(_number(each.get("sets_scored"), 0) for each in _tables(record.get("effort")))
+    return value, -bound, most_refused, sets_scored, *(_length(record.get(key)) for key in _LISTS)
+
+
+# The file in the way may hold any JSON, so these three take a value of any type.
+def _number(value: Any, default: float) -> float:
+    return value if isinstance(value, int | float) else default
+
+
+def _length(value: Any) -> int:
+    return len(value) if isinstance(value, list | tuple | dict) else 0
+
+
+def _tables(value: Any) -> list[Record]:
+    items = value.values() if isinstance(value, dict) else value if isinstance(value, list | tuple) else ()
+    return [item for item in items if isinstance(item, dict)]
+
+
+def place_for(path: Path, extent: Extent) -> Path:
     """`path`, or a free name beside it if it holds more than this run reached: `a.unsettled.json` for `a.json`."""
-    if reach is Reach.SETTLED or reach >= _stored_reach(path):
+    if extent.reach is Reach.SETTLED or extent >= _stored_extent(path):
         return path
     compression = path.suffix if path.suffix.lower() in _COMPRESSIONS else ""
     plain = Path(path.name.removesuffix(compression))
@@ -47,10 +85,10 @@ def place_for(path: Path, reach: Reach) -> Path:
     return next(place for place in places if not os.path.lexists(place))
 
 
-def _stored_reach(path: Path) -> Reach:
+def _stored_extent(path: Path) -> Extent:
     if not os.path.isfile(path) or not os.path.getsize(path):
-        return Reach.NOTHING
+        return Extent(Reach.NOTHING)
     try:
-        return load_json(path, reach_of)
+        return load_json(path, extent_of)
     except InputError:  # A table or a plot does not say how far its run got, so it is kept.
-        return Reach.SETTLED
+        return Extent(Reach.SETTLED)

@@ -13,7 +13,7 @@ from rich.console import Console
 from rich.text import Text
 from typer import Option
 
-from calsynth.cli.keeping import Reach, place_for, reach_of
+from calsynth.cli.keeping import Extent, extent_of, place_for
 from calsynth.model.errors import InputError
 from calsynth.model.records import format_json, save_json
 from calsynth.model.results import Stored
@@ -70,7 +70,7 @@ class Output:
         unsaved = self.output is not None
         try:
             if self.output:
-                save_json(record, safe_place(self.output, reach_of(record)))
+                save_json(record, safe_place(self.output, extent_of(record)))
                 unsaved = False
         finally:
             for part in () if self.json else lines:
@@ -80,11 +80,11 @@ class Output:
                 _print_json(record)
 
 
-def safe_place(path: Path, reach: Reach) -> Path:
+def safe_place(path: Path, extent: Extent) -> Path:
     """Where to save what a run reached. If that is not `path`, it says so."""
-    place = place_for(path, reach)
+    place = place_for(path, extent)
     if place != path:
-        complain(f"this run is not settled, so {path} is kept as it is, and the new result goes to {place}")
+        complain(f"{path} may hold more than this unsettled run, so it is kept, and the new result goes to {place}")
     return place
 
 
