@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from calsynth import JobOptions, Options, Question, load_set, recorded_sets, synthesize, take_census
+from calsynth import JobOptions, Options, Question, load_set, recorded_sets, synthesize, take_census, verify_file
 from calsynth.model.puzzle_files import parse_puzzle
 from calsynth.synth.census import listings
 
@@ -45,6 +45,13 @@ def test_the_list_gives_the_sets_of_a_fresh_census(name):
     assert bool(fresh.sets) == (name != "refusing all")
     has_counts = name not in ("more dates", "longer")
     assert listed.counts == (fresh.counts if has_counts else ())
+
+
+def test_of_many_sets_only_what_all_refuse_is_called_refused(tmp_path):
+    listed = recorded_sets(Question(BOARD, 6, forbidden=("Feb 30",)))
+    assert len({each.refused for each in listed.counts}) > 1
+    listed.save(tmp_path / "sets.json")
+    assert verify_file(tmp_path / "sets.json").rejected == ("Feb 30",)
 
 
 @pytest.mark.parametrize(("rules", "most"), [({}, 2), ({"keep": load_set("####")}, 1)], ids=["any", "with a rule"])

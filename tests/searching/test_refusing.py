@@ -1,9 +1,12 @@
 import json
+from contextlib import closing
 
 import pytest
 from plain_tilings import plain_counts
 
 from calsynth import (
+    Budget,
+    CalsynthError,
     InputError,
     JobOptions,
     Options,
@@ -14,8 +17,11 @@ from calsynth import (
     synthesize,
     verify_file,
 )
+from calsynth.jobs.ledger import Ledger
+from calsynth.jobs.shards import Finished
 from calsynth.model.records import save_json
 from calsynth.model.result_files import to_record
+from calsynth.studies import refusing
 from calsynth.testing.brute_force import random_puzzle
 
 SHOP = load_puzzle()
@@ -75,6 +81,42 @@ def test_a_ledger_is_resumed(tmp_path):
     assert resumed.effort["climb"].sets_scored == fresh.effort["climb"].sets_scored
 
 
+def test_a_ledger_with_more_runs_or_another_effort_says_so(tmp_path):
+    puzzle = random_puzzle(1, 16, (3, 4))
+    asked, ledger = (puzzle, range(3, 8), puzzle.targets[1::5]), tmp_path / "hunt.db"
+    assert hunt(*asked, runs=3, ledger=ledger).note is None
+    assert hunt(*asked, runs=1, ledger=ledger).note == "The ledger has 2 more runs; to count all, give --runs 3."
+    with pytest.raises(InputError, match="3000 there, and 40 here"):
+        hunt(*asked, sets=40, ledger=ledger)
+
+
+@pytest.mark.parametrize("has_ledger", [False, True])
+def test_a_search_that_uses_up_the_time_loses_no_set(has_ledger, tmp_path, monkeypatch):
+    puzzle = random_puzzle(1, 16, (3, 4))
+    asked, ledger = (puzzle, range(3, 8), puzzle.targets[1::5]), tmp_path / "hunt.db" if has_ledger else None
+    hunt(*asked, runs=1, ledger=ledger)
+    whole = hunt(*asked)
+
+    def no_time_after(figures):
+        monkeypatch.setattr(refusing, "certify_in_time", lambda *_, **__: Budget(0).check())
+
+    late = hunt_refusals(
+        *asked, 2, JobOptions(jobs=1, ledger=ledger), sets_per_run=3_000, method="rigid", progress=no_time_after
+    )
+    assert (late.refusers, late.near_misses, late.note) == (whole.refusers, whole.near_misses, None)
+
+
+def test_a_wrong_set_in_a_ledger_is_refused(tmp_path):
+    puzzle = random_puzzle(1, 16, (3, 4))
+    asked = puzzle, range(3, 8), puzzle.targets[1::5]
+    hunt(*asked, runs=1, ledger=tmp_path / "hunt.db")
+    boast = {"pieces": ["#"] * 2 + ["####/####/####"], "unsolved": [], "rejected": asked[2], "found_by": "rigid"}
+    with closing(Ledger(tmp_path / "hunt.db")) as ledger:
+        ledger.add([Finished(1, {"scored": 1, "met": [boast]}, 1.0)], ledger.searches()[-1])
+    with pytest.raises(CalsynthError, match="the verifier refuses"):
+        hunt(*asked, ledger=tmp_path / "hunt.db")
+
+
 @pytest.mark.parametrize(
     "edit",
     [
@@ -96,14 +138,22 @@ def test_an_edited_claim_is_refused(record, edit, tmp_path):
 
 def test_the_record_is_valid(record, tmp_path):
     save_json(record, tmp_path / "hunt.json")
-    assert verify_file(tmp_path / "hunt.json").valid
+    verdict, refused = verify_file(tmp_path / "hunt.json"), len(record["refusers"][0]["rejected"])
+    assert verdict.valid and not verdict.rejected and verdict.subject.endswith(f"refuses {refused} of 6")
     assert list(map(str, load_set(f"{tmp_path}/hunt.json:2"))) == record["near_misses"][0]["pieces"]
+
+
+def test_a_hunt_without_a_set_has_nothing_to_check(record, tmp_path):
+    save_json(record | {"refusers": [], "near_misses": []}, tmp_path / "hunt.json")
+    with pytest.raises(InputError, match="nothing was checked"):
+        verify_file(tmp_path / "hunt.json")
 
 
 def test_bad_questions_are_named(calsynth):
     with pytest.raises(InputError, match="square grid"):
         hunt(hexagons := load_puzzle("hex43-v1"), range(7, 9), hexagons.targets[:1])
-    assert "not a range" in calsynth("bound", "refusals", "--pieces", "50-60").stderr
+    assert "takes 1 to 41 pieces" in calsynth("bound", "refusals", "--pieces", "50-60").stderr
+    assert "ends before it starts" in calsynth("bound", "refusals", "--pieces", "5-0").stderr
     assert "--runs" in calsynth("bound", "refusals", "--runs", 0).stderr
     assert "rigid" in calsynth("bound", "refusals", "--method", "genetic").stderr
 

@@ -22,6 +22,7 @@ from calsynth.synth.options import Options
 from calsynth.verify import wrongly_unsolved
 
 _NOT_SEARCHED = "that no set is missing, which takes the rules that are not loaded"
+_NO_SET = "it holds no set, so nothing was checked"
 
 
 def check_answer(answer: Answer, how: Checking) -> Verdict:
@@ -75,6 +76,8 @@ def check_census_record(census: Census, how: Checking) -> Verdict:
 def check_runs(runs: Runs, how: Checking) -> Verdict:
     if not (question := runs.question):
         raise InputError("the key 'question' is missing")
+    if not runs.endings:
+        raise InputError(_NO_SET)
     claims = [Answer(ending_question(question, ending), "unknown", ending) for ending in runs.endings]
     subject = f"{len(claims)} sets that fit on each of {len(question.required)} targets of {question.puzzle.name}"
     about = Verdict(
@@ -87,22 +90,31 @@ def check_runs(runs: Runs, how: Checking) -> Verdict:
 def check_refusals(refusals: Refusals, how: Checking) -> Verdict:
     question, forbidden = refusals.question, set(refusals.question.forbidden)
     sets = refusals.refusers + refusals.near_misses
+    if not sets:
+        raise InputError(_NO_SET)
     problems = []
     for number, each in enumerate(sets, 1):
         is_refuser = number <= len(refusals.refusers)
         belongs = not each.unsolved and set(each.rejected) <= forbidden if is_refuser else {*each.rejected} == forbidden
         if not belongs or len(each.pieces) not in refusals.counts:
             problems.append(f"set {number} is not of the kind that its list holds")
-    subject = f"what each of {len(sets)} sets solves and refuses on {question.puzzle.name}"
-    about = Verdict(tuple(problems), subject=f"{subject} ({question.puzzle.flip_rule})")
-    return about.joined(of_many_sets(verify_each([each.claim(question) for each in sets], how.budget)))
+    most = max((len(each.rejected) for each in refusals.refusers), default=0)
+    subject = (
+        f"what each of {len(sets)} sets solves and refuses on {question.puzzle.name} ({question.puzzle.flip_rule}); "
+        f"the best that solves all required targets refuses {most} of {len(forbidden)}"
+    )
+    verdict = of_many_sets(verify_each([each.claim(question) for each in sets], how.budget))
+    # A near miss refuses everything, which says nothing about the hunt.
+    return Verdict(tuple(problems), subject=subject).joined(replace(verdict, rejected=()))
 
 
 def of_many_sets(verdicts: Sequence[Verdict]) -> Verdict:
     """With the first problem of each set."""
     problems = [f"set {number}: {each.problems[0]}" for number, each in enumerate(verdicts, 1) if each.problems]
     checked = f"{len(verdicts):,} sets by the verifier, of which {len(verdicts) - len(problems):,} are valid"
-    return replace(Verdict().joined(*verdicts), problems=tuple(problems), checked=(checked,))
+    whole = Verdict().joined(*verdicts)
+    rejected = tuple(target for target in whole.rejected if all(target in each.rejected for each in verdicts))
+    return replace(whole, problems=tuple(problems), rejected=rejected, checked=(checked,))
 
 
 def _with_a_claim(headline: Verdict, status: str) -> Verdict:

@@ -41,7 +41,10 @@ def parse_range(text: str, flag: str) -> tuple[int, int | None]:
     if not match or not (match[1] or match[3]):
         raise InputError(f"{flag} takes a number or a range such as 9-13, not {quote(text)}")
     end = match[3] if match[2] else match[1]
-    return int(match[1] or 1), int(end) if end else None
+    low, high = int(match[1] or 1), int(end) if end else None
+    if high is not None and high < low:
+        raise InputError(f"{flag} {quote(text)} is not a range: it ends before it starts")
+    return low, high
 
 
 def _parse_box(text: str) -> tuple[int, ...]:

@@ -29,10 +29,10 @@ def refusals_command(
     """Hunt for the sets that refuse the most dates, with any number of pieces."""
     puzzle = given.load()
     low, high = parse_range(pieces, "--pieces")
-    if not 1 <= low <= (high := min(high or puzzle.area, puzzle.area)):
-        raise InputError(f"--pieces {pieces} is not a range between 1 and {puzzle.area}")
+    if not 1 <= low <= puzzle.area:
+        raise InputError(f"this board takes 1 to {puzzle.area} pieces, not {pieces}; give another range with --pieces")
     forbidden = RefusalFlags(forbid is None, forbid).forbidden(puzzle)
-    counts = range(low, high + 1)
+    counts = range(low, min(high or puzzle.area, puzzle.area) + 1)
     with live_progress() as progress:
         refusals = hunt_refusals(
             puzzle, counts, forbidden, runs, jobs, sets_per_run=effort, method=method, progress=progress

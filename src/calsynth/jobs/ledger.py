@@ -154,4 +154,6 @@ def _differences(old: Mapping[str, Any], new: Mapping[str, Any]) -> Iterator[str
         if isinstance(old.get(key), dict) and isinstance(new.get(key), dict):
             yield from (f"{key}.{inner}" for inner in _differences(old[key], new[key]))
         elif old.get(key) != new.get(key):
-            yield key
+            values = old.get(key), new.get(key)
+            is_short = all(isinstance(value, int | str) and len(str(value)) < 30 for value in values)
+            yield "{} ({} there, and {} here)".format(key, *values) if is_short else key

@@ -14,7 +14,8 @@ class Verdict:
     unsolved: tuple[Target, ...] = ()
     """The required targets without a correct tiling. Of several sets, those of any."""
     rejected: tuple[Target, ...] = ()
-    """The impossible and forbidden targets that the verifier's own search could not tile."""
+    """The impossible and forbidden targets that the verifier's own search could not tile. Of several sets, those
+    that all refuse."""
     unchecked: tuple[str, ...] = ()
     """What is claimed or left open, and is not covered by this verdict."""
     checked: tuple[str, ...] = ()

@@ -19,7 +19,7 @@ from calsynth.kernel.rigid import REFUSAL_COSTS, RigidSet, RigidWalk
 from calsynth.model.answers import Answer, Provenance, Status
 from calsynth.model.budget import Budget
 from calsynth.model.collections import Collection
-from calsynth.model.errors import CalsynthError, InputError
+from calsynth.model.errors import CalsynthError, InputError, counted
 from calsynth.model.files import FilePath
 from calsynth.model.limits import MAX_GENERATOR_RUNS, check_limit, check_positive
 from calsynth.model.piece_text import parse_pieces
@@ -129,27 +129,36 @@ def hunt_refusals(
     identity = {"work": "refusals", "question": question_record(question), "fewest": counts[0], "sets": sets_per_run}
     strategy = _stored_strategy(options.ledger)
     identity |= strategy if method == climb.NAME else {"method": method}
-    task = partial(_run, method, question, counts, sets_per_run)
     search = _SEARCH_VERSIONS[method]
-    run = run_shards(task, range(runs), identity, options, search=search, budget=budget, progress=progress)
+    run_all = partial(
+        run_shards, partial(_run, method, question, counts, sets_per_run), range(runs), identity, options, search=search
+    )
+    # A run verifies its own sets, and the ledger's are verified first. So a time limit never ends a search with sets
+    # that are still to be verified.
+    earlier = run = run_all(budget=Budget(0))
+    stored = best_refusers(question, (each for _, each in _met(earlier, puzzle)))
+    verified: set[Refuser] = set()
+    with stoppable() as stop:
+        grace = Budget(budget.remaining + GRACE_SECONDS)
+        for each in sorted(stored, key=lambda each: (len(each.unsolved), -len(each.rejected))):
+            _verify(each, question, grace)
+            verified.add(each)
+        run = run_all(budget=budget, progress=progress)
+    met = (each for number, each in _met(run, puzzle) if number not in earlier.finished or each in verified)
+    best = best_refusers(question, met)
     turns: tuple[str, ...] = (method,)
     if run.search == 1:
         method, turns = rigid.NAME, tuple(strategy.values()) or _TURNS_OF_VERSION_1
-    met = [_refuser(entry, puzzle) for shard in run.finished.values() for entry in shard.result["met"]]
-    chosen, verified = best_refusers(question, met), []
-    with stoppable() as stop:
-        grace = Budget(budget.remaining + GRACE_SECONDS)
-        for each in chosen:
-            if certify_in_time(each.claim(question).question, each.pieces, method, budget=grace).status != "found":
-                raise CalsynthError(f"the verifier refuses a set from {each.found_by}: {_entry(each)['pieces']}")
-            verified.append(each)
-    left_out = len(chosen) - len(verified)
-    notes = [run.error, run.note, f"{left_out} more sets were not verified in time." if left_out else None]
+    notes = [run.error, run.note]
+    if left_out := len(stored) - len(verified):
+        notes.append(f"The ledger has {counted(left_out, 'more set')} that could not be verified in time.")
+    if later := _later_runs(options.ledger, run.search, runs):
+        notes.append(f"The ledger has {counted(len(later), 'more run')}; to count all, give --runs {max(later) + 1}.")
     return Refusals(
         question,
         counts,
-        tuple(each for each in verified if not each.unsolved),
-        tuple(each for each in verified if each.unsolved),
+        tuple(each for each in best if not each.unsolved),
+        tuple(each for each in best if each.unsolved),
         dict(_efforts(run, turns)),
         run.interrupted or stop.interrupted,
         " ".join(note for note in notes if note) or None,
@@ -161,7 +170,22 @@ def _run(method: str, question: Question, counts: range, sets: int, number: int,
     scored, met = METHODS[method](question, counts, sets, number, budget)
     puzzle = question.puzzle
     met = [replace(each, pieces=canonical_set(each.pieces, puzzle.grid, puzzle.flip)) for each in met]
-    return {"scored": scored, "met": list(map(_entry, best_refusers(question, met)))}
+    best = best_refusers(question, met)
+    for each in best:
+        _verify(each, question, budget)
+    return {"scored": scored, "met": list(map(_entry, best))}
+
+
+def _verify(refuser: Refuser, question: Question, budget: Budget) -> None:
+    claim = refuser.claim(question)
+    if certify_in_time(claim.question, claim.pieces, refuser.found_by, budget=budget).status != "found":
+        raise CalsynthError(f"the verifier refuses a set from {refuser.found_by}: {_entry(refuser)['pieces']}")
+
+
+def _met(run: Run, puzzle: Puzzle) -> Iterator[tuple[int, Refuser]]:
+    """Each set with the number of its run."""
+    for number, shard in run.finished.items():
+        yield from ((number, _refuser(entry, puzzle)) for entry in shard.result["met"])
 
 
 def _climb(question: Question, counts: range, sets: int, seed: int, budget: Budget) -> tuple[int, list[Refuser]]:
@@ -225,6 +249,14 @@ def _stored_strategy(ledger: FilePath | None) -> dict[str, str]:
         return {}
     with closing(Ledger(ledger)) as opened:
         return {"strategy": str(opened.identity["strategy"])} if "strategy" in opened.identity else {}
+
+
+def _later_runs(ledger: FilePath | None, search: int, runs: int) -> list[int]:
+    """The numbers of those in the ledger that were not asked for."""
+    if ledger is None:
+        return []
+    with closing(Ledger(ledger)) as opened:
+        return [number for number in opened.finished(search) if number >= runs] if search in opened.searches() else []
 
 
 def _efforts(run: Run, turns: Sequence[str]) -> Iterator[tuple[str, Effort]]:
