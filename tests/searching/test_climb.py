@@ -156,6 +156,13 @@ def test_it_conforms():
     assert check_method("climb", boards=2) > 5
 
 
+@pytest.mark.parametrize("pieces", [5, 6, 7])
+def test_pieces_grow_past_a_size_that_is_banned(pieces):
+    question = Question(load_puzzle("m3-d9-w4"), pieces, banned=(parse_piece("##"),))
+    answer = synthesize(question, Options(method="climb", jobs=1, time_limit=60))
+    assert (answer.status, answer.found_by) == ("found", "climb")
+
+
 def test_eleven_pieces_refuse_two_given_dates():
     question = Question(SHOP, 11, forbidden=("Apr 31", "Sep 31"))
     answer = synthesize(question, Options(method="climb", jobs=1, time_limit=120))

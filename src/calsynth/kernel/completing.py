@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from calsynth import _native
@@ -131,9 +131,20 @@ class Completer:
         return self._native.steps_taken + self._steps_walked
 
     def _changed(self, shape: Mask) -> list[Mask]:
-        """The shapes with one cell more, less or elsewhere that a search may meet."""
-        shapes = _native.changed_shapes(self._board.native, shape, self._question.puzzle.flip)
-        return list(filter(self._may_be_met, shapes)) if self._allows else shapes
+        """The shapes with one cell more, less or elsewhere that a search may meet.
+
+        If the rules allow none with one more, as when they ban the domino, it grows by two.
+        """
+        changed = partial(_native.changed_shapes, self._board.native, flip=self._question.puzzle.flip)
+        shapes, size = changed(shape), shape.bit_count()
+        if not self._allows:
+            return shapes
+        allowed = list(filter(self._may_be_met, shapes))
+        if size + 2 in self._question.sizes and all(each.bit_count() <= size for each in allowed):
+            larger = (each for each in shapes if each.bit_count() > size)
+            beyond = {each for step in larger for each in changed(step) if each.bit_count() == size + 2}
+            allowed += filter(self._may_be_met, sorted(beyond))
+        return allowed
 
     def _may_be_met(self, shape: Mask) -> bool:
         """Whether it is allowed, or too small and so may yet grow."""
