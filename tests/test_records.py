@@ -34,7 +34,7 @@ from calsynth.model.result_files import from_record
 from calsynth.model.shapes import canonical_set, components
 from calsynth.synth.census.checking import headline_problems
 from calsynth.synth.census.counting import counts_of
-from calsynth.synth.census.listings import covering, listings_of
+from calsynth.synth.census.listings import are_complete, listings_of
 from calsynth.synth.census.shards import NUMBERS_PER_SIZE
 from calsynth.testing.brute_force import answering_sets, random_puzzle
 from calsynth.verify import verify_answer
@@ -111,7 +111,7 @@ def test_the_seven_piece_census_of_small_pieces():
 @pytest.mark.parametrize("pieces", [5, 6, 7])
 def test_the_shipped_censuses_are_complete_and_counted_and_ask_the_same(pieces):
     listings = listings_of(pieces)
-    assert listings and covering(Question(SHOP, pieces), listings) == listings
+    assert are_complete(listings)
     assert all(each.heading.question == Question(SHOP, pieces) for each in listings)
     assert all(len(each.counts) == len(each.drawings) for each in listings)
 

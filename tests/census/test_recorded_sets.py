@@ -5,8 +5,10 @@ from dataclasses import replace
 import pytest
 
 from calsynth import (
+    Budget,
     InputError,
     Options,
+    OutOfTime,
     Question,
     collect,
     count_tilings,
@@ -83,13 +85,34 @@ def test_other_questions_and_named_methods_get_no_quotation(question, options, n
     assert not synthesize(question, options).pieces
 
 
-def test_none_is_quoted_only_for_sizes_that_are_complete(no_search, monkeypatch):
+def test_none_is_quoted_only_from_a_complete_census(no_search, monkeypatch):
     assert "quoted from a record" in synthesize(Question(SHOP, 6, min_size=4)).evidence.detail
     question = Question(SHOP, 7, keep=load_set("#.#/### #.#/### #.#/### #.#/###"))
-    assert "a complete census has 616,239 sets" in synthesize(question).evidence.detail
+    for each in question, replace(question, max_size=8):
+        assert "a complete census has 616,239 sets" in synthesize(each).evidence.detail
     monkeypatch.setitem(listings._FILES, 7, "seven-pieces-6-8.json.xz")
-    assert synthesize(replace(question, max_size=8)).status == "none"
-    assert synthesize(replace(question, max_size=9)).status == "unknown"
+    assert synthesize(question).status == "unknown"
+
+
+def test_a_short_time_limit_is_not_spent_on_reading_the_long_list(no_search, monkeypatch):
+    monkeypatch.setattr(quoting, "listings_for", lambda *_: pytest.fail("the list was read"))
+    assert synthesize(MAKER, Options(time_limit=5)).status == "unknown"
+
+
+def test_reading_the_list_heeds_a_budget():
+    with pytest.raises(OutOfTime):
+        listings.listings_for(MAKER, Budget(0))
+
+
+def test_many_sets_are_quoted_without_any_rule(no_search):
+    collection = collect(Question(SHOP, 6), 2)
+    assert (collection.status, collection.sets, collection.found_by) == ("none", (SIX,), ("record",))
+
+
+def test_a_table_without_rows_has_all_its_columns():
+    nothing, one = (recorded_sets(Question(SHOP, 6, min_size=size)) for size in (7, 3))
+    assert (nothing.status, nothing.sets) == ("none", ())
+    assert list(nothing.frame().columns) == list(one.frame().columns)
 
 
 def test_seven_pieces_refuse_at_most_two_dates(no_search):

@@ -107,7 +107,8 @@ class Collection(Stored):
 
         columns = ["pieces", "sizes", "largest", "smallest", "with_holes", "shapes"]
         table = pandas.DataFrame(list(map(row, self.sets)), columns=columns)
-        return table.join(pandas.DataFrame(self.counts)) if self.counts else table
+        counts = pandas.DataFrame(self.counts, columns=SetCounts._fields)
+        return table.join(counts) if len(self.counts) == len(self.sets) else table
 
     def summary(self) -> dict[str, Any]:
         return {"profiles": size_profiles(self.sets)}

@@ -40,7 +40,8 @@ def collect(
     methods: set[str] = set()
     repeats, error = 0, None
     evidence = rules_argument(question)
-    with stoppable() as stop, contextlib.closing(quote_then_search(question, options, budget)) as reports:
+    reports = quote_then_search(question, options, budget, many=count > 1)
+    with stoppable() as stop, contextlib.closing(reports):
         for report in () if evidence else reports:
             if isinstance(report, Report):
                 finding = report.finding

@@ -6,6 +6,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from calsynth.model.budget import UNLIMITED, Budget
 from calsynth.model.collections import SetCounts
 from calsynth.model.library import INSTANCES
 from calsynth.model.questions import Question
@@ -28,16 +29,21 @@ class Listing(NamedTuple):
     counts: list[SetCounts]
 
 
-def listings_of(pieces: int) -> list[Listing]:
+def listings_of(pieces: int, budget: Budget = UNLIMITED) -> list[Listing]:
     """They are parts of one census, so they all have the same question."""
-    return list(map(_load, sorted(FOLDER.glob(_FILES[pieces])))) if pieces in _FILES else []
+    paths = sorted(FOLDER.glob(_FILES[pieces])) if pieces in _FILES else []
+    listings = []
+    for path in paths:
+        budget.check()
+        listings.append(_load(path))
+    return listings
 
 
-def listings_for(question: Question) -> list[Listing]:
+def listings_for(question: Question, budget: Budget = UNLIMITED) -> list[Listing]:
     """Those that could hold an answer to the question, and must hold it if they are complete."""
     # The censuses differ only in their number of pieces, and the first is the quickest to read.
     is_covered = is_narrower(question, listings_of(min(_FILES))[0].heading.question)
-    return listings_of(question.pieces) if is_covered and question.puzzle.flip else []
+    return listings_of(question.pieces, budget) if is_covered and question.puzzle.flip else []
 
 
 def is_narrower(question: Question, settled: Question) -> bool:
@@ -56,17 +62,11 @@ def is_narrower(question: Question, settled: Question) -> bool:
     )
 
 
-def covering(question: Question, listings: Sequence[Listing]) -> list[Listing]:
-    """Complete listings for every size that the question's largest piece can have; or none, if one is lacking."""
-    sizes, used = set(leader_sizes(question)), []
-    for each in listings:
-        census = each.heading
-        if census.status != "unknown" and (
-            covered := sizes.intersection(leader_sizes(census.question, census.largest))
-        ):
-            sizes -= covered
-            used.append(each)
-    return [] if sizes else used
+def are_complete(listings: Sequence[Listing]) -> bool:
+    """Whether each is finished, and together they have every size of the largest piece. A file may have been lost."""
+    censuses = [each.heading for each in listings]
+    sizes = {size for census in censuses for size in leader_sizes(census.question, census.largest)}
+    return all(census.status != "unknown" for census in censuses) and sizes == set(leader_sizes(censuses[0].question))
 
 
 def _openings(question: Question) -> set[frozenset[tuple[int, ...]]]:

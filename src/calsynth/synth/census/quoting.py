@@ -20,28 +20,35 @@ from calsynth.synth.scheduler import Report, Source, run_methods
 _MOST_PIECES_SEARCHED = 2
 # The most pieces of which the record has no set.
 _TOO_FEW = 5
+# A list that takes seconds to read, and the least time that is worth beginning with.
+_LONG_LIST, _SECONDS_FOR_LONG_LIST = 7, 4.0
 
 
 def quote_then_search(
-    question: Question, options: Options, budget: Budget, every_round: bool = False
+    question: Question, options: Options, budget: Budget, *, every_round: bool = False, many: bool = False
 ) -> Generator[Report | CalsynthError | None, None, None]:
-    """`run_methods`, after what the records have to say. They have no say if the user wants to see a search."""
+    """`run_methods`, after what the records have to say. They have no say if the user wants to see a search.
+
+    `many` says that more than one set is wanted.
+    """
     if is_left_to_us(options) and not every_round:
-        # Where the records are not complete, the search must have its chance.
+        # The records may not settle the question in time, so the search must have its chance.
         with suppress(OutOfTime):
-            for finding in _quotations(question, options.seed, Budget(budget.remaining / 2)):
+            for finding in _quotations(question, options.seed, many, Budget(budget.remaining / 2)):
                 yield Report(Source(ORIGIN, options.seed), finding)
     yield from run_methods(question, options, budget, every_round=every_round)
 
 
-def _quotations(question: Question, seed: int, budget: Budget) -> Iterator[Finding]:
+def _quotations(question: Question, seed: int, many: bool, budget: Budget) -> Iterator[Finding]:
     if question.pieces <= _TOO_FEW:
         if question.pieces > _MOST_PIECES_SEARCHED and (evidence := quoted_none(question)):
             yield Finding(ORIGIN, evidence=evidence)
         return
-    # If any set will do, a search soon finds one.
-    is_plain = question == Question(question.puzzle, question.pieces)
-    if not (is_plain or question.missing_rules) and (listings := listings_for(question)):
+    is_quicker_to_search = not many and question == Question(question.puzzle, question.pieces)
+    lacks_time = question.pieces == _LONG_LIST and budget.remaining < _SECONDS_FOR_LONG_LIST
+    if not (is_quicker_to_search or lacks_time or question.missing_rules) and (
+        listings := listings_for(question, budget)
+    ):
         yield from _from_list(question, ListSearch(question, listings), seed, budget)
 
 

@@ -14,7 +14,7 @@ from calsynth.model.puzzles import Puzzle, Target
 from calsynth.model.questions import Question
 from calsynth.model.records import collector_paused
 from calsynth.model.shapes import Pieces, canonical_set
-from calsynth.synth.census.listings import Listing, covering, listings_for
+from calsynth.synth.census.listings import Listing, are_complete, listings_for
 from calsynth.synth.census.sieve import Sieve
 
 ORIGIN = "record"
@@ -31,7 +31,7 @@ def recorded_sets(question: Question, *, budget: Budget = UNLIMITED) -> Collecti
     The status is `none`, with evidence, if the records hold every answer. Otherwise it is `unknown`.
     """
     question.require_rules()
-    if question.maximize or not (listings := listings_for(question)):
+    if question.maximize or not (listings := listings_for(question, budget)):
         raise InputError(f"no census on record holds sets of {question.describe()}")
     search = ListSearch(question, listings)
     answers = list(search.answers(budget))
@@ -103,12 +103,12 @@ class ListSearch:
 
     def evidence(self, outcome: str) -> Evidence | None:
         """That the listings hold every answer, if they are complete. `outcome` says what was found in them."""
-        if not (used := covering(self._question, self._listings)):
+        if not are_complete(listings := self._listings):
             return None
-        listed, names = sum(len(each.drawings) for each in used), ", ".join(each.path.name for each in used)
+        listed, names = sum(len(each.drawings) for each in listings), ", ".join(each.path.name for each in listings)
         detail = (
             f"quoted from a record, not run now: a complete census has {counted(listed, 'set')}, and {outcome}. "
-            f"To check the census, run calsynth verify on {names}, in {used[0].path.parent}"
+            f"To check the census, run calsynth verify on {names}, in {listings[0].path.parent}"
         )
         return Evidence("exhaustive search", self._question.describe(), detail)
 
