@@ -60,10 +60,18 @@ def test_a_missing_shard_leaves_it_unknown_until_resumed(census, tmp_path):
     assert (partial.status, partial.evidence, partial.missing) == ("unknown", None, (last,))
     save_census(partial, tmp_path / "census.json")
     stored = load_census(tmp_path / "census.json")
-    assert "1 shards are missing" in check_census(stored, 0).problems[0]
-    assert take_census(QUESTION, JobOptions(time_limit=0), resume=stored).shards == partial.shards
+    verdict = check_census(stored, 0)
+    assert "not finished: 1 shards are missing" in verdict.problems[0] and verdict.checked[0].startswith("whether")
+    stopped = take_census(QUESTION, JobOptions(time_limit=0), resume=stored)
+    assert (stopped.shards, stopped.missing) == (partial.shards, partial.missing)
     resumed = take_census(QUESTION, ONE_JOB, resume=stored)
     assert (resumed.status, resumed.sets) == ("found", census.sets)
+
+
+def test_a_ledger_given_to_resume_is_named(calsynth):
+    census = ("census", "--puzzle", "m2-d4-w3", "--pieces", 2, "--jobs", 1)
+    calsynth(*census, "--ledger", "two.db")
+    assert "give it with --ledger" in calsynth(*census, "--resume", "two.db").stderr
 
 
 def test_records_and_ledgers_of_another_question_are_refused(census, tmp_path):

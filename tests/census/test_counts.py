@@ -61,6 +61,11 @@ def test_resuming_keeps_the_counts(counted):
     assert take_census(counted.question, ONE_JOB, resume=narrow).counts == counted.counts
 
 
+def test_asking_for_counts_counts_afresh(counted):
+    wrong = replace(counted, counts=tuple(each._replace(tilings=0) for each in counted.counts))
+    assert take_census(counted.question, ONE_JOB, resume=wrong, count_tilings=True).counts == counted.counts
+
+
 def test_the_checks_see_a_wrong_count(counted):
     *others, last = counted.counts
     wrong = replace(counted, counts=(*others, last._replace(most_tilings=last.most_tilings + 1)))

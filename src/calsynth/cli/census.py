@@ -6,6 +6,7 @@ from typing import Annotated
 
 from typer import Option
 
+from calsynth.checking.files import container_of
 from calsynth.cli.flags import PieceCount, QuestionFlags, parse_range
 from calsynth.cli.output import Exit, Output, complain, exit_code
 from calsynth.cli.progress import live_progress
@@ -38,6 +39,8 @@ def census_command(
     """List every set, by exhaustive search."""
     if prover and not proof:
         raise InputError("--prover needs --proof")
+    if resume and container_of(resume) == "ledger":
+        raise InputError(f"{resume} is a ledger: give it with --ledger, or give --resume the JSON of a census")
     with live_progress() as progress:
         census = take_census(
             asked.question(pieces),
@@ -63,6 +66,8 @@ def census_lines(census: Census) -> Iterator[str]:
     elif census.missing:
         total = len(census.shards) + len(census.missing)
         yield f"{len(census.shards):,} of {total:,} shards have run, and gave {counted(len(census.sets), 'set')}."
+    elif census.shards:
+        yield f"It was stopped while it checked the {counted(len(census.shards), 'shard')} to resume."
     else:
         yield "It was stopped before any shard ran."
     yield from filter(None, [census.note])

@@ -71,13 +71,14 @@ def check_census(
         stop.add_note(extent)
         raise
     checked = (
-        f"that its {len(numbers):,} shards cover every shape that could be the largest piece",
+        f"{'that' if present == numbers else 'whether'} its {len(present):,} shards cover every shape that could be "
+        "the largest piece",
         f"its {len(census.sets):,} sets, by the verifier",
         f"{len(again):,} of {len(numbers):,} shards, by searching them again"
         + (" and counting" if census.counts else ""),
     )
     verdict = Verdict(tuple(problems), subject=subject, checked=checked)
-    if left := len(numbers) - len(again):
+    if left := len(present) - len(again):
         counts = ", and that the counts of their sets are right" if census.counts else ""
         return verdict.joined(taken_on_trust(f"that no set is missing from the other {left:,} shards{counts}"))
     return verdict if problems else verdict.joined(Verdict(evidence=census.evidence))
@@ -116,8 +117,10 @@ def _shard_problems(census: Census, job: int, budget: Budget) -> Iterator[str]:
         return
     # Branch counts are not compared: tuning changes them, and they are no part of the claim.
     sets, _ = plan.sets(plan.leaders(number, budget), budget)
-    if set(sets) != set(shard.sets):
-        yield f"shard {number} gives other sets: {len(sets)}, where {len(shard.sets)} are recorded"
+    if differing := set(sets).symmetric_difference(shard.sets):
+        example = min(differing)
+        cause = "is not recorded in this form" if example in sets else "is recorded, but is not among them"
+        yield f"shard {number} gives other sets: {' '.join(map(str, example))} {cause}"
     elif census.counts:
         own = set(shard.sets)
         stated = (each for each in zip(census.sets, census.counts, strict=True) if each[0] in own)
@@ -150,7 +153,7 @@ def _digest(census: Census) -> str:
 
 def _coverage_problems(census: Census, numbers: list[int]) -> Iterator[str]:
     if missing := [str(number) for number in numbers if number not in census.shards]:
-        yield f"{len(missing):,} shards are missing: {listing(missing)}"
+        yield f"it is not finished: {len(missing):,} shards are missing: {listing(missing)}"
     elif census.status == "unknown":
         yield "the status is unknown, though every shard is there"
     if strangers := sorted(set(census.shards).difference(numbers)):

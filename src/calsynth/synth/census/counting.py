@@ -30,7 +30,8 @@ def with_counts(
     )
     census = replace(census, interrupted=run.interrupted, error=run.error or census.error)
     if run.missing:
-        return replace(census, note=f"The sets have no counts: {len(run.missing):,} shards are still to be counted.")
+        state = "keep their earlier counts" if census.counts else "have no counts"
+        return replace(census, note=f"The sets {state}: {len(run.missing):,} shards are still to be counted.")
     counts = {
         pieces: SetCounts.from_row(row)
         for job, sets in jobs.items()

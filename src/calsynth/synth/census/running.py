@@ -59,15 +59,16 @@ def take_census(
         note = f"The {len(resume.shards):,} shards to resume are from another version of the search, and were not used."
         census = replace(census, note=note)
     elif resume:
-        census = replace(census, search=resume.search, sets=resume.sets, counts=resume.counts)
+        missing = resume.missing if resume.largest == largest else ()
+        census = replace(census, search=resume.search, sets=resume.sets, counts=resume.counts, missing=missing)
         census = _with_shards(census, resume.shards)
     try:
         with stoppable() as stop:
             plan = plan_for(question)
             numbers = plan.numbers(leader_sizes(question, largest), budget)
             census = _searched(census, plan, numbers, only, options, budget, progress)
-            wants_counts = count_tilings or bool(resume and resume.counts)
-            if wants_counts and census.status == "found" and not (census.counts or census.interrupted):
+            wants_counts = count_tilings or bool(resume and resume.counts and not census.counts)
+            if wants_counts and census.status == "found" and not census.interrupted:
                 census = with_counts(census, _identity(question), options, budget, progress)
     finally:
         forget_plans()
