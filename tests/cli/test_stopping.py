@@ -3,6 +3,8 @@
 import json
 import resource
 import signal
+import subprocess
+import sys
 
 import pytest
 
@@ -81,6 +83,14 @@ def test_ctrl_c_while_verifying_keeps_the_set(capsys):
     assert "The set # # #" in collection.note and extent in collection.note
     assert build_app(["verify"])(["verify"], standalone_mode=False) == 130
     assert "Verified: tilings of 4 of 366 targets" in capsys.readouterr().err
+
+
+def test_ctrl_c_after_the_command_has_ended_is_ignored():
+    program = (
+        "import atexit, signal, calsynth.cli\natexit.register(signal.raise_signal, signal.SIGINT)\ncalsynth.cli.main()"
+    )
+    result = subprocess.run([sys.executable, "-c", program, "--version"], capture_output=True, text=True)
+    assert (result.returncode, result.stderr) == (0, "")
 
 
 def test_a_result_that_cannot_be_saved_is_printed_whole(calsynth, tmp_path):

@@ -43,6 +43,7 @@ def test_today():
 def test_an_impossible_date_can_be_named():
     assert parse_target(PLAIN, "Feb 30") in PLAIN.impossible
     assert parse_targets(PLAIN, "Feb 30") == ("Feb 30",)
+    assert set(parse_targets(PLAIN, "All, Feb 30")) == {*PLAIN.targets, "Feb 30"}
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 """The command line. A command reads its flags, calls a public function, and shows the result."""
 
+import atexit
 import io
 import os
 import signal
@@ -26,6 +27,12 @@ def _show_input_warnings_plainly() -> None:
     warnings.showwarning = show
 
 
+def _ignore_signals() -> None:
+    """Once the command has ended, Ctrl-C could only keep its workers from being stopped."""
+    for number in signal.SIGINT, signal.SIGTERM:
+        signal.signal(number, signal.SIG_IGN)
+
+
 def main() -> None:
     # Being told to terminate should save the best result and stop the children, as Ctrl-C does.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
@@ -47,3 +54,5 @@ def main() -> None:
         complain(f"{error.filename or 'output'}: {error.strerror or error}")
         abandon_stdout()
         sys.exit(Exit.BAD_INPUT)
+    finally:
+        atexit.register(_ignore_signals)  # The last to be registered runs first.

@@ -40,7 +40,7 @@ class Budget:
 
     def check(self) -> None:
         if not self.remaining:
-            raise OutOfTime(f"the time limit of {self._limit:g} s has passed")
+            raise OutOfTime("the time limit has passed")
 
     @contextlib.contextmanager
     def at_most_cpu(self, seconds: float) -> Iterator["Budget"]:

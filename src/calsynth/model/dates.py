@@ -86,7 +86,7 @@ def _in_order(puzzle: Puzzle, targets: set[Target]) -> tuple[Target, ...]:
 
 
 def _has_first_group(puzzle: Puzzle, text: str) -> bool:
-    if puzzle.has_target(text):
+    if puzzle.has_target(text) or text.lower() == "all":
         return True
     date, first = read_date(puzzle, text), puzzle.groups[0]
     return len(date.labels.get(first.name, ())) == first.open or not date.labels
@@ -95,6 +95,8 @@ def _has_first_group(puzzle: Puzzle, text: str) -> bool:
 def _part(puzzle: Puzzle, text: str) -> list[Target]:
     if puzzle.has_target(text):
         return [text]
+    if text.lower() == "all":
+        return list(puzzle.targets)
     if len(ends := _RANGE_MARK.split(text)) == 2 and not _SHEET_DATE.fullmatch(text):
         return _range(puzzle, text, read_date(puzzle, ends[0]), read_date(puzzle, ends[1]))
     date = settled(puzzle, read_date(puzzle, text))

@@ -228,6 +228,8 @@ def _in_words(error: BaseException, kind: Any) -> str:
         return "is missing"
     if isinstance(error, InputError):
         return str(error) if str(error).startswith("must be") else f"is wrong: {error}"
+    if kind is _Digits:
+        return "must be a whole number"
     if (origin := get_origin(kind)) and origin.__name__ == "Literal":
         return f"must be one of {listing(get_args(kind))}"
     return f"is wrong: {format_exception(error, kind)}"
