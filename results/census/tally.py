@@ -1,7 +1,7 @@
 """Counts the sets that refuse impossible dates, and those that need no flip: `python tally.py CENSUS...`.
 
 Each line is about the sets of one size of largest piece, and ends with one of them, which the verifier has checked.
-Of the ways to cut a set that needs no flip, the one that refuses the most dates counts.
+A set that needs no flip is rare, and has a line of its own. Of the ways to cut it, one that refuses the most counts.
 """
 
 import itertools
@@ -48,9 +48,10 @@ def main(paths):
         for size, flip, refused in sorted(kinds, key=lambda kind: (kind[0], -len(kinds[kind]))):
             members = kinds[size, flip, refused]
             question = Question(replace(census.question.puzzle, flip=flip), census.question.pieces, forbidden=refused)
-            assert verify_set(question, members[0]).valid
             label = f"{'' if flip else 'need no flip, and then '}refuse {' and '.join(refused) or 'nothing'}"
-            print(f"largest {size}, {len(members)} {label}:", *members[0], flush=True)
+            for group in [members] if flip else [[pieces] for pieces in members]:
+                assert verify_set(question, group[0]).valid
+                print(f"largest {size}, {len(group)} {label}:", *group[0], flush=True)
 
 
 if __name__ == "__main__":
