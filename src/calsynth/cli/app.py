@@ -44,7 +44,7 @@ COMMANDS = {
 """Where in this package each command's function is. A name of two words is a command within a group."""
 
 GROUPS = {
-    "bound": "Settle how large a piece can be, how few will do, or how many dates they refuse.",
+    "bound": "Find the largest piece or the fewest pieces, or hunt for sets that refuse dates.",
     "draw": "Draw a set, a tiling or a heat map, or make cut files and booklets.",
 }
 """The help for each group."""

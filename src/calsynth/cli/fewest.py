@@ -1,16 +1,24 @@
 """`bound fewest-pieces`."""
 
+from typing import Annotated
+
+from typer import Option
+
 from calsynth.bounds.fewest import fewest_pieces
 from calsynth.cli.flags import QuestionFlags
 from calsynth.cli.output import Exit, Output, console, exit_code
 from calsynth.cli.progress import live_progress
 from calsynth.jobs.runs import JobOptions
 from calsynth.model.limits import MAX_CELLS
-from calsynth.model.option_fields import Seed
 from calsynth.render.terminal import set_text
 
 
-def fewest_pieces_command(asked: QuestionFlags, jobs: JobOptions, output: Output, seed: Seed = 0) -> Exit:
+def fewest_pieces_command(
+    asked: QuestionFlags,
+    jobs: JobOptions,
+    output: Output,
+    seed: Annotated[int, Option(metavar="N", help="Searches take turns by the clock, so the set may still vary.")] = 0,
+) -> Exit:
     """Find the least number of pieces: a verified set, and an exhaustive search for one piece fewer."""
     question = asked.question(MAX_CELLS)
     with live_progress() as progress:

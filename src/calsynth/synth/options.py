@@ -21,9 +21,10 @@ class Options(EncodingOptions):
 
     heading: ClassVar = "The search"
 
-    method: Annotated[str, Flag("auto, or one method: cegar, cuts, census, anneal, another or a plug-in.", "NAME")] = (
-        AUTO
-    )
+    method: Annotated[
+        str,
+        Flag("auto, cegar, cuts, census, anneal, complete, climb, rigid, grow, shrink, merge or a plug-in.", "NAME"),
+    ] = AUTO
     backend: Annotated[str, Flag("cnf (SAT), cpsat or a plug-in.", "NAME")] = "cnf"
     solver: Annotated[str | None, Flag("A solver of PySAT's, or a program on PATH.", "NAME")] = None
     eager: Annotated[bool, Flag("Put every date in the formula from the start.")] = False

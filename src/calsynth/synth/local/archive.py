@@ -19,7 +19,7 @@ Pattern = tuple[Target, ...]
 # For each visit to a set. It only makes sets of equal energy take turns.
 _PER_VISIT = 0.02
 # Times the logarithm of the visits to a piece. A good piece has thousands of partners that are all about as good, and
-# would hold the climb for ever. With 0.7 it met half as many families of good sets as with 1.5 or 3.
+# would hold the climb for ever. Well below 1.5, the climb meets far fewer families of good sets.
 _PER_PIECE_VISITS = 2.0
 # Times the logarithm of the visits to a pattern: a pattern with 150 times the visits must be one refusal better.
 _PER_PATTERN_VISITS = 0.2

@@ -30,7 +30,7 @@ NAME = "climb"
 _COSTS = Costs(
     per_piece=0.05,  # It only breaks ties.
     per_excess=1.5,  # More than a refusal, so that a set within the rules is worth giving one up.
-    per_doubling=0.4,  # Six layouts that tile a target count like another tiled target. 0.2 did no better.
+    per_doubling=0.4,  # Six layouts that tile a target count like another tiled target.
 )
 
 # The kernel's steps for one completion. A changed pair gets enough for a few sets, since 99 in 100 lead nowhere. To
@@ -44,7 +44,7 @@ _CROSSES_PER_VISIT = 4
 _VISIT_TO_EXHAUST = 4
 # If the steps were too few for that, each further try gets this many times as many, up to a quarter of a second's.
 _DEEPENING, _MOST_STEPS = 4, 256_000_000
-# How much worse than its parent a new set may be. Good sets lie in narrow pits, and 1 climbed out of fewer.
+# How much worse than its parent a new set may be. Good sets lie in narrow pits, which a smaller slack seldom leaves.
 _SLACK = 2.0
 # A climb from a random pair ends after so many visits without progress, and then the archive of all sets gets so many
 # times its work. Most progress is made there, but it needs new pieces.
