@@ -54,9 +54,10 @@ from calsynth.studies.difficulty import Difficulty, measure_difficulty
 from calsynth.studies.extremes import find_extreme
 from calsynth.studies.families import search_family
 from calsynth.studies.generating import Runs, generate
+from calsynth.studies.hunt import hunt_refusals
 from calsynth.studies.ladder import Rung, ladder_rungs
 from calsynth.studies.ranking import Ranking, rank_sets
-from calsynth.studies.refusing import Refusals, hunt_refusals
+from calsynth.studies.refusals import Refusals
 from calsynth.studies.suite import Instance, suite_instances, write_suite
 from calsynth.synth.cegar.candidates import Candidate
 from calsynth.synth.cegar.refinements import AddDate, Cut, ForbidTiling

@@ -21,7 +21,7 @@ from calsynth.jobs.ledger import Ledger
 from calsynth.jobs.shards import Finished
 from calsynth.model.records import save_json
 from calsynth.model.result_files import to_record
-from calsynth.studies import refusing
+from calsynth.studies import hunt_runs
 from calsynth.testing.brute_force import random_puzzle
 
 SHOP = load_puzzle()
@@ -98,7 +98,7 @@ def test_a_search_that_uses_up_the_time_loses_no_set(has_ledger, tmp_path, monke
     whole = hunt(*asked)
 
     def no_time_after(figures):
-        monkeypatch.setattr(refusing, "certify_in_time", lambda *_, **__: Budget(0).check())
+        monkeypatch.setattr(hunt_runs, "certify_in_time", lambda *_, **__: Budget(0).check())
 
     late = hunt_refusals(
         *asked, 2, JobOptions(jobs=1, ledger=ledger), sets_per_run=3_000, method="rigid", progress=no_time_after

@@ -10,7 +10,7 @@ from calsynth.model.errors import InputError
 from calsynth.model.rule_conflicts import rules_argument
 from calsynth.model.verdicts import Verdict, taken_on_trust
 from calsynth.studies.generating import Runs, ending_question
-from calsynth.studies.refusing import Refusals
+from calsynth.studies.refusals import Refusals
 from calsynth.synth.census.checking import check_census, headline_problems
 from calsynth.synth.census.method import is_quick
 from calsynth.synth.census.records import Census

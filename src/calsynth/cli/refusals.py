@@ -11,7 +11,9 @@ from calsynth.cli.progress import live_progress
 from calsynth.jobs.runs import JobOptions
 from calsynth.model.errors import InputError, listing
 from calsynth.render.tables import table_lines
-from calsynth.studies.refusing import METHODS, SETS_PER_RUN, Refusals, hunt_refusals
+from calsynth.studies.hunt import SETS_PER_RUN, hunt_refusals
+from calsynth.studies.hunt_runs import METHODS
+from calsynth.studies.refusals import Refusals
 
 
 def refusals_command(

@@ -39,7 +39,7 @@ KINDS = {
     "largest": "bounds.largest:LargestPiece",
     "proofs": "bounds.proof_files:Claims",
     "cubes": "bounds.cube_proofs:CubeRecord",
-    "refusals": "studies.refusing:Refusals",
+    "refusals": "studies.refusals:Refusals",
     "runs": "studies.generating:Runs",
     "counts": "studies.counting:Counts",
     "ranking": "studies.ranking:SetTable",
