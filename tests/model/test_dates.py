@@ -81,6 +81,17 @@ def test_spellings_of_a_range(text):
     assert parse_targets(PLAIN, text) == ("Mar 1", "Mar 2", "Mar 3")
 
 
+@pytest.mark.parametrize(("text", "cause"), [("Mar 15-1", "ends before it starts"), ("15/2027", "months run to 12")])
+def test_dates_that_could_only_be_guessed_at_are_refused(text, cause):
+    with pytest.raises(InputError, match=cause):
+        parse_targets(PLAIN, text)
+
+
+def test_dates_can_keep_the_order_of_the_text():
+    assert parse_targets(PLAIN, "Dec 31..Jan 1, Mar 2", as_named=True) == ("Dec 31", "Jan 1", "Mar 2")
+    assert parse_targets(WEEKDAY, "2027-12-31..2028-01-01", as_named=True) == ("Dec 31 Fri", "Jan 1 Sat")
+
+
 @pytest.mark.parametrize(
     ("text", "first", "days"),
     [
@@ -90,6 +101,10 @@ def test_spellings_of_a_range(text):
         ("Dec 30..Jan 2 2027", "2026-12-30", 4),
         ("2027-02-27..Mar 1", "2027-02-27", 3),
         ("Feb 2027", "2027-02-01", 28),
+        ("02/2027", "2027-02-01", 28),
+        ("2027-02", "2027-02-01", 28),
+        ("2.2027..3.2027", "2027-02-01", 59),
+        ("Feb 3/2027", "2027-02-03", 1),
         ("Jan..Mar 2028", "2028-01-01", 91),
         ("year 2027", "2027-01-01", 365),
         ("2027..2029", "2027-01-01", 1096),

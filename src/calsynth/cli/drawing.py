@@ -14,14 +14,14 @@ from calsynth.cli.output import Exit, Json, Output, complain
 from calsynth.cli.progress import live_progress
 from calsynth.cli.sets import SetFiles, named_sets
 from calsynth.cli.tilings import Date, Hint, named_target
-from calsynth.kernel.tiling import count_tilings
+from calsynth.kernel.tiling import count_tilings, solved_targets
 from calsynth.model.budget import Budget
 from calsynth.model.calendar_words import language_tag
 from calsynth.model.errors import InputError, listing, quote
 from calsynth.model.files import write_text
 from calsynth.model.library import builtin_sets
 from calsynth.model.option_fields import Jobs, TimeLimit
-from calsynth.model.puzzles import Puzzle
+from calsynth.model.puzzles import Puzzle, Target
 from calsynth.model.tilings import Tiling
 from calsynth.render.booklet import save_booklet
 from calsynth.render.cutting.files import save_cut_files
@@ -35,6 +35,7 @@ from calsynth.synth.given_sets import solve
 from calsynth.synth.hints import hint
 
 _SUFFIXES = {"SVG": ("", ".svg"), "HTML": ("", ".html", ".htm"), "PDF": ("", ".pdf")}
+_SECONDS_TO_TRY_DATES = 3
 
 Font = Annotated[Path | None, Option(metavar="FILE", help="A TrueType font.  [default: DejaVu Sans Bold]")]
 Title = Annotated[str | None, Option(metavar="TEXT", help="The heading.  [default: Calendar puzzle]")]
@@ -130,8 +131,9 @@ def draw_cut_command(
     font: Font = None,
 ) -> Exit:
     """Write the base, the frame and the pieces: SVG or DXF for a laser, or STL for a printer."""
+    puzzle = given.load()
     paths = save_cut_files(
-        given.load(),
+        puzzle,
         to.output,
         cell_size,
         clearance,
@@ -142,7 +144,25 @@ def draw_cut_command(
         outline_labels=outline_labels,
         font=font,
     )
-    return to.report(paths, files=list(map(str, paths)))
+    if unsolved := _seen_unsolved(puzzle):
+        complain(f"before you cut: these pieces have no solution for {listing(unsolved)} ({puzzle.flip_rule})")
+    if bed and (stale := _other_sheets(to.output, paths)):
+        complain(f"these files are left from before, and are no part of this job: {listing(map(str, stale))}")
+    return to.report(paths, files=list(map(str, paths)), unsolved=unsolved)
+
+
+def _seen_unsolved(puzzle: Puzzle) -> list[Target]:
+    """The dates without a tiling, unless the board has so many that they take more than a moment."""
+    with Budget().at_most_cpu(_SECONDS_TO_TRY_DATES) as moment:
+        if puzzle.listable:
+            solved = set(solved_targets(puzzle, puzzle.pieces, puzzle.targets, budget=moment))
+            return [target for target in puzzle.targets if target not in solved]
+    return []
+
+
+def _other_sheets(output: Path, written: list[Path]) -> list[Path]:
+    name = re.compile(f"{re.escape(output.stem)}(-[0-9]+)?{re.escape(output.suffix)}")
+    return sorted(path for path in output.parent.iterdir() if name.fullmatch(path.name) and path not in written)
 
 
 def draw_booklet_command(
@@ -158,7 +178,7 @@ def draw_booklet_command(
     """Write a PDF of a year's solutions or, with --hint, hints: a month to a page."""
     to.check("PDF")
     puzzle, budget = given.load(), Budget(time_limit)
-    targets = None if dates.dates is None else dates.targets(puzzle)
+    targets = None if dates.dates is None else dates.targets(puzzle, as_named=True)
     unsolved = save_booklet(puzzle, to.output, targets, hint=shown, paper=paper, title=title, font=font, budget=budget)
     if unsolved:
         complain(f"the booklet says that there is no solution for {listing(unsolved)} ({puzzle.flip_rule})")

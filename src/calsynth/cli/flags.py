@@ -112,8 +112,8 @@ class SetFlags(PuzzleFlags):
         return replace(puzzle, pieces=given.pieces)
 
 
-def _named_targets(puzzle: Puzzle, flag: str, text: str, seed: int = 0) -> tuple[Target, ...]:
-    targets = parse_targets(puzzle, text, seed)
+def _named_targets(puzzle: Puzzle, flag: str, text: str, seed: int = 0, as_named: bool = False) -> tuple[Target, ...]:
+    targets = parse_targets(puzzle, text, seed, as_named=as_named)
     if count := sample_size(text):
         _say_once(f"{flag} {count} draws {count:,} of the targets at random{year_advice(count)}")
     return targets
@@ -131,8 +131,10 @@ class DateFlags:
     ] = None
     date_seed: Annotated[int, Option(metavar="N", help="The seed for drawing dates.")] = 0
 
-    def targets(self, puzzle: Puzzle) -> tuple[Target, ...]:
-        return puzzle.targets if self.dates is None else _named_targets(puzzle, "--dates", self.dates, self.date_seed)
+    def targets(self, puzzle: Puzzle, as_named: bool = False) -> tuple[Target, ...]:
+        if self.dates is None:
+            return puzzle.targets
+        return _named_targets(puzzle, "--dates", self.dates, self.date_seed, as_named)
 
 
 @dataclass(frozen=True)

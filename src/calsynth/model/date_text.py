@@ -20,6 +20,7 @@ from calsynth.model.limits import MAX_DATE_LENGTH, check_limit
 from calsynth.model.puzzles import Group, Puzzle
 
 _NUMERIC = re.compile(r"(?<!\S)(\d{1,4})[-/.](\d{1,2})(?:[-/.](\d{1,4}))?\.?(?!\S)")
+_MONTH_OF_YEAR = re.compile(r"(?<!\S)(?:(\d{1,2})[-/.](\d{4})|(\d{4})[-/.](\d{1,2}))(?!\S)")
 _SPACED = re.compile(r"(?<!\S)(\d{1,2}|\d{4}(?=\.? +\d+\.? +\d))\.? +(\d{1,2})(?:[.,]? +(\d{1,4}))?\.?(?![^\s,])")
 _WORD_BREAK = re.compile(r"[,/-]|(?<=[^\W\d]{3})\.?(?=\d)|(?<=\d)\.?(?=[^\W\d]{3})")
 _RELATIVE_DAYS = {"yesterday": -1, "today": 0, "tomorrow": 1}
@@ -53,9 +54,13 @@ def read_date(puzzle: Puzzle, text: str) -> Date:
 
 
 def _in_numbers(puzzle: Puzzle, text: str) -> Written:
-    """The month and day of `25/12` or `12 25`, if the text has them."""
-    meanings = puzzle.lexicon.meanings
-    numeric = None if all(map(meanings, text.split())) else _NUMERIC.search(text)
+    """The month and day of `25/12` or `12 25`, or the month and year of `03/2027`, if the text has them."""
+    is_labels = all(map(puzzle.lexicon.meanings, text.split()))
+    if not is_labels and (match := _MONTH_OF_YEAR.search(text)) and not _names_month(puzzle, text, match):
+        if not 1 <= (month := int(match[1] or match[4])) <= (months := len(STANDARD_GROUPS[MONTH])):
+            raise InputError(f"{quote(match[0])} is not a month of a year: months run to {months}")
+        return Written({MONTH: month}, int(match[2] or match[3]), text.replace(match[0], " ", 1))
+    numeric = None if is_labels else _NUMERIC.search(text)
     if not (numeric := numeric or _spaced_numbers(puzzle, text)):
         return Written({}, None, text)
     year, month, day = _numeric_date(numeric)
@@ -68,10 +73,14 @@ def _spaced_numbers(puzzle: Puzzle, text: str) -> re.Match[str] | None:
         return None
     meanings, opened = puzzle.lexicon.meanings, {group.name: group.open for group in puzzle.groups}
     only_days = all(set(meanings(number)) <= {DAY} for number in match.groups("") if len(number) < 4)
-    others = _WORD_BREAK.sub(" ", text.replace(match[0], " ", 1)).split()
-    has_month = any(MONTH in meanings(word) or MONTH in _standard(word, puzzle.language) for word in others)
-    wants_month = MONTH in opened or match[3]
-    return match if only_days and wants_month and not has_month and opened.get(DAY, 1) == 1 else None
+    wants_month = (MONTH in opened or match[3]) and not _names_month(puzzle, text, match)
+    return match if only_days and wants_month and opened.get(DAY, 1) == 1 else None
+
+
+def _names_month(puzzle: Puzzle, text: str, numbers: re.Match[str]) -> bool:
+    """Whether the text has a month beside those numbers."""
+    words = _WORD_BREAK.sub(" ", text.replace(numbers[0], " ", 1)).split()
+    return any(MONTH in puzzle.lexicon.meanings(word) or MONTH in _standard(word, puzzle.language) for word in words)
 
 
 def _labelled(puzzle: Puzzle, text: str, written: Written) -> Date:

@@ -30,10 +30,11 @@ def parse_target(puzzle: Puzzle, text: str) -> Target:
     return " ".join(group.choice(labels[group.name]) for group in puzzle.groups)
 
 
-def parse_targets(puzzle: Puzzle, text: str, seed: int = 0) -> tuple[Target, ...]:
+def parse_targets(puzzle: Puzzle, text: str, seed: int = 0, *, as_named: bool = False) -> tuple[Target, ...]:
     """Dates, months and ranges between commas, or `all`, or how many real targets to draw at random.
 
-    An impossible date is included only where it is named in full, not by way of a month or a range.
+    An impossible date is included only where it is named in full, not by way of a month or a range. The targets come in
+    the board's order, unless `as_named` asks for that of the text.
     """
     if text.strip().lower() == "all":
         return puzzle.targets
@@ -45,10 +46,10 @@ def parse_targets(puzzle: Puzzle, text: str, seed: int = 0) -> tuple[Target, ...
     if partial and (len(partial) < len(named) or (len(named) > 1 and puzzle.groups[0].open > 1)):
         # `Jan 1, 15` could mean Jan 15 or every 15th.
         raise InputError(f"{quote(partial[0])} is ambiguous in this list; give its {puzzle.groups[0].name} too")
-    chosen = {target for targets in named.values() for target in targets}
+    chosen = dict.fromkeys(target for targets in named.values() for target in targets)
     if not chosen:
         raise InputError(f"{quote(text)} names no date")
-    return _in_order(puzzle, chosen)
+    return tuple(chosen) if as_named else _in_order(puzzle, set(chosen))
 
 
 def sample_size(text: str) -> int | None:
@@ -112,6 +113,9 @@ def _part(puzzle: Puzzle, text: str) -> list[Target]:
 
 def _range(puzzle: Puzzle, text: str, start: Date, end: Date) -> list[Target]:
     if DAY in start.numbers and DAY in end.numbers:
+        has_one_month = MONTH not in start.numbers or MONTH not in end.numbers
+        if has_one_month and end.numbers[DAY] < start.numbers[DAY]:
+            raise InputError(f"the range {quote(text)} ends before it starts; give a month at both ends")
         start, end = start.with_month_of(end), end.with_month_of(start)
     if start.year or end.year:
         span = _calendar_days(puzzle, text, start, end)
