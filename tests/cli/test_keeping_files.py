@@ -140,8 +140,10 @@ def test_a_run_that_is_out_of_time_leaves_a_settled_result(in_process, tmp_path,
             {"status": "unknown", "sets": [[], []], "shards": {"1": []}},
             {"status": "unknown", "sets": [[]], "shards": {"2": [], "3": []}},
         ],
+        [{"status": "unknown", "pieces": ["##"], "stats": {"merit": merit, "unfinished": 1}} for merit in (-65, -15)],
+        [{"status": "unknown", "pieces": ["##"], "shapes": shapes} for shapes in (0, 40_000)],
     ],
-    ids=["answers", "hunts", "censuses"],
+    ids=["answers", "hunts", "censuses", "extremes", "sweeps"],
 )
 def test_only_a_run_that_got_as_far_takes_the_place_of_another(tmp_path, rising):
     path, beside = tmp_path / "a.json.xz", tmp_path / "a.unsettled.json.xz"

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from calsynth.checking.options import Checking
-from calsynth.checking.sets import of_many_sets
+from calsynth.checking.sets import NO_SET, of_many_sets
 from calsynth.model.answers import Answer
 from calsynth.model.errors import InputError
 from calsynth.model.piece_text import parse_pieces
@@ -38,7 +38,8 @@ def check_counts(counts: Counts, how: Checking) -> Verdict:
 
 
 def check_ranking(table: SetTable, how: Checking) -> Verdict:
-    rows = table.ranking
+    if not (rows := table.ranking):
+        raise InputError(NO_SET)
     about = Verdict(subject=f"the {table.measure} of {len(rows):,} sets")
     try:
         problems = [problem for row in rows for problem in _row_problems(row)]

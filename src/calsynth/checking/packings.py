@@ -6,7 +6,7 @@ from typing import Any
 
 from calsynth.checking.options import Checking
 from calsynth.kernel.tiling import count_tilings
-from calsynth.model.errors import InputError
+from calsynth.model.errors import InputError, counted
 from calsynth.model.puzzles import WHOLE_BOARD
 from calsynth.model.shapes import Piece, Pieces
 from calsynth.model.tilings import LETTERS, read_tiling, write_tiling
@@ -25,15 +25,15 @@ _FIGURES = ("total", "up_to_symmetry", "symmetries")
 
 
 def check_packings(answer: PackingAnswer, how: Checking) -> Verdict:
-    region, counted = answer.question.puzzle, answer.total is not None
+    region, is_counted = answer.question.puzzle, answer.total is not None
     verdict = Verdict(subject=f"{these_pieces(answer.set)} in {region.name} ({region.flip_rule})")
     if answer.packings:
         verdict = verdict.joined(verify_set(answer, budget=how.budget), _check_listed(answer))
     if answer.status == "found" and not answer.packings:
         return verdict.joined(Verdict(("the status is found, but there is no packing",)))
-    if answer.status != "none" and not counted:
+    if answer.status != "none" and not is_counted:
         return verdict
-    rules: dict[str, Any] = {"placed": answer.placed, "loose": answer.loose, "spare": answer.spare, "count": counted}
+    rules: dict[str, Any] = {"placed": answer.placed, "loose": answer.loose, "spare": answer.spare, "count": is_counted}
     again = pack(region, answer.set, time_limit=how.budget.remaining, **rules)
     if again.interrupted:
         raise KeyboardInterrupt
@@ -90,7 +90,10 @@ def check_sweep(sweep: Sweep, how: Checking) -> Verdict:
     expected = [total for total in most for _ in range(min(sweep.histogram[total], len(sweep.best)))]
     if [ranked.total for ranked in sweep.best.values()] != expected[: len(sweep.best)] or (most and not sweep.best):
         problems.append("the best shapes do not have the highest counts of the histogram")
-    about = Verdict(tuple(problems), subject=f"{sweep.packable:,} of {sweep.shapes:,} magnified shapes can be packed")
+    subject = f"{sweep.packable:,} of {sweep.shapes:,} magnified shapes can be packed"
+    if sweep.missing_shards:
+        subject += f", in a sweep that lacks {counted(sweep.missing_shards, 'shard')}"
+    about = Verdict(tuple(problems), subject=subject)
     regions = _check_ranked(list(sweep.best.values()), sweep.pieces, how)
     return about.joined(regions, taken_on_trust("the histogram; `sweep` repeats it"))
 
@@ -108,21 +111,21 @@ def check_regions(search: RegionSearch, how: Checking) -> Verdict:
 
 def _check_ranked(regions: Sequence[RankedRegion], pieces: Pieces, how: Checking) -> Verdict:
     """The best region is always counted again."""
-    counted = [*regions[:1], *how.drawn_from(regions[1:])]
+    recounted = [*regions[:1], *how.drawn_from(regions[1:])]
 
     def problems() -> Iterator[str]:
         for ranked in regions:
             name = Piece(ranked.region.cells)
             if problem := tiling_problem(ranked.region, pieces, WHOLE_BOARD, ranked.tiling):
                 yield f"{name}: {problem}"
-            elif ranked in counted:
+            elif ranked in recounted:
                 total = count_tilings(replace(ranked.region, pieces=()), pieces, budget=how.budget)[WHOLE_BOARD]
                 if total != ranked.total:
                     yield f"{name}: its packings are given as {ranked.total:,}, but are {total:,}"
 
-    left = len(regions) - len(counted)
+    left = len(regions) - len(recounted)
     return Verdict(
         tuple(problems()),
-        checked=(f"a packing of each region listed, and the counts of {len(counted)}",),
+        checked=(f"a packing of each region listed, and the counts of {len(recounted)}",),
         unchecked=(f"the counts of the other {left} regions",) if left else (),
     )

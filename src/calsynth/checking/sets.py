@@ -22,7 +22,7 @@ from calsynth.synth.options import Options
 from calsynth.verify import wrongly_unsolved
 
 _NOT_SEARCHED = "that no set is missing, which takes the rules that are not loaded"
-_NO_SET = "it holds no set, so nothing was checked"
+NO_SET = "it holds no set, so nothing was checked"
 
 
 def check_answer(answer: Answer, how: Checking) -> Verdict:
@@ -77,7 +77,7 @@ def check_runs(runs: Runs, how: Checking) -> Verdict:
     if not (question := runs.question):
         raise InputError("the key 'question' is missing")
     if not runs.endings:
-        raise InputError(_NO_SET)
+        raise InputError(NO_SET)
     claims = [Answer(ending_question(question, ending), "unknown", ending) for ending in runs.endings]
     subject = f"{len(claims)} sets that fit on each of {len(question.required)} targets of {question.puzzle.name}"
     about = Verdict(
@@ -91,7 +91,7 @@ def check_refusals(refusals: Refusals, how: Checking) -> Verdict:
     question, forbidden = refusals.question, set(refusals.question.forbidden)
     sets = refusals.refusers + refusals.near_misses
     if not sets:
-        raise InputError(_NO_SET)
+        raise InputError(NO_SET)
     problems = []
     for number, each in enumerate(sets, 1):
         is_refuser = number <= len(refusals.refusers)

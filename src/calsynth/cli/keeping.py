@@ -10,10 +10,11 @@ from typing import Any, NamedTuple
 from calsynth.model.errors import InputError
 from calsynth.model.records import Record, load_json
 
-_WORK_LEFT = ("interrupted", "missing", "unmeasured", "untried")
+_WORK_LEFT = ("interrupted", "missing", "unfinished", "unmeasured", "untried")
 """The keys in which the commands' results say that they were cut short."""
-_LISTS = ("shards", "sets", "rows", "ranking", "endings", "refusers", "near_misses", "tilings", "rejected")
-"""The keys whose lists grow as a run goes on."""
+_FIGURES = ("value", "merit", "shapes", "regions_counted")
+_LISTS = ("shards", "sets", "rows", "ranking", "endings", "refusers", "near_misses", "packings", "tilings", "rejected")
+"""The keys whose figures and lists grow as a run goes on."""
 _WORK_DONE = ("pieces", "evidence", *_LISTS)
 """The keys in which a result that was cut short holds what it has."""
 _COMPRESSIONS = (".gz", ".xz")
@@ -38,6 +39,8 @@ class Extent(NamedTuple):
 
 
 def extent_of(record: Record) -> Extent:
+    if isinstance(stats := record.get("stats"), dict):  # Those of `extreme` say how far it got.
+        record = {key: stats.get(key) for key in ("merit", "unfinished")} | dict(record)
     return Extent(_reach(record), _amounts(record))
 
 
@@ -54,10 +57,11 @@ def _reach(record: Record) -> Reach:
 
 def _amounts(record: Record) -> tuple[float, ...]:
     """First how good its best set and its bound are, and then how much work it holds."""
-    value, bound = _number(record.get("value"), -math.inf), _number(record.get("upper_bound"), math.inf)
+    figures = (_number(record.get(key), -math.inf) for key in _FIGURES)
+    bound = _number(record.get("upper_bound"), math.inf)
     most_refused = max((_length(each.get("rejected")) for each in _tables(record.get("refusers"))), default=0)
     sets_scored = sum(_number(each.get("sets_scored"), 0) for each in _tables(record.get("effort")))
-    return value, -bound, most_refused, sets_scored, *(_length(record.get(key)) for key in _LISTS)
+    return *figures, -bound, most_refused, sets_scored, *(_length(record.get(key)) for key in _LISTS)
 
 
 # The file in the way may hold any JSON, so these three take a value of any type.

@@ -131,7 +131,8 @@ def best_region_command(
         lines = [
             tiling_text(best.region, best.tiling, width=console().width),
             *table_lines(["packings", "region"], [(each.total, str(Piece(each.region.cells))) for each in search.best]),
-            f"{effort}; {search.climbs.count(best.total)} of {counted(len(search.climbs), 'climb')} reached the best.",
+            f"{effort}; {search.climbs.count(best.total)} of {counted(len(search.climbs), 'climb')} reached the best."
+            + (f" It was stopped with {counted(search.unfinished, 'climb')} unfinished." if search.unfinished else ""),
         ]
         if search.best_known:
             known = f"the best known, the 8x8 square without its corners, has {search.best_known:,}"

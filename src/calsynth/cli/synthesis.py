@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from contextlib import nullcontext
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -28,6 +29,7 @@ from calsynth.synth.collecting import collect
 from calsynth.synth.driver import synthesize
 from calsynth.synth.options import Options
 from calsynth.synth.plugs import check_parts
+from calsynth.verify import set_problems
 
 
 def synth_command(
@@ -104,10 +106,12 @@ def generate_command(
     endings, profiles = made.endings, size_profiles(made.endings)
     outcomes = Counter((len(ending), sum(piece.size for piece in ending)) for ending in endings)
     with_monomino = sum(any(piece.size == 1 for piece in ending) for ending in endings)
+    short = sum(any(set_problems(replace(question, pieces=len(ending)), ending)) for ending in endings)
     output.report(
         made,
         f"{len(endings)} of {runs} runs of {method} ended in {made.seconds:.1f} s, "
-        f"at {len(set(endings))} distinct sets; {with_monomino} have a monomino.",
+        f"at {len(set(endings))} distinct sets; {with_monomino} have a monomino."
+        + (f" {short} of the runs ended with too few cells, or with a rule for pieces broken." if short else ""),
         "",
         *table_lines(("runs", "pieces", "cells"), [(number, *outcome) for outcome, number in sorted(outcomes.items())]),
         "",

@@ -15,6 +15,7 @@ from calsynth.model.dates import parse_target
 from calsynth.model.errors import InputError, counted
 from calsynth.model.limits import MAX_SHOWN_TILINGS
 from calsynth.model.option_fields import TimeLimit
+from calsynth.model.puzzle_files import puzzle_record
 from calsynth.model.puzzles import Puzzle, Target
 from calsynth.model.shapes import Cells, Piece
 from calsynth.model.tilings import Tiling, read_tiling, write_tiling
@@ -50,6 +51,7 @@ def solve_command(
     impossible = puzzle.is_impossible(target)
     title = f"{target} (an impossible date)" if impossible else target
     record = {"target": target, "impossible": impossible, "pieces": list(map(str, puzzle.pieces)), "flip": puzzle.flip}
+    record["puzzle"] = puzzle_record(puzzle)  # So that the file, given as a set, is played on its own board.
     limit, budget = MAX_SHOWN_TILINGS + 1 if every else 1, Budget(time_limit)
     if fixed := () if placed is None else load_placed(placed, puzzle, target):
         tilings = finish(puzzle, target, fixed, limit, budget)

@@ -18,15 +18,17 @@ from calsynth.model.limits import MAX_ANSWER_BYTES, MAX_DRAWING_BOX, MAX_TEXT_BY
 from calsynth.model.migrations import kind_of
 from calsynth.model.piece_names import ANY_NAMES, copies_in, with_plain_copies
 from calsynth.model.piece_text import parse_piece_list, parse_set
-from calsynth.model.puzzle_files import is_toml, parse_puzzle
+from calsynth.model.puzzle_files import is_toml, parse_puzzle, puzzle_from_record
 from calsynth.model.puzzles import Puzzle
-from calsynth.model.records import Record, parse_json, texts
+from calsynth.model.records import Record, optional, parse_json, texts
 from calsynth.model.shapes import Pieces, PieceSet
 
 DEFAULT_PUZZLE = "dragonfjord"
 
 _PUZZLE_KEY = re.compile(r"""(?im)^[ \t]*["']?(board|grid|flip|language|open)["']?[ \t]*=""")
-_RECORD_KEY = re.compile(r'"(format|question|sets|tilings|witness|refusers)"\s*:|"pieces"\s*:\s*\[\s*["\]]')
+_RECORD_KEY = re.compile(
+    r'"(format|question|sets|tilings|witness|refusers|arguments|counts)"\s*:|"pieces"\s*:\s*\[\s*["\]]'
+)
 _PACKAGE = Path(__file__).parent.parent
 # A wheel carries instances/ inside the package; a checkout has it at the top.
 INSTANCES = _PACKAGE / "instances" if (_PACKAGE / "instances").is_dir() else _PACKAGE.parent.parent / "instances"
@@ -97,6 +99,10 @@ def read_sets(
             # The studies of packing have a set of pieces, but no board.
             if kind_of(record := parse_json(text)) not in (None, "strips", "sweep", "regions"):
                 return _stored_sets(record)
+            if "target" in record and (solved := optional(record, "puzzle", dict)):
+                return puzzle_from_record(solved)
+            if "pieces" not in record:
+                raise InputError("it holds no set, and is no result that can be checked")
             return parse_piece_list(texts(record, "pieces"), grid, area)
         like_toml = is_toml(text := as_typed(text)) or path.suffix.lower() == ".toml"
         if like_toml and (_PUZZLE_KEY.search(text) or not is_data(text)):

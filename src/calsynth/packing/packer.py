@@ -1,6 +1,7 @@
 """Finding, listing and counting the packings of a region."""
 
 import contextlib
+import math
 from collections.abc import Generator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -23,7 +24,8 @@ from calsynth.packing.symmetry import Symmetries
 BACKENDS = ("kernel", "cnf", "cpsat")
 
 _GLANCE_SECONDS = 0.5
-_LIST_GROWTH = 16
+# The kernel lists packings afresh in ever larger batches. A time limit costs the last one, so they then grow slowly.
+_LIST_GROWTH, _LIST_GROWTH_IF_TIMED = 16, 2
 
 _Stages = Generator[Packings, None, None]
 """Ever fuller results, so that a time limit or Ctrl-C leaves the last of them."""
@@ -110,6 +112,7 @@ def _by_kernel(problem: Problem, wanted: _Wanted, result: Packings, budget: Budg
     symmetries = Symmetries(problem) if wanted.count or wanted.up_to_symmetry else None
     listed: dict[Layout, Tiling] = {}
     asked, exhausted = 1, False
+    growth = _LIST_GROWTH if math.isinf(budget.remaining) else _LIST_GROWTH_IF_TIMED
     while len(listed) < wanted.limit and not exhausted:
         layouts = problem.layouts(asked, budget)
         for layout in layouts:
@@ -122,7 +125,7 @@ def _by_kernel(problem: Problem, wanted: _Wanted, result: Packings, budget: Budg
             return
         yield (result := replace(result, tilings=tuple(listed.values()), found_by="kernel"))
         exhausted = len(layouts) < asked
-        asked = min(asked * _LIST_GROWTH, wanted.limit * (len(symmetries) if symmetries else 1))
+        asked = min(asked * growth, wanted.limit * (len(symmetries) if symmetries else 1))
     if symmetries and wanted.count:
         total = problem.count(budget)
         yield (result := replace(result, total=total, symmetries=len(symmetries)))

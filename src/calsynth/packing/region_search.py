@@ -42,6 +42,8 @@ class RegionSearch(Stored):
     seconds: float
     interrupted: bool
     provenance: Provenance | None = None
+    unfinished: int = 0
+    """The climbs that a time limit or Ctrl-C cut short, or kept from starting."""
 
     kind: ClassVar[str] = "regions"
 
@@ -96,6 +98,7 @@ def search_regions(
         clock.elapsed,
         run.interrupted,
         Provenance(seed=seed, options={"restarts": restarts, "patience": patience}, method="climb"),
+        len(run.missing),
     )
 
 

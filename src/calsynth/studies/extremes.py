@@ -75,7 +75,8 @@ def find_extreme(
     """The most extreme set that the climbs reach. Nothing shows that no set is more extreme.
 
     `options.method` supplies the sets to start from, and `stats` has the `difficulty` or the `unevenness`. For
-    `narrowest` the climbs are annealing runs, and the answer's question has the range of tilings reached.
+    `narrowest` the climbs are annealing runs, and the answer's question has the range of tilings reached. For any aim,
+    `stats` has a `merit`, of which more is better, and the number of climbs left `unfinished`.
     """
     if aim not in get_args(Aim):
         raise unknown_name("aim", aim, get_args(Aim))
@@ -95,7 +96,7 @@ def find_extreme(
         answer = Answer(question, starts.status, evidence=starts.evidence, note=starts.note, error=starts.error)
         return replace(answer, seconds=budget.elapsed, interrupted=starts.interrupted)
     numbers = range(0 if starts.interrupted else len(starts.sets))
-    identity = {"work": aim, "question": question_record(question), "seed": options.seed}
+    identity = {"work": aim, "question": question_record(question), "seed": options.seed, "method": options.method}
     task = partial(_climb_from, starts, aim, options.seed)
     run = run_shards(task, numbers, identity, where, budget=budget, progress=progress)
     run.check()
@@ -108,7 +109,9 @@ def find_extreme(
     answer = _concluded(question, pieces, best.found_by, note, budget, starts.interrupted or run.interrupted)
     if not steps:
         return replace(answer, status="unknown")
-    return replace(answer, stats={**answer.stats, figure: sign * height})
+    # There may be fewer sets than climbs, and then a climb from each is all that can be done.
+    wanted = len(starts.sets) if starts.status == "none" else climbs
+    return _with_outcome(replace(answer, stats={figure: sign * height}), height, len(run.finished), wanted)
 
 
 def _climb_from(starts: Collection, aim: str, seed: int, number: int, budget: Budget) -> Iterator[_Step]:
@@ -136,7 +139,8 @@ def _narrowest(
     pieces = canonical_set(parse_pieces(drawings, question.puzzle.grid), question.puzzle.grid, question.puzzle.flip)
     note = f"The most tilings are {ratio:.1f} times the fewest, the narrowest range that the runs reached."
     note = " ".join([note, unused_note(unused_options(options, ["anneal"]))]).rstrip()
-    return _concluded(replace(question, tilings=(fewest, most)), pieces, "anneal", note, budget, run.interrupted)
+    answer = _concluded(replace(question, tilings=(fewest, most)), pieces, "anneal", note, budget, run.interrupted)
+    return _with_outcome(answer, -ratio, len(run.finished), runs)
 
 
 def _descent(question: Question, seed: int, number: int, budget: Budget) -> Iterator[tuple[float, int, int, list[str]]]:
@@ -148,6 +152,13 @@ def _concluded(question: Question, pieces: Pieces, found_by: str, note: str, bud
     answer = certify(question, pieces, found_by, budget=Budget(0) if stopped else budget)
     note = " ".join(filter(None, [note, answer.note]))
     return replace(answer, seconds=budget.elapsed, interrupted=stopped or answer.interrupted, note=note)
+
+
+def _with_outcome(answer: Answer, merit: float, finished: int, wanted: int) -> Answer:
+    """Says how good the set is, and whether a time limit or Ctrl-C left some climbs undone."""
+    stats = {**answer.stats, "merit": merit, "unfinished": wanted - finished}
+    stopped = f" It was stopped with {finished:,} of {wanted:,} climbs finished." if finished < wanted else ""
+    return replace(answer, stats=stats, note=f"{answer.note}{stopped}")
 
 
 def _climb(bench: Workbench, start: Pieces, aim: str) -> Iterator[tuple[float, Pieces]]:

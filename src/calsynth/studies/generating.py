@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 from calsynth.jobs.runs import JobOptions, LedgerFile, Scheduler, run_shards
 from calsynth.model.answers import Provenance, Status
 from calsynth.model.budget import Budget
-from calsynth.model.collections import size_profiles
+from calsynth.model.collections import Collection, size_profiles
 from calsynth.model.errors import CalsynthError, InputError, unknown_name
 from calsynth.model.limits import MAX_GENERATOR_RUNS, check_limit, check_positive
 from calsynth.model.piece_text import parse_pieces
@@ -38,6 +38,11 @@ class Runs(Stored):
 
     def summary(self) -> dict[str, Any]:
         return {"profiles": size_profiles(self.endings)}
+
+    def sets_to_play(self) -> Collection:
+        if not self.question:
+            raise InputError("the key 'question' is missing")
+        return Collection(self.question, "unknown", self.endings)
 
 
 def generate(

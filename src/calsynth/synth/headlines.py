@@ -5,6 +5,7 @@ That something does not exist cannot be read off a file. It is held to the rest 
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from calsynth.model.answers import Answer, Evidence
 from calsynth.model.collections import Collection
@@ -27,6 +28,8 @@ def answer_headline(answer: Answer) -> Verdict:
 def collection_headline(collection: Collection) -> Verdict:
     verdict = Verdict(tuple(_collection_problems(collection)), subject=collection.question.describe())
     if evidence := collection.evidence:
+        if not collection.sets:  # A survey rules out less than its question asks.
+            verdict = replace(verdict, subject=evidence.scope)
         return verdict.joined(taken_on_trust(f"that no set is missing of {evidence.scope} ({evidence})"))
     return verdict
 
