@@ -1,5 +1,6 @@
 """Parts that go by name: built in, registered in Python, declared by an installed package, or in a file."""
 
+import hashlib
 import inspect
 import os
 import pkgutil
@@ -8,6 +9,7 @@ import traceback
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cache
+from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 from calsynth.model.errors import InputError, PlugInError, quote, unknown_name
@@ -113,6 +115,11 @@ def is_in_a_file(name: str) -> bool:
 def bare_name(name: str) -> str:
     """Without the file. Only this is stored, so that opening a result never runs a file that the result names."""
     return name.rpartition(":")[2] if is_in_a_file(name) else name
+
+
+def file_digest(name: str) -> str:
+    """Of the whole file of a name such as `mine.py:Tally`, since a part may use anything in it."""
+    return hashlib.sha256(Path(name.rpartition(":")[0]).read_bytes()).hexdigest()[:16]
 
 
 def _from_file(name: str, kind: str) -> object:

@@ -3,6 +3,7 @@
 import contextlib
 import hashlib
 import inspect
+import re
 import traceback
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -11,7 +12,7 @@ from typing import Any
 
 from calsynth.model.errors import CalsynthError, InputError, PlugInError, quote, unknown_name
 from calsynth.model.grids import Cell
-from calsynth.model.plugins import Registry, Settings, bare_name, own_options, own_settings
+from calsynth.model.plugins import Registry, Settings, bare_name, file_digest, is_in_a_file, own_options, own_settings
 from calsynth.model.puzzles import Puzzle
 from calsynth.model.shapes import Piece, Pieces, canonical, canonical_set
 
@@ -49,7 +50,8 @@ class Rule:
             register_rule(name, rule)
             rule = name
         predicate = RULES[rule]
-        return Rule(bare_name(rule), _all_options(predicate, rule, options), predicate, _digest(predicate))
+        digest = file_digest(rule) if is_in_a_file(rule) else _digest(predicate)
+        return Rule(bare_name(rule), _all_options(predicate, rule, options), predicate, digest)
 
     @staticmethod
     def stored(name: str, options: Settings, digest: str) -> "Rule":
@@ -123,6 +125,11 @@ def _all_options(predicate: Predicate, name: str, given: Mapping[str, Any]) -> t
 
 
 def _digest(predicate: Predicate) -> str:
+    """Of its source, and of the numbers and texts that it names. The rest of a program may change freely."""
     with contextlib.suppress(OSError, TypeError):  # A function typed at a prompt has no source.
-        return hashlib.sha256(inspect.getsource(predicate).encode()).hexdigest()[:16]
+        source = inspect.getsource(predicate)
+        known = getattr(predicate, "__globals__", {})
+        values = (known.get(word) for word in re.findall(r"\w+", source))
+        constants = [value for value in values if isinstance(value, int | float | str)]
+        return hashlib.sha256(f"{source}{constants or ''}".encode()).hexdigest()[:16]
     return ""

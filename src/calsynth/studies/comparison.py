@@ -15,6 +15,7 @@ from calsynth.model.answers import Provenance, Status
 from calsynth.model.budget import Budget
 from calsynth.model.errors import CalsynthError, InputError, counted, unknown_name
 from calsynth.model.files import FilePath
+from calsynth.model.plugins import bare_name, file_digest, is_in_a_file
 from calsynth.model.progress import Progress, silent
 from calsynth.model.question_files import question_record
 from calsynth.model.questions import Question
@@ -26,7 +27,7 @@ from calsynth.studies.ladder import known_optimum, known_status
 from calsynth.studies.trials import Trial, run_trial
 from calsynth.synth.methods import SOLVER_METHODS
 from calsynth.synth.options import AUTO, Options, options_record
-from calsynth.synth.plugs import check_parts, refiner_name
+from calsynth.synth.plugs import check_parts, named_parts, refiner_name
 
 if TYPE_CHECKING:
     import pandas
@@ -240,6 +241,8 @@ def compare(
         "seeds": list(seeds),
         "run_memory": run_memory,
     }
+    if files := {name for how in methods.values() for _, name in named_parts(how) if is_in_a_file(name)}:
+        identity["plug-in files"] = {bare_name(name): file_digest(name) for name in sorted(files)}
     task = partial(_run_shard, list(seeds), list(questions.values()), list(methods.values()), run_time, run_memory)
     jobs = jobs or JobOptions()
     run = run_shards(task, range(len(plan)), _as_in_ledger(identity, jobs), jobs, progress=progress, search=_SEARCH)
