@@ -13,7 +13,7 @@ from calsynth.model.answers import Evidence
 from calsynth.model.budget import UNLIMITED, Budget
 from calsynth.model.files import FilePath
 from calsynth.model.progress import Progress, silent
-from calsynth.model.verdicts import Verdict
+from calsynth.model.verdicts import Verdict, taken_on_trust
 
 
 def check_proof(
@@ -52,12 +52,13 @@ def check_refutation(refutation: Refutation) -> Verdict:
     evidence = Evidence("checked proof", scope, proof.accepting(formula.description))
     # A puzzle's name is only a label, so the board that the claim is about is shown.
     board = " / ".join(" ".join(row.split()) for row in question.puzzle.board_text().splitlines())
-    return Verdict(
+    verdict = Verdict(
         subject=subject,
         checked=(f"{subject}, on the {question.puzzle.grid.name} board {board}: {evidence}",),
         unchecked=() if is_own else ("its formula_sha256, of another formula",),
         evidence=evidence,
     )
+    return verdict.joined(taken_on_trust(f"that {formula.assumption}")) if formula.assumption else verdict
 
 
 def is_archive(path: FilePath) -> bool:

@@ -8,9 +8,9 @@ from calsynth.backends.provers import proof_or_model
 from calsynth.bounds.checking import check_refutation
 from calsynth.bounds.proof_files import Refutation, save_refutations
 from calsynth.encodings.choice_records import choices_from_record
-from calsynth.encodings.choices import Choices
+from calsynth.encodings.choices import AUTO, Choices
 from calsynth.encodings.choosing import suited
-from calsynth.encodings.exports.formats import only_for_lists
+from calsynth.encodings.exports.formats import check_rules_stateable, only_for_lists
 from calsynth.encodings.whole import WholeFormula
 from calsynth.jobs.processes import in_child
 from calsynth.model.answers import Answer, Evidence
@@ -61,8 +61,8 @@ def _is_below_all(answer: Answer) -> bool:
 def _refuted_formula(answer: Answer, options: Options, budget: Budget) -> _Claim:
     """A plain formula that is unsatisfiable. A search that learnt cuts, or used no formula, has not left one."""
     question, refuted = answer.question, answer.refuted
+    encoding = "catalogue" if only_for_lists(question) else "motions"
     if answer.evidence and answer.evidence.kind == "argument":
-        encoding = "catalogue" if only_for_lists(question) else "motions"
         return _Claim(question, Choices(encoding=encoding), question.required[:1])
     if not refuted:
         plain = replace(question, forbidden=(), maximize=question.objective == "solved")
@@ -76,6 +76,7 @@ def _refuted_formula(answer: Answer, options: Options, budget: Budget) -> _Claim
             raise CalsynthError("this `none` rests on the forbidden targets, which no CNF formula can state")
         if not (refuted := again.refuted):
             budget.check()
+            check_rules_stateable(question, encoding if options.encoding == AUTO else options.encoding)
             raise CalsynthError(again.error or "no formula over all shapes was refuted; try --encoding motions")
     return _Claim(question, _whole(choices_from_record(refuted.choices)), refuted.positions)
 
@@ -91,6 +92,7 @@ def _refute(
     """Solves the formula afresh, since an incremental run proves nothing about its last formula alone."""
     formula = WholeFormula(question, choices, targets, at_least).dimacs
     if not isinstance(proof := proof_or_model(formula), bytes):
+        check_rules_stateable(question, choices.encoding)
         raise CalsynthError(f"the formula of {question.describe()} has a model, so it does not state the reason")
     refutation = Refutation(question, choices, targets, formula.sha256(), proof, at_least)
     verdict = check_refutation(refutation)

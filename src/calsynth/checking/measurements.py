@@ -10,12 +10,14 @@ from calsynth.checking.sets import NO_SET, of_many_sets
 from calsynth.model.answers import Answer
 from calsynth.model.errors import InputError
 from calsynth.model.piece_text import parse_pieces
+from calsynth.model.questions import Question
 from calsynth.model.records import needed, texts
 from calsynth.model.verdicts import Verdict, taken_on_trust
 from calsynth.studies.comparison import Comparison, contradictions
 from calsynth.studies.counting import Counts, count_by_target
 from calsynth.studies.difficulty import measure_difficulty
 from calsynth.studies.ranking import Figures, SetTable, difficulty_figures, place_of, tiling_figures
+from calsynth.synth.certify import Score
 from calsynth.synth.given_sets import verify_each
 
 _NO_BOARD = "the figures themselves, since this older file does not hold its board"
@@ -94,7 +96,7 @@ def _differences(place: str, given: Mapping[str, Any], right: Mapping[str, Any])
 
 def check_comparison(comparison: Comparison, how: Checking) -> Verdict:
     """Times cannot be checked. The sets can, and whether the rows agree with each other."""
-    problems, claims = [], {}
+    problems, claims, values = [], {}, []
     for row in comparison.rows:
         trial, named = row.trial, f"{row.method} (seed {row.seed}, on {row.question})"
         if row.question not in comparison.questions or row.method not in comparison.methods:
@@ -109,6 +111,11 @@ def check_comparison(comparison: Comparison, how: Checking) -> Verdict:
         if trial.pieces and not question.relabel:  # A row does not hold the layout.
             pieces = parse_pieces(trial.pieces.split(), question.puzzle.grid, connected=False)
             claims[row.question, pieces] = Answer(question, "unknown", pieces)
+            values.append((named, trial.value, (row.question, pieces)))
+    verdicts = dict(zip(claims, verify_each(list(claims.values()), how.budget), strict=True))
+    for named, given, key in values:
+        if given is not None and given != (value := _value(claims[key].question, verdicts[key])):
+            problems.append(f"{named}: its value is given as {given}, but is {value}")
     if not comparison.error:
         problems += contradictions(comparison)
     about = Verdict(
@@ -116,5 +123,10 @@ def check_comparison(comparison: Comparison, how: Checking) -> Verdict:
         subject=f"{len(comparison.rows):,} runs of {len(comparison.methods)} methods",
         checked=("that the ranking follows from the rows, and that no row contradicts another",),
     )
-    sets = replace(of_many_sets(verify_each(list(claims.values()), how.budget)), unsolved=(), rejected=())
+    sets = replace(of_many_sets(list(verdicts.values())), unsolved=(), rejected=())
     return about.joined(sets, taken_on_trust("the times, each `none` and bound, and any set on moved labels"))
+
+
+def _value(question: Question, verdict: Verdict) -> int | None:
+    refused = set(verdict.rejected).intersection(question.forbidden)
+    return Score(len(question.required) - len(verdict.unsolved), len(refused)).value(question)

@@ -22,12 +22,15 @@ from calsynth.synth.options import Options
 from calsynth.verify import wrongly_unsolved
 
 _NOT_SEARCHED = "that no set is missing, which takes the rules that are not loaded"
+_ONLY_THE_BEST = "its status is unknown: it holds only the best set that was seen, and that is no answer"
 NO_SET = "it holds no set, so nothing was checked"
 
 
 def check_answer(answer: Answer, how: Checking) -> Verdict:
     if answer.pieces:
         verdict = verify_set(answer, budget=how.budget)
+        if answer.status == "unknown" and not verdict.valid:
+            return replace(verdict, problems=(_ONLY_THE_BEST, *verdict.problems))
         return verdict.joined(Verdict(tuple(wrongly_unsolved(answer, how.budget)))) if verdict.valid else verdict
     headline = _with_a_claim(answer_headline(answer), answer.status)
     if headline.valid and answer.status == "none" and (again := _none_afresh(answer, how)):

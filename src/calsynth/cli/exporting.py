@@ -9,10 +9,12 @@ from calsynth.cli.answers import answer_lines
 from calsynth.cli.flags import PieceCount, PlugInFlags, QuestionFlags
 from calsynth.cli.output import Exit, Json, Output, exit_code
 from calsynth.cli.progress import live_progress
-from calsynth.encodings.choices import EncodingOptions
+from calsynth.encodings.choices import AUTO, EncodingOptions
+from calsynth.encodings.encoding import ENCODINGS
 from calsynth.encodings.exports.formats import FORMATS
 from calsynth.encodings.exports.writing import DEFAULT_CUBES, DEFAULT_SIZE_LIMIT, export
-from calsynth.model.errors import listing
+from calsynth.model.errors import InputError, listing, quote, unknown_name
+from calsynth.model.plugins import own_options, own_settings
 from calsynth.synth.decoding import decode, other_unsolved
 
 
@@ -36,6 +38,7 @@ def export_command(
 ) -> Exit:
     """Write a question as a formula for an outside solver."""
     to_stdout = path.exists() and Path("/dev/stdout").exists() and path.samefile("/dev/stdout")
+    _check_settings(how)
     with live_progress() as progress:
         question, choices = asked.question(pieces), how.choices()
         written = export(question, path, choices, format=format, cubes=cubes, size_limit=size_limit, progress=progress)
@@ -44,11 +47,20 @@ def export_command(
         Output(json).report(
             {"file": str(path), "kind": written.format}
             | {name: getattr(written, name) for name in ("variables", "clauses", "restriction")},
-            f"Wrote {path}: {written.variables:,} variables and {written.clauses:,} {counted}.",
+            f"Wrote {path}: {written.variables:,} variables and {written.clauses:,} {counted}, "
+            f"in the {written.choices.encoding} encoding.",
             f"Question: {written.question.describe()}.",
             written.unsat_means(),
         )
     return Exit.DONE
+
+
+def _check_settings(how: EncodingOptions) -> None:
+    """Unchecked, a mistyped name would be passed over, and a mistyped value would make `auto` take another encoding."""
+    design = ENCODINGS["catalogue" if how.encoding == AUTO else how.encoding].design
+    for name in how.settings.keys() - (known := own_options(design)).keys():
+        raise unknown_name("option", name, known) if known else InputError(f"the encoding has no option {quote(name)}")
+    own_settings(design, how.settings)
 
 
 def decode_command(

@@ -28,20 +28,35 @@ class WholeFormula:
         choices = formula.encoding.choices
         self.restriction = formula.restriction
         self.dimacs = Dimacs(builder.variables, writer.clauses, text.getvalue())
+        after = f", after {formula.encoding.simplification}" if formula.encoding.simplification else ""
         self.description = (
-            f"the {choices.encoding} encoding of {formula.targets_held} of the targets "
+            f"the {choices.encoding} encoding of {formula.targets_held} of the targets{after} "
             f"({builder.variables:,} variables, {writer.clauses:,} clauses). {reliance(question, choices)}"
         )
+        self.assumption = assumption(question, choices)
 
 
 def reliance(question: Question, choices: Choices) -> str:
     """An unsatisfiable formula says no more than its encoding can vouch for."""
-    if choices.encoding in ENCODINGS.built_in:
-        return f"This rests on that encoding, which is tested to lose no set{rule_caveat(question, choices)}"
-    return f"This holds only if the plug-in encoding {quote(choices.encoding)} loses no set, which was not checked"
+    if choices.encoding not in ENCODINGS.built_in:
+        return f"This holds only if {assumption(question, choices)}, which was not checked"
+    kernel = ", and on the kernel, which chooses its shapes" if choices.encoding == "catalogue" else ""
+    return f"This rests on that encoding, which is tested to lose no set{kernel}{rule_caveat(question, choices)}"
+
+
+def assumption(question: Question, choices: Choices) -> str | None:
+    """What a refutation takes for granted about the user's own code."""
+    if choices.encoding not in ENCODINGS.built_in:
+        return f"the plug-in encoding {quote(choices.encoding)} loses no set"
+    return _about_rules(question, choices)
 
 
 def rule_caveat(question: Question, choices: Choices) -> str:
     """To follow a sentence on a refuted formula, if that holds clauses that a user's rule wrote."""
+    assumed = _about_rules(question, choices)
+    return f". This holds only if {assumed}, which was not checked" if assumed else ""
+
+
+def _about_rules(question: Question, choices: Choices) -> str | None:
     names = [rule.name for rule in question.rules if rule.has_clauses and choices.encoding != "catalogue"]
-    return f". This holds only if the clauses of {listing(names)} lose no set, which was not checked" if names else ""
+    return f"the clauses of {listing(names)} lose no set" if names else None

@@ -3,6 +3,7 @@
 import contextlib
 import json
 from collections.abc import Callable, Iterator
+from functools import cache
 from typing import Any
 
 from calsynth.model.errors import InputError
@@ -12,14 +13,19 @@ from calsynth.model.progress import Round
 
 @contextlib.contextmanager
 def trace_writer(path: FilePath) -> Iterator[Callable[[Round], None]]:
-    """Each line is written whole and at once, so the file can be followed, and outlives a kill."""
-    with open(path, "w", encoding="utf-8", buffering=1) as file:
+    """Each line is written whole and at once, so the file can be followed, and outlives a kill.
+
+    It is opened only for the first line, or at the end, so that a search that is refused leaves an earlier trace.
+    """
+    with contextlib.ExitStack() as stack:
+        opened = cache(lambda: stack.enter_context(open(path, "w", encoding="utf-8", buffering=1)))
 
         def write(round: Round) -> None:
             words = {"pieces": list(map(str, round.pieces)), "added": list(map(str, round.added))}
-            print(json.dumps(round._asdict() | words | {"seconds": float(f"{round.seconds:.4f}")}), file=file)
+            print(json.dumps(round._asdict() | words | {"seconds": float(f"{round.seconds:.4f}")}), file=opened())
 
         yield write
+        opened()
 
 
 def read_trace(path: FilePath) -> list[dict[str, Any]]:

@@ -55,6 +55,7 @@ def decode(
     if output.claim == "unknown":
         refuted = f": its output refutes {output.cubes_refuted:,} of the {cubes:,} cubes" if cubes else ""
         note = f"The solver did not decide the formula{refuted}."
+        note += "" if proof is None else " The proof was not read; to check it, leave out the solver's output."
         return Answer(export.question, "unknown", seconds=clock.elapsed, note=note)
     if output.claim == "unsat":
         detail = (
@@ -70,6 +71,9 @@ def decode(
         answer = _judged(export, design, model)
         if export.question.maximize:
             answer = _with_bound(answer, export, output, len(model.intersection(design.soft.values())))
+    if proof is not None:
+        note = "The proof was not read, since the solver found a model."
+        answer = replace(answer, note=" ".join(filter(None, [answer.note, note])))
     return replace(answer, seconds=clock.elapsed)
 
 
