@@ -12,6 +12,7 @@ from calsynth import (
     Question,
     collect,
     count_tilings,
+    find_extreme,
     load_puzzle,
     load_set,
     recorded_sets,
@@ -107,6 +108,12 @@ def test_reading_the_list_heeds_a_budget():
 def test_many_sets_are_quoted_without_any_rule(no_search):
     collection = collect(Question(SHOP, 6), 2)
     assert (collection.status, collection.sets, collection.found_by) == ("none", (SIX,), ("record",))
+
+
+def test_the_search_for_an_extreme_set_reads_no_record(monkeypatch):
+    monkeypatch.setattr(quoting, "listings_for", lambda *_: pytest.fail("the list was read"))
+    answer = find_extreme(Question(SHOP, 6, min_size=3), "hardest", Options(jobs=1, time_limit=0.2))
+    assert "record" not in (answer.found_by or "")
 
 
 def test_a_table_without_rows_has_all_its_columns():

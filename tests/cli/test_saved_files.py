@@ -61,6 +61,14 @@ def test_a_table_that_was_stopped_at_once_is_not_called_valid(calsynth):
     assert "several sets" in calsynth("difficulty", "--ledger", "one.db").stderr
 
 
+def test_an_unknown_answer_is_said_to_be_one(calsynth, tmp_path):
+    record = calsynth("synth", *SMALL, "--pieces", 5, "--jobs", 1, "--json").json
+    del record["tilings"]["Jan 1"]
+    (tmp_path / "best.json").write_text(json.dumps(record | {"status": "unknown", "unsolved": ["Jan 1"]}))
+    result = calsynth("verify", "best.json")
+    assert result.returncode == 1 and "its status is unknown" in result.stdout
+
+
 def test_cutting_warns_of_unsolved_dates_and_of_stale_sheets(calsynth):
     assert "Jan 12" in calsynth("draw", "cut", "--no-flip", "-o", "face-up.svg").stderr
     assert not calsynth("draw", "cut", "--bed", "200x200", "-o", "cut.svg").stderr

@@ -22,7 +22,7 @@ from calsynth.synth.options import Options
 from calsynth.verify import wrongly_unsolved
 
 _NOT_SEARCHED = "that no set is missing, which takes the rules that are not loaded"
-_ONLY_THE_BEST = "its status is unknown: it holds only the best set that was seen, and that is no answer"
+_ONLY_THE_BEST = "its status is unknown: it holds the best set that was seen, which is not shown to be an answer"
 NO_SET = "it holds no set, so nothing was checked"
 
 

@@ -26,11 +26,12 @@ from calsynth.model.shapes import Piece, Pieces, canonical_set
 from calsynth.studies.difficulty import Difficulty, measure_difficulty
 from calsynth.studies.narrowing import descend
 from calsynth.synth.certify import certify, score
-from calsynth.synth.collecting import collect
+from calsynth.synth.collecting import collect_from
 from calsynth.synth.credit import unused_note, unused_options
 from calsynth.synth.generators.workbench import Workbench, replaced
 from calsynth.synth.methods import refuse_all_but_tiling, refuse_features
 from calsynth.synth.options import AUTO, Options
+from calsynth.synth.scheduler import run_methods
 
 Aim = Literal["easiest", "hardest", "evenest", "narrowest"]
 
@@ -91,7 +92,7 @@ def find_extreme(
         return _narrowest(question, options, climbs, where, budget, progress)
     figure, sign, _ = _MEASURES[aim]
     share = options.time_limit and options.time_limit * _SHARE_OF_TIME_FOR_STARTS
-    starts = collect(question, climbs, replace(options, time_limit=share), progress=progress)
+    starts = collect_from(run_methods, question, climbs, replace(options, time_limit=share), progress)
     if not starts.sets:
         answer = Answer(question, starts.status, evidence=starts.evidence, note=starts.note, error=starts.error)
         return replace(answer, seconds=budget.elapsed, interrupted=starts.interrupted)

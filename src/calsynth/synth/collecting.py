@@ -1,12 +1,14 @@
 """Many distinct sets for one question."""
 
 import contextlib
+from collections.abc import Callable, Generator
 from dataclasses import replace
+from functools import partial
 
 from calsynth.model.answers import Answer, Provenance, Status
 from calsynth.model.budget import UNLIMITED, Budget
 from calsynth.model.collections import Collection
-from calsynth.model.errors import InputError
+from calsynth.model.errors import CalsynthError, InputError
 from calsynth.model.limits import check_positive
 from calsynth.model.progress import Progress, silent
 from calsynth.model.questions import Question
@@ -25,23 +27,29 @@ from calsynth.synth.options import Options, options_record
 from calsynth.synth.plugs import check_parts
 from calsynth.synth.scheduler import Report
 
+Search = Callable[[Question, Options, Budget], Generator[Report | CalsynthError | None, None, None]]
+"""`run_methods`, with or without a look at the records first."""
+
 
 def collect(
     question: Question, count: int, options: Options | None = None, *, progress: Progress = silent
 ) -> Collection:
     """Searches until it has `count` sets that differ in their shapes. A time limit or Ctrl-C gives those so far."""
+    search = partial(quote_then_search, many=count > 1)
+    return collect_from(search, question, count, options or Options(), progress)
+
+
+def collect_from(search: Search, question: Question, count: int, options: Options, progress: Progress) -> Collection:
     check_positive(count, "--count")
     if question.maximize:
         raise InputError("--count cannot express --maximize: every set of a collection does all that is asked")
-    options = options or Options()
     budget = Budget(options.time_limit)
     check_parts(options)
     answers: dict[Pieces, Answer] = {}
     methods: set[str] = set()
     repeats, error = 0, None
     evidence = rules_argument(question)
-    reports = quote_then_search(question, options, budget, many=count > 1)
-    with stoppable() as stop, contextlib.closing(reports):
+    with stoppable() as stop, contextlib.closing(search(question, options, budget)) as reports:
         for report in () if evidence else reports:
             if isinstance(report, Report):
                 finding = report.finding

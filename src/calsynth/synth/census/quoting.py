@@ -46,9 +46,9 @@ def _quotations(question: Question, seed: int, many: bool, budget: Budget) -> It
         return
     is_quicker_to_search = not many and question == Question(question.puzzle, question.pieces)
     lacks_time = question.pieces == _LONG_LIST and budget.remaining < _SECONDS_FOR_LONG_LIST
-    if not (is_quicker_to_search or lacks_time or question.missing_rules) and (
-        listings := listings_for(question, budget)
-    ):
+    if is_quicker_to_search or lacks_time or question.missing_rules:
+        return
+    if listings := listings_for(question, budget):
         yield from _from_list(question, ListSearch(question, listings), seed, budget)
 
 
