@@ -24,17 +24,28 @@ class Lossy(Motions):
 def test_a_ledger_is_refused_when_a_constant_of_its_rule_has_changed(calsynth, tmp_path):
     census = ("census", *SMALL, "--rule", "mine.py:small", "--ledger", "census.db")
     (tmp_path / "mine.py").write_text(RULE.format(2))
-    assert calsynth(*census).returncode == calsynth(*census).returncode == 1
+    assert calsynth(*census).returncode == calsynth(*census, "-o", "census.json").returncode == 1
     (tmp_path / "mine.py").write_text(RULE.format(20))
     assert "is from other work" in calsynth(*census).stderr
+    assert "a rule or the board has been edited" in calsynth(*census[:-2], "--resume", "census.json").stderr
 
 
 def test_a_function_s_digest_follows_its_constants_but_not_the_rest_of_the_program(tmp_path):
     digests = []
-    for number, text in enumerate([RULE.format(2), RULE.format(2) + "LIMIT = 5\n", RULE.format(3)]):
+    for number, text in enumerate([RULE.format(2), RULE.format(2) + "size = 5\n", RULE.format(3)]):
         (path := tmp_path / f"program{number}.py").write_text(text)
         digests.append(Rule.of(runpy.run_path(str(path))["small"]).digest)
     assert digests[0] == digests[1] != digests[2]
+
+
+def test_a_function_s_digest_follows_what_it_takes_from_an_enclosing_one():
+    def digest(sizes):
+        def sized(pieces):
+            return all(piece.size in sizes for piece in pieces)
+
+        return Rule.of(sized).digest
+
+    assert digest({3, 4}) == digest({4, 3}) != digest({3, 5})
 
 
 def test_a_study_s_ledger_is_refused_when_its_plug_in_has_changed(calsynth, tmp_path):

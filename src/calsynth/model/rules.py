@@ -1,9 +1,9 @@
 """A rule: a named predicate on a piece or on a whole set, which is part of a question."""
 
 import contextlib
+import dis
 import hashlib
 import inspect
-import re
 import traceback
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -125,11 +125,33 @@ def _all_options(predicate: Predicate, name: str, given: Mapping[str, Any]) -> t
 
 
 def _digest(predicate: Predicate) -> str:
-    """Of its source, and of the numbers and texts that it names. The rest of a program may change freely."""
+    """Of its source, and of the constants that it reads. The rest of a program may change freely."""
     with contextlib.suppress(OSError, TypeError):  # A function typed at a prompt has no source.
         source = inspect.getsource(predicate)
-        known = getattr(predicate, "__globals__", {})
-        values = (known.get(word) for word in re.findall(r"\w+", source))
-        constants = [value for value in values if isinstance(value, int | float | str)]
+        constants = [text for value in _values_read(predicate) if (text := _constant_text(value))]
         return hashlib.sha256(f"{source}{constants or ''}".encode()).hexdigest()[:16]
     return ""
+
+
+def _values_read(predicate: Predicate) -> list[object]:
+    """Its defaults, and what it takes from an enclosing function or from its module."""
+    if not inspect.isfunction(predicate):
+        return []
+    values = list(predicate.__defaults__ or ())
+    with contextlib.suppress(ValueError):  # A variable of the enclosing function may have no value yet.
+        values += [cell.cell_contents for cell in predicate.__closure__ or ()]
+    # inspect.getclosurevars would take attributes for globals, and overlook the code of a comprehension.
+    codes = [predicate.__code__]
+    for code in codes:
+        codes += filter(inspect.iscode, code.co_consts)
+        names = (step.argval for step in dis.get_instructions(code) if step.opname == "LOAD_GLOBAL")
+        values += map(predicate.__globals__.get, names)
+    return values
+
+
+def _constant_text(value: object) -> str | None:
+    """For a number, a text, or a tuple, list or set of those. It is the same in every process."""
+    if isinstance(value, tuple | list | set | frozenset):
+        texts = [_constant_text(item) or "" for item in value]
+        return str(texts if isinstance(value, tuple | list) else sorted(texts))
+    return repr(value) if isinstance(value, int | float | str) else None

@@ -50,7 +50,9 @@ def take_census(
     if largest and not 1 <= largest[0] <= largest[1]:
         raise InputError(f"{largest[0]}-{largest[1]} is not a range of sizes")
     if resume and question_record(resume.question) != question_record(question):
-        raise InputError(f"the census to resume is of another question: {resume.question.describe()}")
+        theirs = resume.question.describe()
+        cause = "a rule or the board has been edited since" if theirs == question.describe() else theirs
+        raise InputError(f"the census to resume is of another question: {cause}")
     budget = Budget(options.time_limit)
     # Until the earlier shards have been checked they are only carried along, so that being stopped loses none.
     census = Census(question, "unknown", largest=largest, version=__version__, search=SEARCH_VERSION)
