@@ -142,8 +142,10 @@ def test_a_run_that_is_out_of_time_leaves_a_settled_result(in_process, tmp_path,
         ],
         [{"status": "unknown", "pieces": ["##"], "stats": {"merit": merit, "unfinished": 1}} for merit in (-65, -15)],
         [{"status": "unknown", "pieces": ["##"], "shapes": shapes} for shapes in (0, 40_000)],
+        [{"status": "unknown", "size": size} for size in (0, 18, 22)],
+        [{"status": "unknown", "at_least": least, "at_most": most} for least, most in [(2, None), (2, 8), (3, 7)]],
     ],
-    ids=["answers", "hunts", "censuses", "extremes", "sweeps"],
+    ids=["answers", "hunts", "censuses", "extremes", "sweeps", "largest pieces", "fewest pieces"],
 )
 def test_only_a_run_that_got_as_far_takes_the_place_of_another(tmp_path, rising):
     path, beside = tmp_path / "a.json.xz", tmp_path / "a.unsettled.json.xz"
@@ -168,6 +170,12 @@ def test_a_shorter_run_leaves_the_result_of_a_longer_one(in_process, tmp_path, c
     assert list(before) == ["a.json"]
     assert "a.unsettled.json" in in_process(*command, *less.split()).stderr
     assert contents(tmp_path)["a.json"] == before["a.json"]
+
+
+def test_a_better_set_does_not_replace_a_better_bound(tmp_path):
+    save_json({"status": "unknown", "at_least": 5, "at_most": 8}, tmp_path / "a.json")
+    extent = extent_of({"status": "unknown", "at_least": 2, "at_most": 7})
+    assert place_for(tmp_path / "a.json", extent) == tmp_path / "a.unsettled.json"
 
 
 def test_a_table_is_kept_but_an_empty_file_is_not(tmp_path):

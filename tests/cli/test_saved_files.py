@@ -4,6 +4,8 @@ import json
 
 import pytest
 
+from calsynth.cli import drawing
+
 SMALL = ("--puzzle", "m3-d9-w4")
 
 
@@ -67,6 +69,13 @@ def test_an_unknown_answer_is_said_to_be_one(calsynth, tmp_path):
     (tmp_path / "best.json").write_text(json.dumps(record | {"status": "unknown", "unsolved": ["Jan 1"]}))
     result = calsynth("verify", "best.json")
     assert result.returncode == 1 and "its status is unknown" in result.stdout
+
+
+def test_cutting_says_when_it_has_not_tried_all_dates(calsynth, monkeypatch):
+    monkeypatch.setattr(drawing, "solved_targets", lambda *_, budget: budget.check())
+    monkeypatch.setattr(drawing, "_SECONDS_TO_TRY_DATES", -1)
+    result = calsynth("draw", "cut", "-o", "cut.svg", "--json")
+    assert result.json["unsolved"] is None and "too many dates to try" in result.stderr
 
 
 def test_cutting_warns_of_unsolved_dates_and_of_stale_sheets(calsynth):

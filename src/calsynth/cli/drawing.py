@@ -144,20 +144,22 @@ def draw_cut_command(
         outline_labels=outline_labels,
         font=font,
     )
-    if unsolved := _seen_unsolved(puzzle):
+    if (unsolved := _unsolved(puzzle)) is None:
+        complain("before you cut: there are too many dates to try now, so check the set with `calsynth verify`")
+    elif unsolved:
         complain(f"before you cut: these pieces have no solution for {listing(unsolved)} ({puzzle.flip_rule})")
     if bed and (stale := _other_sheets(to.output, paths)):
         complain(f"these files are left from before, and are no part of this job: {listing(map(str, stale))}")
     return to.report(paths, files=list(map(str, paths)), unsolved=unsolved)
 
 
-def _seen_unsolved(puzzle: Puzzle) -> list[Target]:
-    """The dates without a tiling, unless the board has so many that they take more than a moment."""
+def _unsolved(puzzle: Puzzle) -> list[Target] | None:
+    """The dates without a tiling; or None, if trying them all takes more than a moment."""
     with Budget().at_most_cpu(_SECONDS_TO_TRY_DATES) as moment:
         if puzzle.listable:
             solved = set(solved_targets(puzzle, puzzle.pieces, puzzle.targets, budget=moment))
             return [target for target in puzzle.targets if target not in solved]
-    return []
+    return None
 
 
 def _other_sheets(output: Path, written: list[Path]) -> list[Path]:

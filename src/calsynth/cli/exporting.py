@@ -7,7 +7,7 @@ from typer import Argument, Option
 
 from calsynth.cli.answers import answer_lines
 from calsynth.cli.flags import PieceCount, PlugInFlags, QuestionFlags
-from calsynth.cli.output import Exit, Json, Output, exit_code
+from calsynth.cli.output import Exit, Json, Output, complain, exit_code
 from calsynth.cli.progress import live_progress
 from calsynth.encodings.choices import AUTO, EncodingOptions
 from calsynth.encodings.encoding import ENCODINGS
@@ -42,6 +42,8 @@ def export_command(
     with live_progress() as progress:
         question, choices = asked.question(pieces), how.choices()
         written = export(question, path, choices, format=format, cubes=cubes, size_limit=size_limit, progress=progress)
+    if how.settings and how.encoding == AUTO and written.choices.encoding != "catalogue":
+        complain("--option was not used: it is for the catalogue, which cannot be written here")
     counted = "constraints" if written.format in ("cpsat", "opb") else "clauses"
     if not to_stdout:
         Output(json).report(

@@ -3,6 +3,7 @@
 import enum
 import itertools
 import math
+import operator
 import os
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -12,10 +13,11 @@ from calsynth.model.records import Record, load_json
 
 _WORK_LEFT = ("interrupted", "missing", "unfinished", "unmeasured", "untried")
 """The keys in which the commands' results say that they were cut short."""
-_FIGURES = ("value", "merit", "shapes", "regions_counted")
+_BETTER_IF_HIGHER, _BETTER_IF_LOWER = ("value", "merit", "size", "at_least"), ("upper_bound", "at_most")
+_COUNTS = ("shapes", "regions_counted")
 _LISTS = ("shards", "sets", "rows", "ranking", "endings", "refusers", "near_misses", "packings", "tilings", "rejected")
-"""The keys whose figures and lists grow as a run goes on."""
-_WORK_DONE = ("pieces", "evidence", *_LISTS)
+"""The keys whose counts and lists grow as a run goes on."""
+_WORK_DONE = ("pieces", "witness", "evidence", *_LISTS)
 """The keys in which a result that was cut short holds what it has."""
 _COMPRESSIONS = (".gz", ".xz")
 
@@ -31,17 +33,24 @@ class Reach(enum.IntEnum):
 
 
 class Extent(NamedTuple):
-    """Of two results, the one that got further has the greater."""
-
     reach: Reach
-    amounts: tuple[float, ...] = ()
-    """They decide between results that are not settled, and have the same reach."""
+    merits: tuple[float, ...] = ()
+    """How good its best set and its bounds are. Greater is better."""
+    work: tuple[float, ...] = ()
+
+    def covers(self, other: "Extent") -> bool:
+        """Whether it got as far. A better set does not make up for a worse bound."""
+        if self.reach != other.reach:
+            return self.reach > other.reach
+        if self.merits != other.merits:
+            return all(map(operator.ge, self.merits, other.merits))
+        return self.work >= other.work
 
 
 def extent_of(record: Record) -> Extent:
     if isinstance(stats := record.get("stats"), dict):  # Those of `extreme` say how far it got.
         record = {key: stats.get(key) for key in ("merit", "unfinished")} | dict(record)
-    return Extent(_reach(record), _amounts(record))
+    return Extent(_reach(record), _merits(record), _work(record))
 
 
 def _reach(record: Record) -> Reach:
@@ -55,13 +64,17 @@ def _reach(record: Record) -> Reach:
     return Reach.SETTLED
 
 
-def _amounts(record: Record) -> tuple[float, ...]:
-    """First how good its best set and its bound are, and then how much work it holds."""
-    figures = (_number(record.get(key), -math.inf) for key in _FIGURES)
-    bound = _number(record.get("upper_bound"), math.inf)
+def _merits(record: Record) -> tuple[float, ...]:
+    higher = (_number(record.get(key), -math.inf) for key in _BETTER_IF_HIGHER)
+    lower = (-_number(record.get(key), math.inf) for key in _BETTER_IF_LOWER)
     most_refused = max((_length(each.get("rejected")) for each in _tables(record.get("refusers"))), default=0)
+    return *higher, *lower, most_refused
+
+
+def _work(record: Record) -> tuple[float, ...]:
     sets_scored = sum(_number(each.get("sets_scored"), 0) for each in _tables(record.get("effort")))
-    return *figures, -bound, most_refused, sets_scored, *(_length(record.get(key)) for key in _LISTS)
+    counts = (_number(record.get(key), 0) for key in _COUNTS)
+    return sets_scored, *counts, *(_length(record.get(key)) for key in _LISTS)
 
 
 # The file in the way may hold any JSON, so these three take a value of any type.
@@ -80,7 +93,7 @@ def _tables(value: Any) -> list[Record]:
 
 def place_for(path: Path, extent: Extent) -> Path:
     """`path`, or a free name beside it if it holds more than this run reached: `a.unsettled.json` for `a.json`."""
-    if extent.reach is Reach.SETTLED or extent >= _stored_extent(path):
+    if extent.reach is Reach.SETTLED or extent.covers(_stored_extent(path)):
         return path
     compression = path.suffix if path.suffix.lower() in _COMPRESSIONS else ""
     plain = Path(path.name.removesuffix(compression))
