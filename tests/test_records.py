@@ -206,7 +206,8 @@ def test_six_pieces_need_flips():
 
 
 @pytest.mark.parametrize(
-    ("name", "pieces", "refused"), [("7-pieces", 7, 1), ("7-pieces-two-dates", 7, 2), ("8-pieces", 8, 1)]
+    ("name", "pieces", "refused"),
+    [("7-pieces", 7, 1), ("7-pieces-two-dates", 7, 2), ("8-pieces", 8, 1), ("9-pieces-no-flip", 9, 5)],
 )
 def test_refusals_on_the_unchanged_board(name, pieces, refused):
     answer = verified(f"refusing/{name}")
