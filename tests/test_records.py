@@ -210,7 +210,7 @@ def test_six_pieces_need_flips():
     [("7-pieces", 7, 1), ("7-pieces-two-dates", 7, 2), ("8-pieces", 8, 1), ("9-pieces-no-flip", 9, 5)],
 )
 def test_refusals_on_the_unchanged_board(name, pieces, refused):
-    answer = verified(f"refusing/{name}")
+    answer = verified(f"refusing/{name}", flip="no-flip" not in name)
     assert (answer.relabelled, len(answer.pieces), len(answer.tilings), len(answer.rejected)) == (
         None,
         pieces,
