@@ -8,11 +8,11 @@ from typer import Option
 from calsynth.cli.flags import DateFlags, SetFlags
 from calsynth.cli.output import Exit, Output, exit_code
 from calsynth.cli.progress import live_progress
-from calsynth.cli.sets import SetFiles, named_sets, shared_targets
+from calsynth.cli.sets import SetFiles, named_sets, refuse_sharding_of_one_set, shared_targets
 from calsynth.jobs.runs import JobOptions
 from calsynth.model.budget import Budget
 from calsynth.model.collections import size_profile
-from calsynth.model.errors import InputError, counted, listing
+from calsynth.model.errors import counted, listing
 from calsynth.model.puzzles import Puzzle
 from calsynth.render.tables import table_lines
 from calsynth.studies.counting import count_by_target
@@ -40,8 +40,7 @@ def count_command(
     sets = named_sets(given, files)
     if len(sets) > 1:
         return _rank(sets, dates, rank_by.value, where, output)
-    if where.ledger or where.scheduler:
-        raise InputError("--ledger and --scheduler are for ranking several sets")
+    refuse_sharding_of_one_set(where)
     (puzzle,) = sets.values()
     targets = puzzle.all_targets if dates.dates is None else dates.targets(puzzle)
     result = count_by_target(puzzle, targets, Budget(where.time_limit))

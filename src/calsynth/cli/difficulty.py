@@ -13,10 +13,10 @@ from calsynth.cli.flags import DateFlags, PieceCount, QuestionFlags, SetFlags
 from calsynth.cli.keeping import Extent, Reach
 from calsynth.cli.output import Exit, Output, exit_code, safe_place
 from calsynth.cli.progress import live_progress
-from calsynth.cli.sets import SetFiles, named_sets, shared_targets
+from calsynth.cli.sets import SetFiles, named_sets, refuse_sharding_of_one_set, shared_targets
 from calsynth.jobs.runs import JobOptions, LedgerFile, Scheduler
 from calsynth.model.collections import size_profile
-from calsynth.model.errors import InputError, listing
+from calsynth.model.errors import listing
 from calsynth.model.puzzles import Puzzle
 from calsynth.render.tables import table_lines, write_csv
 from calsynth.studies.difficulty import Difficulty
@@ -45,8 +45,8 @@ def difficulty_command(
 ) -> Exit:
     """Measure search nodes per tiling: date by date for one set, and as a ranking for several."""
     sets = named_sets(given, files)
-    if len(sets) == 1 and (where.ledger or where.scheduler):
-        raise InputError("--ledger and --scheduler are for ranking several sets")
+    if len(sets) == 1:
+        refuse_sharding_of_one_set(where)
     targets = shared_targets(sets, dates)
     with live_progress() as progress:
         ranking = rank_sets(sets, targets, progress=progress, **vars(where))

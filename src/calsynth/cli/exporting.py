@@ -13,8 +13,8 @@ from calsynth.encodings.choices import AUTO, EncodingOptions
 from calsynth.encodings.encoding import ENCODINGS
 from calsynth.encodings.exports.formats import FORMATS
 from calsynth.encodings.exports.writing import DEFAULT_CUBES, DEFAULT_SIZE_LIMIT, export
-from calsynth.model.errors import InputError, listing, quote, unknown_name
-from calsynth.model.plugins import own_options, own_settings
+from calsynth.model.errors import listing
+from calsynth.model.plugins import check_option_names, own_options, own_settings
 from calsynth.synth.decoding import decode, other_unsolved
 
 
@@ -60,8 +60,7 @@ def export_command(
 def _check_settings(how: EncodingOptions) -> None:
     """Unchecked, a mistyped name would be passed over, and a mistyped value would make `auto` take another encoding."""
     design = ENCODINGS["catalogue" if how.encoding == AUTO else how.encoding].design
-    for name in how.settings.keys() - (known := own_options(design)).keys():
-        raise unknown_name("option", name, known) if known else InputError(f"the encoding has no option {quote(name)}")
+    check_option_names(how.settings, own_options(design))
     own_settings(design, how.settings)
 
 

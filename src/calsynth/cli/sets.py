@@ -6,6 +6,7 @@ from typing import Annotated
 from typer import Argument
 
 from calsynth.cli.flags import DateFlags, SetFlags
+from calsynth.jobs.runs import JobOptions
 from calsynth.model.collections import Collection
 from calsynth.model.errors import InputError
 from calsynth.model.library import load_puzzle
@@ -51,3 +52,9 @@ def _is_bare_board(source: str) -> bool:
         return False
     # An answer that holds no set is no board, but a mistake to be told of.
     return bool(puzzle.groups) and not puzzle.pieces and not source.lower().endswith(".json")
+
+
+def refuse_sharding_of_one_set(where: JobOptions) -> None:
+    """A shard is a whole set, so with one set a ledger would keep nothing, and a cluster share nothing."""
+    if where.ledger or where.scheduler:
+        raise InputError("--ledger and --scheduler are for ranking several sets")

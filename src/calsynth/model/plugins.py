@@ -6,7 +6,7 @@ import os
 import pkgutil
 import runpy
 import traceback
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -146,6 +146,12 @@ def _names_in(path: str, changed: int) -> dict[str, Any]:
 def own_options(part: Callable[..., object]) -> dict[str, Any]:
     """A part's own options are its keyword-only parameters. Gives each with its default."""
     return {p.name: p.default for p in inspect.signature(part).parameters.values() if p.kind == p.KEYWORD_ONLY}
+
+
+def check_option_names(settings: Settings, known: Collection[str]) -> None:
+    for name in settings:
+        if name not in known:
+            raise unknown_name("option", name, known) if known else InputError(f"no part has the option {quote(name)}")
 
 
 def own_settings(part: Callable[..., object], settings: Settings) -> dict[str, Any]:

@@ -7,8 +7,8 @@ from typing import Any
 
 from calsynth.backends.registry import BACKENDS
 from calsynth.encodings.encoding import ENCODINGS
-from calsynth.model.errors import CalsynthError, InputError, PlugInError, listing, quote, unknown_name
-from calsynth.model.plugins import Registry, bare_name, own_options
+from calsynth.model.errors import CalsynthError, InputError, PlugInError, listing, quote
+from calsynth.model.plugins import Registry, bare_name, check_option_names, own_options
 from calsynth.synth.cegar.refiners import REFINERS
 from calsynth.synth.methods import METHODS, SOLVER_METHODS, Finding
 from calsynth.synth.options import AUTO, Options
@@ -59,9 +59,8 @@ def check_parts(options: Options) -> None:
         kind.check(name)
     if options.method in SOLVER_METHODS and options.method not in (allowed := solver_methods(options)):
         raise InputError(f"--refine {options.refine} belongs to --method {allowed[0]}, not {options.method}")
-    for name in options.settings:
-        if name not in (known := own_option_names(parts)):
-            raise unknown_name("option", name, known) if known else InputError(f"no part has the option {quote(name)}")
+    if options.settings:  # Listing the known ones imports every part.
+        check_option_names(options.settings, own_option_names(parts))
 
 
 def watched(search: Callable[[], Iterator[Finding]], method: str, options: Options) -> Iterator[Finding]:
