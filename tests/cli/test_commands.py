@@ -141,6 +141,16 @@ def test_the_help_has_every_command_under_one_job(calsynth):
     assert sorted(listed) == sorted({name.split()[0] for name in COMMANDS})
 
 
+@pytest.mark.parametrize(
+    ("name", "offered"),
+    [("synth", 5), ("census", 2), ("survey", 0), ("generate", 0), ("extreme", 0)],
+)
+def test_a_command_offers_only_the_kinds_of_question_that_it_answers(name, offered):
+    kinds = ["--reject-impossible", "--forbid", "--fit", "--maximize", "--relabel"]
+    flags = {flag for each in build_app([name]).commands[name].params for flag in each.opts}
+    assert [flag for flag in kinds if flag in flags] == kinds[:offered]
+
+
 def test_commands_take_a_set_the_same_way():
     """With --set, and also as the argument where no date or region has that place."""
     for name in COMMANDS:

@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Option
 
 from calsynth.checking.files import container_of
-from calsynth.cli.flags import PieceCount, QuestionFlags, parse_range
+from calsynth.cli.flags import PieceCount, TilingOrRefusalFlags, parse_range
 from calsynth.cli.output import Exit, Output, complain, exit_code
 from calsynth.cli.progress import live_progress
 from calsynth.cli.proofs import Prover, census_proof
@@ -22,7 +22,7 @@ _MOST_SETS_SHOWN = 50
 
 def census_command(
     pieces: PieceCount,
-    asked: QuestionFlags,
+    asked: TilingOrRefusalFlags,
     jobs: JobOptions,
     output: Output,
     largest: Annotated[str | None, Option(metavar="A-B", help="Restrict the size of the largest piece.")] = None,

@@ -9,7 +9,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from calsynth.cli.answers import report_answer
-from calsynth.cli.flags import DateFlags, PieceCount, QuestionFlags, SetFlags
+from calsynth.cli.flags import DateFlags, PieceCount, SetFlags, TilingFlags
 from calsynth.cli.keeping import Extent, Reach
 from calsynth.cli.output import Exit, Output, exit_code, safe_place
 from calsynth.cli.progress import live_progress
@@ -63,7 +63,7 @@ def extreme_command(
         Aim, Argument(metavar="AIM", help="easiest, hardest or evenest in difficulty; narrowest in tilings.")
     ],
     pieces: PieceCount,
-    asked: QuestionFlags,
+    asked: TilingFlags,
     options: Options,
     output: Output,
     climbs: Annotated[int, Option(metavar="N", help="How many sets to climb from.")] = 8,

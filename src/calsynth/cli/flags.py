@@ -204,7 +204,26 @@ def load_plug_ins(encoding: str | None, rules: list[str] | None) -> None:
 
 
 @dataclass(frozen=True)
-class QuestionFlags(RuleFlags, RefusalFlags, DateFlags, PuzzleFlags):
+class TilingFlags(RuleFlags, DateFlags, PuzzleFlags):
+    """The plainest question: a set that tiles every date. The next two groups add to it."""
+
+    def question(self, pieces: int) -> Question:
+        puzzle = self.load()
+        required = () if self.dates is None else self.targets(puzzle)
+        return Question(puzzle, pieces, required=required, **self._additions(puzzle), **self.fields(puzzle.grid))
+
+    def _additions(self, puzzle: Puzzle) -> dict[str, Any]:
+        return {}
+
+
+@dataclass(frozen=True)
+class TilingOrRefusalFlags(RefusalFlags, TilingFlags):
+    def _additions(self, puzzle: Puzzle) -> dict[str, Any]:
+        return {"forbidden": self.forbidden(puzzle)}
+
+
+@dataclass(frozen=True)
+class QuestionFlags(TilingOrRefusalFlags):
     heading: ClassVar = "Other kinds of question"
 
     fit: Annotated[bool, Option("--fit", help="The pieces need only fit on each date, not tile it.")] = False
@@ -214,16 +233,6 @@ class QuestionFlags(RuleFlags, RefusalFlags, DateFlags, PuzzleFlags):
     relabel: Annotated[bool, Option("--relabel", help="Labels may move within their groups.")] = False
     max_moved: Annotated[int | None, Option(metavar="N", help="With --relabel, move at most N labels.")] = None
 
-    def question(self, pieces: int) -> Question:
-        puzzle = self.load()
-        return Question(
-            puzzle,
-            pieces,
-            required=() if self.dates is None else self.targets(puzzle),
-            forbidden=self.forbidden(puzzle),
-            fit=self.fit,
-            maximize=self.maximize,
-            relabel=self.relabel,
-            max_moved=self.max_moved,
-            **self.fields(puzzle.grid),
-        )
+    def _additions(self, puzzle: Puzzle) -> dict[str, Any]:
+        own = {name: getattr(self, name) for name in ("fit", "maximize", "relabel", "max_moved")}
+        return super()._additions(puzzle) | own

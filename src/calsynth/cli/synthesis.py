@@ -10,7 +10,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from calsynth.cli.answers import report_answer, report_collection
-from calsynth.cli.flags import PieceCount, QuestionFlags
+from calsynth.cli.flags import PieceCount, QuestionFlags, TilingFlags
 from calsynth.cli.output import Exit, Json, Output, check_writable, exit_code
 from calsynth.cli.progress import live_progress
 from calsynth.cli.proofs import ProofFlag
@@ -71,7 +71,7 @@ def trace_command(
 
 def survey_command(
     sizes: Annotated[str, Option(metavar="LIST", help="The sizes of the pieces that are not kept, such as 5,5,6.")],
-    asked: QuestionFlags,
+    asked: TilingFlags,
     where: JobOptions,
     output: Output,
 ) -> Exit:
@@ -87,7 +87,7 @@ def survey_command(
 
 def generate_command(
     method: Annotated[str, Option(metavar="grow|shrink|merge", help="The generator.")],
-    asked: QuestionFlags,
+    asked: TilingFlags,
     where: JobOptions,
     output: Output,
     pieces: Annotated[
@@ -120,5 +120,5 @@ def generate_command(
     return exit_code(made.status, made.interrupted)
 
 
-def _with_free_pieces(asked: QuestionFlags, count: int) -> Question:
+def _with_free_pieces(asked: TilingFlags, count: int) -> Question:
     return asked.question(count + (0 if asked.keep is None else len(load_set(asked.keep, asked.load().grid))))
