@@ -12,6 +12,8 @@ from calsynth.model.errors import listing, quote
 from calsynth.model.puzzles import Target
 from calsynth.model.questions import Question
 
+_UNCHECKED = "This holds only if {}, which was not checked"
+
 
 class WholeFormula:
     """On some of the question's targets, or on all. With an objective, `at_least` so many must score."""
@@ -39,7 +41,7 @@ class WholeFormula:
 def reliance(question: Question, choices: Choices) -> str:
     """An unsatisfiable formula says no more than its encoding can vouch for."""
     if choices.encoding not in ENCODINGS.built_in:
-        return f"This holds only if {assumption(question, choices)}, which was not checked"
+        return _UNCHECKED.format(assumption(question, choices))
     kernel = ", and on the kernel, which chooses its shapes" if choices.encoding == "catalogue" else ""
     return f"This rests on that encoding, which is tested to lose no set{kernel}{rule_caveat(question, choices)}"
 
@@ -54,7 +56,7 @@ def assumption(question: Question, choices: Choices) -> str | None:
 def rule_caveat(question: Question, choices: Choices) -> str:
     """To follow a sentence on a refuted formula, if that holds clauses that a user's rule wrote."""
     assumed = _about_rules(question, choices)
-    return f". This holds only if {assumed}, which was not checked" if assumed else ""
+    return f". {_UNCHECKED.format(assumed)}" if assumed else ""
 
 
 def _about_rules(question: Question, choices: Choices) -> str | None:

@@ -57,6 +57,8 @@ class Run:
     """What became of shards from other versions."""
     yielded: Mapping[int, list[Any]] = field(default_factory=dict)
     """What each generator among the missing shards had yielded when it was stopped."""
+    unasked: tuple[int, ...] = ()
+    """The shards that the ledger holds besides."""
 
     def items(self) -> Iterator[tuple[int, Any]]:
         """If the task is a generator: all that the shards have yielded, each item with its shard's number."""
@@ -132,7 +134,7 @@ def run_shards(
     missing = tuple(sorted(set(wanted).difference(results.finished)))
     cause = results.error or next(iter(errors), standstill)
     finished = dict(sorted(results.finished.items()))
-    return Run(finished, missing, interrupted, cause, results.search, results.note, yielded)
+    return Run(finished, missing, interrupted, cause, results.search, results.note, yielded, results.unasked)
 
 
 def _outcomes(
@@ -158,6 +160,7 @@ class _Results:
         whole = (each for each, shards in recorded.items() if quote_others and all(map(shards.__contains__, wanted)))
         self.search = next(whole, search)
         self.finished = {number: recorded[self.search][number] for number in wanted if number in recorded[self.search]}
+        self.unasked = tuple(sorted(recorded[self.search].keys() - self.finished.keys()))
         self.note = None
         if self.search != search:
             self.note = f"Quoted from the ledger, which version {self.search} of the search wrote; this is {search}."

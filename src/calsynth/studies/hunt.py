@@ -66,7 +66,7 @@ def hunt_refusals(
     turns: tuple[str, ...] = (method,)
     if run.search == 1:
         method, turns = rigid.NAME, tuple(strategy.values()) or _TURNS_OF_VERSION_1
-    notes = run.error, run.note, _later_runs_note(options.ledger, run.search, runs)
+    notes = run.error, run.note, _later_runs_note(run.unasked)
     return Refusals(
         question,
         counts,
@@ -116,15 +116,10 @@ def _stored_strategy(ledger: FilePath | None) -> dict[str, str]:
         return {"strategy": str(opened.identity["strategy"])} if "strategy" in opened.identity else {}
 
 
-def _later_runs_note(ledger: FilePath | None, search: int, runs: int) -> str | None:
-    """For runs in the ledger that were not asked for."""
-    if ledger is None:
+def _later_runs_note(later: Sequence[int]) -> str | None:
+    if not later:
         return None
-    with closing(Ledger(ledger)) as opened:
-        numbers = opened.finished(search) if search in opened.searches() else {}
-    if later := [number for number in numbers if number >= runs]:
-        return f"The ledger has {counted(len(later), 'more run')}; to count all, give --runs {max(later) + 1}."
-    return None
+    return f"The ledger has {counted(len(later), 'more run')}; to count all, give --runs {max(later) + 1}."
 
 
 def _efforts(run: Run, turns: Sequence[str]) -> Iterator[tuple[str, Effort]]:
