@@ -9,10 +9,10 @@ from calsynth.kernel.tiling import count_tilings
 from calsynth.model.errors import InputError, counted
 from calsynth.model.puzzles import WHOLE_BOARD
 from calsynth.model.shapes import Piece, Pieces
-from calsynth.model.tilings import LETTERS, read_tiling, write_tiling
+from calsynth.model.tilings import LETTERS, OPEN, read_tiling, write_tiling
 from calsynth.model.verdicts import Verdict, taken_on_trust
 from calsynth.packing.packer import pack
-from calsynth.packing.problem import these_pieces
+from calsynth.packing.problem import Problem, these_pieces
 from calsynth.packing.rankings import RankedRegion
 from calsynth.packing.region_search import RegionSearch
 from calsynth.packing.results import PackingAnswer
@@ -26,15 +26,25 @@ _FIGURES = ("total", "up_to_symmetry", "symmetries")
 
 def check_packings(answer: PackingAnswer, how: Checking) -> Verdict:
     region, is_counted = answer.question.puzzle, answer.total is not None
-    verdict = Verdict(subject=f"{these_pieces(answer.set)} in {region.name} ({region.flip_rule})")
+    problem = Problem(region, answer.set, answer.placed, answer.loose, answer.spare)
+    ways = "no way" if answer.status == "none" else counted(answer.total or len(answer.packings), "way")
+    verdict = Verdict(subject=f"{ways} of {problem.describe()}")
     if answer.packings:
         verdict = verdict.joined(verify_set(answer, budget=how.budget), _check_listed(answer))
-    if answer.status == "found" and not answer.packings:
+    elif answer.status == "found":
         return verdict.joined(Verdict(("the status is found, but there is no packing",)))
-    if answer.status != "none" and not is_counted:
-        return verdict
-    rules: dict[str, Any] = {"placed": answer.placed, "loose": answer.loose, "spare": answer.spare, "count": is_counted}
-    again = pack(region, answer.set, time_limit=how.budget.remaining, **rules)
+    elif answer.status == "unknown":
+        raise InputError("the search was stopped before it had a packing, so nothing was checked")
+    claims_fewest_gaps = answer.loose and answer.spare
+    if verdict.valid and (answer.status == "none" or is_counted or claims_fewest_gaps):
+        return verdict.joined(_pack_again(answer, how))
+    return verdict
+
+
+def _pack_again(answer: PackingAnswer, how: Checking) -> Verdict:
+    rules: dict[str, Any] = {"placed": answer.placed, "loose": answer.loose, "spare": answer.spare}
+    is_counted = answer.total is not None
+    again = pack(answer.question.puzzle, answer.set, count=is_counted, time_limit=how.budget.remaining, **rules)
     if again.interrupted:
         raise KeyboardInterrupt
     how.budget.check()
@@ -45,11 +55,18 @@ def check_packings(answer: PackingAnswer, how: Checking) -> Verdict:
     ]
     if answer.status not in ("unknown", again.status):
         problems.append(f"the status is given as {answer.status}, but is {again.status}")
-    return verdict.joined(Verdict(tuple(problems), checked=("the number of packings, by packing again",)))
+    fewest_gaps = min(("".join(tiling).count(OPEN) for tiling in again.tilings), default=0)
+    if any("".join(tiling).count(OPEN) > fewest_gaps for tiling in answer.packings):
+        problems.append(f"a packing that is listed leaves more cells empty than the {fewest_gaps} that must stay so")
+    checked = "the number of packings" if is_counted else "that no packing leaves fewer cells empty"
+    unchecked = (f"its own evidence ({answer.evidence})",) if answer.evidence else ()
+    return Verdict(tuple(problems), checked=(f"{checked}, by packing again",), unchecked=unchecked)
 
 
 def _check_listed(answer: PackingAnswer) -> Verdict:
     region, problems = answer.question.puzzle, []
+    placed = set(map(frozenset, answer.placed))
+    numbers: dict[object, int] = {}
     for number, tiling in enumerate(answer.packings, 1):
         pieces, shown = answer.set, "".join(tiling)
         if answer.spare and len(shown.replace("-", "").replace("/", "")) == len(region.cells):
@@ -57,7 +74,15 @@ def _check_listed(answer: PackingAnswer) -> Verdict:
             tiling = write_tiling(region, read_tiling(region, tiling))
         if problem := tiling_problem(region, pieces, WHOLE_BOARD, tiling, answer.loose):
             problems.append(f"packing {number}: {problem}")
-    return Verdict(tuple(problems), checked=(f"the {len(answer.packings):,} packings listed",))
+            continue
+        placements = list(map(frozenset, read_tiling(region, tiling)))
+        if not placed.issubset(placements):
+            problems.append(f"packing {number} lacks a piece that was placed beforehand")
+        # Swapping two pieces of one shape makes a new packing only if just one of them may be flipped.
+        layout = frozenset((cells, piece.two_sided) for cells, piece in zip(placements, pieces, strict=True))
+        if (first := numbers.setdefault(layout, number)) != number:
+            problems.append(f"packing {number} is the same as packing {first}")
+    return Verdict(tuple(problems), checked=(f"the {counted(len(answer.packings), 'packing')} listed",))
 
 
 def check_strips(study: StripStudy, how: Checking) -> Verdict:

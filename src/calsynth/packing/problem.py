@@ -43,6 +43,7 @@ class Problem:
             raise InputError(f"{region.name} has labels, but a region to pack has none")
         check_pieces(pieces, region.grid)
         self.region, self.pieces, self.loose, self.spare = replace(region, pieces=()), tuple(pieces), loose, spare
+        self._placed_count = len(placed)
         self._fixed: dict[int, Cells] = {}
         for cells in placed:
             self._fixed[self._owner(tuple(cells))] = tuple(cells)
@@ -97,7 +98,7 @@ class Problem:
 
     def describe(self) -> str:
         """The problem as a phrase, which is the scope of a `none`."""
-        placed = f", {len(self.placed)} of them placed beforehand" if self.placed else ""
+        placed = f", {self._placed_count} of them placed beforehand" if self._placed_count else ""
         pieces = f"any of {these_pieces(self.pieces)}" if self.spare else these_pieces(self.pieces)
         verb = "fitting in" if self.loose else "packing"
         return f"{pieces} {verb} {self.region.name}{placed} ({self.region.flip_rule})"
