@@ -5,6 +5,7 @@ import datetime
 import pytest
 
 from calsynth import InputError, load_puzzle, parse_target, parse_targets
+from calsynth.model.puzzle_files import parse_puzzle
 
 PLAIN, WEEKDAY = load_puzzle(), load_puzzle("weekday")
 
@@ -156,3 +157,42 @@ def test_drawn_dates_repeat_and_nest():
     assert parse_targets(PLAIN, "3", seed=1) == ("Jan 14", "Apr 1", "Jun 28")
     assert set(parse_targets(PLAIN, "3", seed=1)) < set(parse_targets(PLAIN, "20", seed=1))
     assert parse_targets(PLAIN, "3", seed=1) != parse_targets(PLAIN, "3", seed=2)
+
+
+def with_months(labels, group="month", language=None):
+    days = "\n".join(" ".join(map(str, range(start, min(start + 12, 32)))) for start in (1, 13, 25))
+    text = f'board = """\n{" ".join(labels)}\n{days}\n"""\n[groups]\n{group} = {labels}'
+    return parse_puzzle(text, language=language)
+
+
+@pytest.mark.parametrize(
+    ("text", "target"), [("3 4", "3 4"), ("3. 4.", "4 3"), ("3.4.", "4 3"), ("3rd 4", "4 3"), ("4 3rd", "4 3")]
+)
+def test_an_ordinal_is_the_day_where_months_are_numbers_too(text, target):
+    assert parse_target(with_months(list(map(str, range(1, 13))), language="de"), text) == target
+
+
+def test_a_month_is_not_dropped_where_the_months_go_by_another_name():
+    board = with_months(list("ABCDEFGHIJKL"), group="Monat")
+    assert len(parse_targets(board, "4th")) == 12
+    with pytest.raises(InputError, match="if 'Monat' is meant"):
+        parse_targets(board, "Oct 4")
+
+
+@pytest.mark.parametrize("text", ["Feb 2027, 2028", "year 2026, 2027", "2026-03-14 1200", "today 1999"])
+def test_a_second_year_does_not_replace_the_first(text):
+    with pytest.raises(InputError, match="more than one year"):
+        parse_targets(WEEKDAY, text)
+
+
+@pytest.mark.parametrize(
+    ("text", "meant"),
+    [
+        ("2026-2027", "2026..2027"),
+        ("year 2026-2027", "2026..2027"),
+        ("1-15 Mar", "Mar 1..15"),
+        ("3-14 Sat", "Mar 14 Sat"),
+    ],
+)
+def test_a_hyphen_between_two_years_or_before_a_month_makes_a_range(text, meant):
+    assert parse_targets(WEEKDAY, text) == parse_targets(WEEKDAY, meant)

@@ -127,3 +127,14 @@ def test_the_flag_translates_a_puzzle_that_has_its_own_language():
 def test_an_unknown_language_is_refused(code):
     with pytest.raises(InputError, match="unknown language"):
         load_puzzle(language=code)
+
+
+def test_an_english_month_that_begins_another_month_of_the_language_is_ambiguous():
+    finnish = load_puzzle().translated("fi")
+    with pytest.raises(InputError, match="maaliskuu or marraskuu"):
+        parse_target(finnish, "Mar 14")
+    assert [parse_target(finnish, text) for text in ("March 14", "marr 14")] == ["Maalis 14", "Marras 14"]
+
+
+def test_the_first_of_a_month_in_french():
+    assert parse_target(load_puzzle().translated("fr"), "1er mars") == "Mars 1"

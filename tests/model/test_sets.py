@@ -85,6 +85,7 @@ def test_each_form_gives_the_clean_set(form, area):
         ("4*LT", "line 1: '4\\*LT' asks for copies of several names"),
         ("NaN,1,1\n1,0,0\n,,\n1,1,0", "line 1: 'N'"),
         ("#REF!,1,1\n1,0,0\n,,\n1,1,0", "line 1: 'R'"),
+        ("X##/###", "both # and X"),
         ("5x1", "'5' in '5x1' is neither"),
         ("999999999*P", "too many pieces"),
         ("###/#..\n\n##.\n.##", "line 3: '##.' is a row of a block"),

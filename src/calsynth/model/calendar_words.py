@@ -92,6 +92,15 @@ def calendar_number(group: str, word: str, language: str | None = None) -> int |
     return labels.index(spelled) + 1 if spelled in labels else None
 
 
+def refuse_false_friend(word: str, language: str | None) -> None:
+    """`Mar` is March in English, and the beginning of November's name in Finnish."""
+    for group in _ENGLISH if language else ():
+        own, english = calendar_number(group, word, language), calendar_number(group, word)
+        if language and own and english and own != english and (group, _folded(word)) not in _spellings(language)[0]:
+            names = calendar_names(group, language)
+            raise InputError(f"{quote(word)} is ambiguous; write {names[english - 1]} or {names[own - 1]}")
+
+
 def label_numbers(group: str, labels: Sequence[str], language: str | None) -> dict[str, int]:
     """Each label's number from 1: by its name or, in a full list of other words, by its place."""
     labels = list(dict.fromkeys(labels))
@@ -145,7 +154,7 @@ def visible(word: str) -> str:
 
 def standard_spelling(word: str) -> str:
     """`Sep` for `SEPT.`, `1` for `01` or `1st`. Any other word is returned as it is."""
-    if number := re.fullmatch(r"(\d{1,4})(st|nd|rd|th|\.)?", word, re.IGNORECASE):
+    if number := re.fullmatch(r"(\d{1,4})(st|nd|rd|th|er|\.)?", word, re.IGNORECASE):
         return str(int(number[1]))
     return _ENGLISH_SPELLINGS.get(word.lower().removesuffix("."), word)
 

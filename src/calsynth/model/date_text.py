@@ -12,6 +12,7 @@ from calsynth.model.calendar_words import (
     WEEKDAY,
     calendar_number,
     group_suffix,
+    refuse_false_friend,
     standard_spelling,
 )
 from calsynth.model.date_patterns import Written, as_written_in
@@ -53,6 +54,12 @@ def read_date(puzzle: Puzzle, text: str) -> Date:
     return _labelled(puzzle, text, written)
 
 
+def with_range_mark(puzzle: Puzzle, text: str) -> str:
+    """`1..15 Mar` for `1-15 Mar`. Without a month beside it, `1-15` is a date."""
+    match = re.match(r"\s*\d\d?-\d\d?(?=\s+[^\W\d])", text)
+    return text.replace("-", "..", 1) if match and _names_month(puzzle, text, match) else text
+
+
 def _in_numbers(puzzle: Puzzle, text: str) -> Written:
     """The month and day of `25/12` or `12 25`, or the month and year of `03/2027`, if the text has them."""
     is_labels = all(map(puzzle.lexicon.meanings, text.split()))
@@ -72,7 +79,9 @@ def _spaced_numbers(puzzle: Puzzle, text: str) -> re.Match[str] | None:
     if not (match := _SPACED.search(text)):
         return None
     meanings, opened = puzzle.lexicon.meanings, {group.name: group.open for group in puzzle.groups}
-    only_days = all(set(meanings(number)) <= {DAY} for number in match.groups("") if len(number) < 4)
+    has_ordinal_dot = match[0].startswith(f"{match[1]}.")  # `3. 4.` is a written date even where 3 labels a month.
+    possible = {DAY, MONTH} if has_ordinal_dot else {DAY}
+    only_days = all(set(meanings(number)) <= possible for number in match.groups("") if len(number) < 4)
     wants_month = (MONTH in opened or match[3]) and not _names_month(puzzle, text, match)
     return match if only_days and wants_month and opened.get(DAY, 1) == 1 else None
 
@@ -86,28 +95,35 @@ def _names_month(puzzle: Puzzle, text: str, numbers: re.Match[str]) -> bool:
 def _labelled(puzzle: Puzzle, text: str, written: Written) -> Date:
     """The numbers that have been found in the text, and the rest of it word by word."""
     meanings = puzzle.lexicon.meanings
-    numbers, year, rest, own = dict(written.numbers), written.year, written.rest, []
+    numbers, rest, own = dict(written.numbers), written.rest, []
+    years = [written.year] if written.year else []
     for word in " ".join(word if meanings(word) else _WORD_BREAK.sub(" ", word) for word in rest.split()).split():
+        if word not in puzzle.labels.values():
+            refuse_false_friend(word, puzzle.language)
         if meanings(word):
             own.append(word)
         elif word.lower() in _RELATIVE_DAYS:
             now = datetime.datetime.now() + datetime.timedelta(days=_RELATIVE_DAYS[word.lower()])
-            year, numbers[MONTH], numbers[DAY] = now.year, now.month, now.day
+            years.append(now.year)
+            _add_numbers(text, numbers, {MONTH: now.month, DAY: now.day})
             halves = {"am", "pm"}.intersection(text.lower().split()) or {"am" if now.hour < 12 else "pm"}
             own += filter(meanings, halves.difference(text.lower().split()))
         elif standard := _standard(word, puzzle.language):
-            numbers |= standard
+            _add_numbers(text, numbers, standard)
         elif re.fullmatch(r"\d{4}", word):
-            year = int(word)
+            years.append(int(word))
         elif standard_spelling(word).isdecimal():
             raise InputError(f"{quote(text)} is not a date: days run from 1 to {STANDARD_GROUPS[DAY][-1]}, not {word}")
         elif word.lower() not in _FILLERS:
             raise unknown_name("label", word, [*puzzle.labels.values(), *_RELATIVE_DAYS])
-    date = Date(text, {}, numbers, year)
+    if len(set(years)) > 1:
+        raise InputError(f"{quote(text)} names more than one year; write a range as {min(years)}..{max(years)}")
+    date = Date(text, {}, numbers, year := next(iter(years), None))
     for group in puzzle.groups:
         if group.name in numbers:
             _add_numbered(date, group, numbers[group.name])
     _add_words(puzzle, date, own)
+    _refuse_misnamed_group(puzzle, date)
     for group in puzzle.groups:
         if group.name in date.labels and (number := group.calendar_numbers().get(date.labels[group.name][0])):
             numbers[group.name] = number
@@ -118,6 +134,24 @@ def _labelled(puzzle: Puzzle, text: str, written: Written) -> Date:
     return (
         replace(date, year=int(named_year)) if WEEKDAY not in numbers and re.fullmatch(r"\d{4}", named_year) else date
     )
+
+
+def _add_numbers(text: str, numbers: dict[str, int], more: dict[str, int]) -> None:
+    for name, number in more.items():
+        if numbers.setdefault(name, number) != number:
+            first, second = (STANDARD_GROUPS[name][each - 1] for each in (numbers[name], number))
+            raise InputError(f"{quote(text)} names more than one {name}: {first} and {second}")
+
+
+def _refuse_misnamed_group(puzzle: Puzzle, date: Date) -> None:
+    """A month that the board does not show is left out, unless twelve labels under another name may be the months."""
+    names = {group.name for group in puzzle.groups}
+    for group in puzzle.groups:
+        if group.name not in STANDARD_GROUPS and group.name not in date.labels:
+            for name in date.numbers.keys() - names:
+                if len(group.labels) == len(STANDARD_GROUPS[name]):
+                    advice = f"if {quote(group.name)} is meant, use its labels, or name that group {name}"
+                    raise InputError(f"{quote(date.text)} names a {name}, but the board has none; {advice}")
 
 
 def settled(puzzle: Puzzle, date: Date) -> Date:
@@ -189,8 +223,8 @@ def _add_words(puzzle: Puzzle, date: Date, words: list[str]) -> None:
     groups = {group.name: group for group in puzzle.groups}
     whole = len(words) + len(date.labels) == len(puzzle.cells) - puzzle.area
     has_year = {group.name for group in year_groups(puzzle) if date.year}
-    for word in sorted(words, key=lambda word: len(puzzle.lexicon.meanings(word)) > 1):
-        meanings = puzzle.lexicon.meanings(word)
+    for word in sorted(words, key=lambda word: len(_meanings(puzzle, word)) > 1):
+        meanings = _meanings(puzzle, word)
         free = [n for n, group in groups.items() if n in meanings and len(date.labels.get(n, ())) < group.open]
         free = [name for name in free if name not in has_year] or free
         if len(free) > 1 and not whole and not (free[0] == DAY and MONTH in date.labels):
@@ -207,6 +241,13 @@ def _add_words(puzzle: Puzzle, date: Date, words: list[str]) -> None:
             raise InputError(f"{quote(date.text)} names {fault}")
         elif named != [label]:
             raise InputError(f"{quote(date.text)} names more than one {name}: {named[0]} and {label}")
+
+
+def _meanings(puzzle: Puzzle, word: str) -> dict[str, str]:
+    """`3rd` is a day, even where 3 labels a month too."""
+    meanings = puzzle.lexicon.meanings(word)
+    is_ordinal = DAY in meanings and word[0].isdecimal() and word[-1].isalpha()
+    return {name: label for name, label in meanings.items() if not (is_ordinal and name == MONTH)}
 
 
 def _numeric_date(match: re.Match[str]) -> tuple[int | None, int, int]:

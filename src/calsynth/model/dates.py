@@ -8,12 +8,14 @@ from collections import Counter
 from collections.abc import Iterable
 
 from calsynth.model.calendar_words import DAY, MONTH, WEEKDAY
-from calsynth.model.date_text import Date, day_labels, read_date, settled
+from calsynth.model.date_text import Date, day_labels, read_date, settled, with_range_mark
 from calsynth.model.errors import InputError, listing, quote
 from calsynth.model.limits import MAX_TARGETS, check_limit
 from calsynth.model.puzzles import WHOLE_BOARD, Puzzle, Target
 
-_RANGE_MARK = re.compile(r"\.{2,3}|\sto\s|\s-\s|[–:]|-(?=\s*[^\W\d])|(?<=[^\W\d]\s\d)-|(?<=[^\W\d]\s\d\d)-")
+_RANGE_MARK = re.compile(
+    r"\.{2,3}|\sto\s|\s-\s|[–:]|-(?=\s*[^\W\d])|(?<=[^\W\d]\s\d)-|(?<=[^\W\d]\s\d\d)-|(?<=\b\d{4})-(?=\d{4}\b)"
+)
 _SHEET_DATE = re.compile(r"\d\d?-[^\W\d]+(-\d{4})?")
 
 
@@ -41,7 +43,8 @@ def parse_targets(puzzle: Puzzle, text: str, seed: int = 0, *, as_named: bool = 
     if (count := sample_size(text)) is not None:
         return sample_targets(puzzle, count, seed)
     parts = [text] if puzzle.has_target(text) else re.split(r"[,;\n](?!\s*\d{4}\b(?![-/.]\d))", text)
-    named = {part.strip(): _part(puzzle, part.strip()) for part in dict.fromkeys(parts) if part.strip()}
+    parts = [with_range_mark(puzzle, part.strip()) for part in dict.fromkeys(parts) if part.strip()]
+    named = {part: _part(puzzle, part) for part in parts}
     partial = [part for part in named if not _RANGE_MARK.search(part) and not _has_first_group(puzzle, part)]
     if partial and (len(partial) < len(named) or (len(named) > 1 and puzzle.groups[0].open > 1)):
         # `Jan 1, 15` could mean Jan 15 or every 15th.

@@ -43,6 +43,8 @@ def drawn_cells(layers: list[list[str]], grid: Grid) -> Cells:
     rows = list(itertools.chain(*layers))
     filled = marks_in(rows)
     refuse_other_marks(rows, FILLED if set(filled) & set(FILLED) else "".join(filter(can_fill, filled[:1])))
+    if (crosses := [mark for mark in filled if mark in "xX"]) and "#" in filled:  # On a board, an X is off it.
+        raise InputError(f"a drawing has both # and {crosses[0]}; write # for every cell, and . where there is none")
     cells: list[Cell] = [
         (layer, row, column)[-grid.dimension :]
         for layer, lines in enumerate(layers)
