@@ -39,6 +39,7 @@ def explain(
     With no pieces, it is the argument that every set needs a monomino, if the target strands a cell.
     `colouring` allows the last and only costly one, which solves a linear program.
     """
+    pieces = tuple(pieces)  # An iterator would be empty the second time, and no pieces tile nothing.
     case = _Case(puzzle, pieces, target, budget)
     if not pieces:
         return _stranded(case)

@@ -33,7 +33,7 @@ def check_answer(answer: Answer, how: Checking) -> Verdict:
             return replace(verdict, problems=(_ONLY_THE_BEST, *verdict.problems))
         return verdict.joined(Verdict(tuple(wrongly_unsolved(answer, how.budget)))) if verdict.valid else verdict
     headline = _with_a_claim(answer_headline(answer), answer.status)
-    if headline.valid and answer.status == "none" and (again := _none_afresh(answer, how)):
+    if headline.valid and answer.status == "none" and (again := _none_afresh(answer, how)) is not None:
         return again
     return headline.joined(Verdict(checked=("that its evidence is about its question",)))
 

@@ -74,7 +74,7 @@ def verify_command(
         how = Checking(budget, some.sample, some.seed, tuple(some.shard or ()), some.prover, where, progress)
         is_own_question = kind_of(record) and not asks_anew and _has_rules(record, rules.rule or ())
         verdict = verify_record(record, how) if is_own_question else None
-    if not verdict:
+    if verdict is None:
         puzzles, stored = given.load_all(text)
         verdicts = verify_each([_claim(puzzle, dates, refusals, rules) for puzzle in puzzles], budget)
         verdict = of_many_sets(verdicts) if isinstance(stored, Collection) else verdicts[0]

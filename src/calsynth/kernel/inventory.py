@@ -31,6 +31,7 @@ class Inventory:
     def __init__(
         self, puzzle: Puzzle, pieces: Sequence[Piece], fit: bool = False, spare: bool = False, gaps: int = 0
     ) -> None:
+        pieces = tuple(pieces)
         if not spare:
             gaps = puzzle.area - sum(piece.size for piece in pieces)
             if not (fit and gaps > 0):

@@ -52,6 +52,8 @@ def list_tilings(
     puzzle: Puzzle, pieces: Sequence[Piece], target: Target, *, limit: int | None = None, budget: Budget = UNLIMITED
 ) -> list[Tiling]:
     """The tilings of one target, or the first `limit` of them."""
+    if limit is not None and limit < 0:
+        raise InputError(f"the limit on the tilings must be zero or more, not {limit}")
     inventory, opens = Inventory(puzzle, pieces), all_openings(puzzle, [target])[1]
     if inventory.has_many_copies and not decide(inventory, opens, budget):
         return []

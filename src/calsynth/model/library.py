@@ -12,7 +12,7 @@ from calsynth.model.data_text import is_data
 from calsynth.model.drawing_lines import is_drawing, words_of
 from calsynth.model.errors import InputError, quote, unknown_name
 from calsynth.model.files import FilePath, located, read_text
-from calsynth.model.grids import SQUARE, Grid
+from calsynth.model.grids import SQUARE, Grid, grid_named
 from calsynth.model.ladder import ladder_puzzle
 from calsynth.model.limits import MAX_ANSWER_BYTES, MAX_DRAWING_BOX, MAX_TEXT_BYTES, check_limit
 from calsynth.model.migrations import kind_of
@@ -60,8 +60,9 @@ def load_puzzle(source: FilePath = DEFAULT_PUZZLE, language: str | None = None) 
     return puzzle if language is None else puzzle.translated(language_tag(language))
 
 
-def load_set(source: FilePath, grid: Grid = SQUARE, area: int | None = None) -> Pieces:
+def load_set(source: FilePath, grid: Grid | str = SQUARE, area: int | None = None) -> Pieces:
     """The pieces of a built-in set, a set file, a puzzle or an answer, or pieces written out in `source` itself."""
+    grid = grid_named(grid) if isinstance(grid, str) else grid
     loaded = read_set(source, grid, area)
     return loaded.pieces if isinstance(loaded, Answer | Puzzle) else PieceSet(loaded, grid)
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from calsynth.model.data_text import is_data, parse_data
 from calsynth.model.drawing_lines import blocks_of, closed_up, drawing_lines
-from calsynth.model.grids import SQUARE, Grid
+from calsynth.model.grids import SQUARE, Grid, grid_named
 from calsynth.model.limits import MAX_CELLS, MAX_DRAWING_BOX, check_limit
 from calsynth.model.piece_data import data_readings, data_region
 from calsynth.model.piece_drawings import drawn_cells, layers_of, written_piece
@@ -16,9 +16,9 @@ from calsynth.model.set_drawings import drawing_readings
 from calsynth.model.shapes import LAYER_BREAK, Cells, Piece, Pieces
 
 
-def parse_piece(text: str, grid: Grid = SQUARE, connected: bool = True) -> Piece:
+def parse_piece(text: str, grid: Grid | str = SQUARE, connected: bool = True) -> Piece:
     """One piece: rows joined by `/`, or a name such as `L4`. `connected=False` leaves that check to the verifier."""
-    return written_piece(text, grid, connected)
+    return written_piece(text, grid_named(grid) if isinstance(grid, str) else grid, connected)
 
 
 # A census holds the same few shapes thousands of times.

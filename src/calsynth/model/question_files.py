@@ -49,6 +49,7 @@ def question_from_record(record: Record) -> Question:
     plain = ("puzzle", "pieces", "min_size", "max_size", "required", "forbidden", "keep", "max_moved")
     refuse_unknown_keys(record, (*plain, *_SWITCHES, *_LATER_RULES))
     counts = optional(record, "tilings", dict)
+    switches: dict[str, Any] = {switch: bool(optional(record, switch, bool)) for switch in _SWITCHES}
     with located("puzzle"):
         puzzle = puzzle_from_record(needed(record, "puzzle", dict))
     return Question(
@@ -56,7 +57,7 @@ def question_from_record(record: Record) -> Question:
         needed(record, "pieces", int),
         needed(record, "min_size", int),
         optional(record, "max_size", int),
-        puzzle.targets if record.get("required") == "all" else texts(record, "required"),
+        () if record.get("required") == "all" else texts(record, "required"),
         texts(record, "forbidden"),
         keep=parse_pieces(texts(record, "keep"), puzzle.grid),
         max_moved=optional(record, "max_moved", int),
@@ -68,7 +69,7 @@ def question_from_record(record: Record) -> Question:
         max_tiny=optional(record, "max_tiny", int),
         tiny_size=optional(record, "tiny_size", int) or TINY_SIZE,
         rules=tuple(map(_rule, optional(record, "rules", list) or ())),
-        **{switch: bool(optional(record, switch, bool)) for switch in _SWITCHES},
+        **switches,
     )
 
 

@@ -1,10 +1,11 @@
 """A question: what a set of pieces must do."""
 
 import math
+import operator
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from calsynth.model import built_in_rules
 from calsynth.model.errors import InputError, counted, listing, unknown_name
@@ -16,6 +17,13 @@ from calsynth.model.shapes import Piece, Pieces
 Objective = Literal["solved", "refused"]
 
 TINY_SIZE = 3
+
+
+class _Implied(NamedTuple):
+    """What an empty `required` stood for, on a puzzle with these real targets."""
+
+    real: tuple[Target, ...]
+    required: tuple[Target, ...]
 
 
 @dataclass(frozen=True)
@@ -58,17 +66,12 @@ class Question:
     tiny_size: int = TINY_SIZE
     rules: tuple[Rule, ...] = ()
     """Your own rules. Each may be given as anything that `Rule.of` takes, such as a function."""
+    _implied: _Implied | None = field(default=None, compare=False, repr=False)
+    """So that `replace(question, puzzle=…)` asks for all of the new puzzle's targets, if it did for the old one's."""
 
     def __post_init__(self) -> None:
-        forbidden = self._in_order(self.forbidden)
-        required = self._in_order(self.required or set(self.puzzle.targets).difference(forbidden))
-        object.__setattr__(self, "forbidden", forbidden)
-        object.__setattr__(self, "required", required)
-        object.__setattr__(self, "keep", tuple(self.keep))
-        if not required:
-            raise InputError("the question requires no target")
-        if both := self._in_order(set(required).intersection(forbidden)):
-            raise InputError(f"both required and forbidden: {listing(both)}")
+        self._settle_types()
+        self._settle_targets()
         if self.pieces < 1 or self.min_size < 1:
             raise InputError("the number of pieces and their least size must be at least 1")
         check_limit(self.pieces, MAX_CELLS, "pieces")
@@ -89,11 +92,35 @@ class Question:
         self._settle_shape_rules()
         self._settle_tilings()
 
+    def _settle_types(self) -> None:
+        """numpy's integers cannot be saved as JSON, which would show only after the search."""
+        for name in ("pieces", "min_size", "max_size", "max_moved", "max_arm", "max_tiny", "tiny_size"):
+            if (number := getattr(self, name)) is not None:
+                object.__setattr__(self, name, operator.index(number))
+        for name in ("keep", "banned"):
+            object.__setattr__(self, name, pieces := tuple(getattr(self, name)))
+            if not all(isinstance(piece, Piece) for piece in pieces):
+                raise InputError(f"`{name}` takes pieces, as `load_set` gives them")
+
+    def _settle_targets(self) -> None:
+        real, implied, forbidden = self.puzzle.targets, self._implied, self._in_order(self.forbidden)
+        if not self.required or (implied and implied.required == self.required and implied.real != real):
+            required = self._in_order(set(real).difference(forbidden))
+            object.__setattr__(self, "_implied", _Implied(real, required))
+        else:
+            required = self._in_order(self.required)
+        object.__setattr__(self, "forbidden", forbidden)
+        object.__setattr__(self, "required", required)
+        if not required:
+            raise InputError("the question requires no target")
+        if both := self._in_order(set(required).intersection(forbidden)):
+            raise InputError(f"both required and forbidden: {listing(both)}")
+
     def _settle_shape_rules(self) -> None:
         dimension = self.puzzle.grid.dimension
-        box = tuple(sorted(self.max_box, reverse=True)) * (dimension if len(self.max_box) == 1 else 1)
+        sides = sorted(map(operator.index, self.max_box), reverse=True)
+        box = tuple(sides) * (dimension if len(sides) == 1 else 1)
         object.__setattr__(self, "max_box", box)
-        object.__setattr__(self, "banned", tuple(self.banned))
         object.__setattr__(self, "rules", tuple(map(Rule.of, self.rules)))
         if box and (len(box) != dimension or box[-1] < 1):
             raise InputError(f"--max-box takes one side or {dimension}, each of at least one cell")
@@ -106,6 +133,7 @@ class Question:
 
     def _settle_tilings(self) -> None:
         low, high = self.tilings or (1, None)
+        low, high = operator.index(low), None if high is None else operator.index(high)
         if low < 1:
             raise InputError("--tilings cannot start below 1, since every required date needs a tiling")
         if high is not None and high < low:
@@ -178,7 +206,7 @@ class Question:
         return low <= tilings <= (high or tilings)
 
     def _in_order(self, targets: Iterable[Target]) -> tuple[Target, ...]:
-        wanted = set(targets)
+        wanted = {targets} if isinstance(targets, str) else set(targets)
         if strangers := wanted.difference(self.puzzle.all_targets):
             raise unknown_name("target", min(strangers), self.puzzle.all_targets)
         return tuple(target for target in self.puzzle.all_targets if target in wanted)

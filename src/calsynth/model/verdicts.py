@@ -30,6 +30,10 @@ class Verdict:
     def valid(self) -> bool:
         return not self.problems
 
+    def __bool__(self) -> bool:
+        """So that `assert verify_set(…)` can fail."""
+        return self.valid
+
     def joined(self, *others: "Verdict") -> "Verdict":
         """One verdict on the claims of all. Its subject is the first that any has."""
         parts = (self, *others)

@@ -54,7 +54,8 @@ def _covered(letter: str) -> tuple[str, str]:
 
 def _layers(marks: Mapping[Cell, tuple[str, str]], grid: Grid) -> list[_Block]:
     """A block of lines for each layer. Rows of a hex grid are shifted by half a cell."""
-    cell_width = max(2, *(cell_len(text) for text, _ in marks.values()))
+    widest = max(cell_len(text) for text, _ in marks.values())
+    cell_width = max(3, widest) if widest > 1 else 2  # A letter never touches a label.
     cell_width += cell_width % 2 if grid == HEX else 0
     start = {cell: cell[-1] * cell_width - (cell[0] * cell_width // 2 if grid == HEX else 0) for cell in marks}
     left, height = min(start.values()), max(cell[-2] for cell in marks) + 1

@@ -22,6 +22,7 @@ def solve(
     puzzle: Puzzle, pieces: Sequence[Piece], target: Target, *, limit: int | None = 1, budget: Budget = UNLIMITED
 ) -> list[Tiling]:
     """Up to `limit` verified tilings of the target. An empty list means that an exhaustive search found none."""
+    pieces = tuple(pieces)
     tilings = list_tilings(puzzle, pieces, target, limit=limit, budget=budget)
     for tiling in tilings:
         budget.check()
@@ -35,9 +36,10 @@ def verify_set(
 ) -> Verdict:
     """Checks an answer by the tilings that it holds, or `pieces` against a question by tilings from the kernel."""
     if isinstance(subject, Question):
+        pieces = tuple(pieces or ())
         if not subject.fit:
-            subject.puzzle.check_area(pieces or ())
-        return verify_claim(Answer(subject, "unknown", tuple(pieces or ())), budget, afresh=True)
+            subject.puzzle.check_area(pieces)
+        return verify_claim(Answer(subject, "unknown", pieces), budget, afresh=True)
     if pieces is not None:
         raise TypeError("an answer brings its own pieces")
     verdict = verify_claim(subject, budget)
