@@ -1,8 +1,5 @@
 """A rule: a named predicate on a piece or on a whole set, which is part of a question."""
 
-import contextlib
-import dis
-import hashlib
 import inspect
 import traceback
 from collections.abc import Callable, Mapping
@@ -11,6 +8,7 @@ from functools import cache
 from typing import Any
 
 from calsynth.model.errors import CalsynthError, InputError, PlugInError, quote, unknown_name
+from calsynth.model.fingerprints import fingerprint
 from calsynth.model.grids import Cell
 from calsynth.model.plugins import Registry, Settings, bare_name, file_digest, is_in_a_file, own_options, own_settings
 from calsynth.model.puzzles import Puzzle
@@ -35,7 +33,7 @@ class Rule:
     predicate: Predicate | None = field(default=None, repr=False)
     """None if a stored question names a rule that is not loaded."""
     digest: str = field(default="", repr=False)
-    """Of the predicate's source, so that a ledger is not resumed under a changed rule."""
+    """Of the predicate and what it reads, so that a ledger is not resumed under a changed rule."""
     phrase: str = field(default="", repr=False)
     """A built-in rule in words."""
 
@@ -50,7 +48,7 @@ class Rule:
             register_rule(name, rule)
             rule = name
         predicate = RULES[rule]
-        digest = file_digest(rule) if is_in_a_file(rule) else _digest(predicate)
+        digest = fingerprint(predicate, also=file_digest(rule) if is_in_a_file(rule) else "")
         return Rule(bare_name(rule), _all_options(predicate, rule, options), predicate, digest)
 
     @staticmethod
@@ -122,36 +120,3 @@ def _all_options(predicate: Predicate, name: str, given: Mapping[str, Any]) -> t
         if not isinstance(value, bool | int | float | str):
             raise InputError(f"the option {option} of {quote(name)} needs a number, a switch or a text as its default")
     return tuple(sorted(options.items()))
-
-
-def _digest(predicate: Predicate) -> str:
-    """Of its source, and of the constants that it reads. The rest of a program may change freely."""
-    with contextlib.suppress(OSError, TypeError):  # A function typed at a prompt has no source.
-        source = inspect.getsource(predicate)
-        constants = [text for value in _values_read(predicate) if (text := _constant_text(value))]
-        return hashlib.sha256(f"{source}{constants or ''}".encode()).hexdigest()[:16]
-    return ""
-
-
-def _values_read(predicate: Predicate) -> list[object]:
-    """Its defaults, and what it takes from an enclosing function or from its module."""
-    if not inspect.isfunction(predicate):
-        return []
-    values = list(predicate.__defaults__ or ())
-    with contextlib.suppress(ValueError):  # A variable of the enclosing function may have no value yet.
-        values += [cell.cell_contents for cell in predicate.__closure__ or ()]
-    # inspect.getclosurevars would take attributes for globals, and overlook the code of a comprehension.
-    codes = [predicate.__code__]
-    for code in codes:
-        codes += filter(inspect.iscode, code.co_consts)
-        names = (step.argval for step in dis.get_instructions(code) if step.opname == "LOAD_GLOBAL")
-        values += map(predicate.__globals__.get, names)
-    return values
-
-
-def _constant_text(value: object) -> str | None:
-    """For a number, a text, or a tuple, list or set of those. It is the same in every process."""
-    if isinstance(value, tuple | list | set | frozenset):
-        texts = [_constant_text(item) or "" for item in value]
-        return str(texts if isinstance(value, tuple | list) else sorted(texts))
-    return repr(value) if isinstance(value, int | float | str) else None
