@@ -31,6 +31,15 @@ def test_the_manifest_is_complete():
         assert instance.grade == "seconds" or "solver's word" not in instance.known
 
 
+@pytest.mark.parametrize("family", ["sat", "qbf"])
+def test_no_fixed_answer_settles_a_whole_family(family):
+    assert {instance.status for instance in suite_instances([family])} == {"sat", "unsat"}
+
+
+def test_an_instance_may_be_named_by_its_file():
+    assert suite_instances([INSTANCES[0].file]) == INSTANCES[:1]
+
+
 def test_the_sat_family_meets_the_competitions_rules():
     grades = [instance.grade for instance in suite_instances(["sat"])]
     assert len(grades) >= 20 and 2 * grades.count("minutes") >= len(grades)

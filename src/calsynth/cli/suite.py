@@ -8,6 +8,7 @@ from typer import Argument, Option
 
 from calsynth.cli.output import Exit, Json, Output
 from calsynth.cli.progress import live_progress
+from calsynth.model.errors import InputError
 from calsynth.render.tables import table_lines
 from calsynth.studies.suite import suite_instances, write_suite
 
@@ -22,6 +23,8 @@ def suite_command(
     json: Json = False,
 ) -> Exit:
     """List the benchmark suite for outside solvers, or write its files."""
+    if compress and not folder:
+        raise InputError("--compress needs -o, the directory for the files")
     instances = suite_instances(names or ())
     rows = [
         (each.file, each.status, each.grade, each.variables, each.clauses, each.cadical_seconds) for each in instances

@@ -98,11 +98,12 @@ class Instance:
 
 
 def suite_instances(names: Sequence[str] = ()) -> list[Instance]:
-    """Those of the given names, grades or families; by default, all."""
+    """Those of the given names, files, grades or families; by default, all."""
     manifest = parse_json(read_text(MANIFEST))
     check_format(manifest, SUITE_FORMAT)
     instances = [Instance(**row) for row in manifest["instances"]]
     known = [*GRADES, *FAMILIES, *(instance.name for instance in instances)]
+    names = [next((each.name for each in instances if each.file == name), name) for name in names]
     for name in names:
         if name not in known:
             raise unknown_name("instance, grade or family", name, known)
