@@ -33,7 +33,7 @@ class LratChecker {
 
   void erase(const ProofStep& step) {
     watch_.tick(step.ids.size() + 1);
-    for (ClauseId id : step.ids) clauses_.erase(id);
+    for (ClauseId id : step.ids) forget(id);
   }
 
  private:
@@ -49,12 +49,20 @@ class LratChecker {
     for (int given : literals)
       clause.push_back(2 * numbers_.try_emplace(std::abs(given), numbers_.size()).first->second + (given < 0));
     is_false_.resize(2 * numbers_.size());
+    occurrences_.resize(2 * numbers_.size());
     return clause;
   }
 
   void store(ClauseId id, Clause clause) {
     refuted_ |= clause.empty();
+    forget(id);
+    for (Literal literal : clause) ++occurrences_[literal];
     clauses_[id] = std::move(clause);
+  }
+
+  void forget(ClauseId id) {
+    if (auto stored = clauses_.extract(id))
+      for (Literal literal : stored.mapped()) --occurrences_[literal];
   }
 
   // Makes every literal but `except` false, then follows the hints up to the first negative one, and leaves it so.
@@ -82,10 +90,13 @@ class LratChecker {
 
   // With the new clause already negated. The hints for the resolvent with clause i follow the hint -i.
   bool resolvents_conflict(Literal pivot, Hints hints) {
-    std::size_t negated = trail_.size();
+    std::size_t negated = trail_.size(), unseen = occurrences_[pivot ^ 1];
     for (const auto& [id, other] : clauses_) {
+      if (!unseen) break;  // A new variable is in few clauses, or in none.
       watch_.tick();
-      if (!std::ranges::count(other, pivot ^ 1)) continue;
+      std::size_t here = std::ranges::count(other, pivot ^ 1);
+      if (!here) continue;
+      unseen -= here;
       auto own = std::ranges::find(hints, -id);
       if (!negation_conflicts(other, pivot ^ 1, {own + (own != hints.end()), hints.end()})) return false;
       undo(negated);
@@ -108,7 +119,8 @@ class LratChecker {
   std::unordered_map<int, Literal> numbers_;
   std::unordered_map<ClauseId, Clause> clauses_;
   std::vector<Literal> trail_;
-  std::vector<char> is_false_;  // By literal.
+  std::vector<char> is_false_;            // By literal.
+  std::vector<std::size_t> occurrences_;  // By literal, in the clauses that are stored.
 };
 
 }  // namespace calsynth

@@ -210,6 +210,8 @@ def test_lrat_is_accepted_with_the_right_hints_and_never_refutes_the_satisfiable
         (b"5 0 1 2 3 4 0\n", "step 1: it hints at a clause that is not unit"),
         (b"5 1 0 1 0\n", "step 1: its clause does not follow"),
         (b"5 1 0 -3 1 2 0\n", "step 1: its clause does not follow"),
+        (b"4 d 3 3 0\n5 1 0 0\n", "step 2: its clause does not follow"),
+        (b"4 d 3 4 0\n5 1 0 0\n", "the proof ends without a contradiction"),
         (b"5 1 0 1 2 0\n6 0 5 3", "step 2: the proof breaks off"),
     ],
 )
