@@ -1,7 +1,7 @@
 """Reads what a solver printed: SAT, MaxSAT and QBF competition output, a result file, a CP-SAT response."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -39,6 +39,7 @@ _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 _STATUS = re.compile(rf"(?:S |STATUS: ?)?({'|'.join(_CLAIMS)})(?: ({_NUMBER}) ({_NUMBER}))?")
 _ECHOED_HEADER = re.compile(rf"C FOUND 'P CNF ({_NUMBER}) ({_NUMBER})' HEADER")
 _ECHOED_CUBES = re.compile(rf"C PARSED ({_NUMBER}) CUBES .*")
+_ECHOED_VARIABLES = re.compile(rf"(?:C )?\| NUMBER OF VARIABLES: ({_NUMBER}) \|")
 _STRAY = re.compile(rf"(?<!\S)(?!{_NUMBER}(?!\S))\S+", re.ASCII)
 _LONGEST_STATUS = 200
 
@@ -59,6 +60,8 @@ class SolverOutput:
     """In the log of a formula with cubes."""
     cost_bound: float | None = None
     """The least cost that CP-SAT has not ruled out. With a gap limit it says `OPTIMAL` before the cost has met this."""
+    highest_variable: int | None = None
+    """In the clauses that MiniSat or Glucose read."""
 
     def true_variables(self, highest: int) -> frozenset[int]:
         return frozenset(() if self.assignment is None else np.flatnonzero(self.assignment[: highest + 1] > 0).tolist())
@@ -82,7 +85,7 @@ def parse_solver_output(
             reader.take(line.strip())
         except InputError as error:
             raise InputError(f"line {number}: {error}") from error
-    return reader.finish()
+    return replace(reader.finish(), highest_variable=reader.highest_variable)
 
 
 def _bound(text: str) -> float:
@@ -100,6 +103,7 @@ class _Reader:
         self._cost: int | None = None
         self._cost_bound: float | None = None
         self._counts: tuple[int, int] | None = None
+        self.highest_variable: int | None = None
         self._literals: list[NDArray[np.int64]] = []
         self._bits: list[str] = []
         self._complete = self._superseded = self._is_response = False
@@ -120,6 +124,10 @@ class _Reader:
             self._claims.add(_QBF_CLAIMS[short])
         elif parsed := _ECHOED_CUBES.fullmatch(short):
             self._cubes_of_run = int(parsed[1])
+            if self._cubes_of_run and not self._cubes:
+                raise InputError("it belongs to another formula, which has cubes")
+        elif echoed := _ECHOED_VARIABLES.fullmatch(short):
+            self.highest_variable = int(echoed[1])
         elif short == "STATUS: MODEL_INVALID":
             raise InputError("CP-SAT calls the model invalid")
         elif letter == "wall_time:":

@@ -20,9 +20,12 @@ from calsynth.model.budget import Budget
 from calsynth.model.errors import CalsynthError, InputError, quote
 from calsynth.model.files import FilePath, decompressing, located
 from calsynth.model.puzzles import Target
-from calsynth.model.shapes import canonical_set
+from calsynth.model.questions import Question
+from calsynth.model.shapes import Pieces, canonical_set
 from calsynth.synth.any_set import any_set
 from calsynth.synth.certify import certify_in_time
+from calsynth.synth.driver import synthesize
+from calsynth.synth.options import Options
 
 if TYPE_CHECKING:
     from calsynth.backends.solver_output import SolverOutput
@@ -30,6 +33,7 @@ if TYPE_CHECKING:
 _FOREIGN = "the model is incomplete, or belongs to another formula"
 _CUBE = re.compile(rb"^[ \t]*a\s", re.MULTILINE)
 _CHUNK_BYTES = 1 << 20
+_DOUBT_SECONDS = 2
 _ROUNDING = 1e-6
 """CP-SAT gives its bound on a whole number as a float."""
 
@@ -53,8 +57,8 @@ def decode(
         return replace(_proved(formula, proof, clock), seconds=clock.elapsed)
     export, output, cubes = _read(formula, solver_output)
     if output.claim == "unknown":
-        refuted = f": its output refutes {output.cubes_refuted:,} of the {cubes:,} cubes" if cubes else ""
-        note = f"The solver did not decide the formula{refuted}."
+        refuted = f": its output refutes {output.cubes_refuted:,} of the {cubes:,} cubes"
+        note = f"The solver did not decide the formula{refuted if cubes and output.cubes_refuted else ''}."
         note += "" if proof is None else " The proof was not read; to check it, leave out the solver's output."
         return Answer(export.question, "unknown", seconds=clock.elapsed, note=note)
     if output.claim == "unsat":
@@ -89,7 +93,7 @@ def other_unsolved(answer: Answer) -> tuple[Target, ...]:
 def _read(formula: FilePath, solver_output: FilePath) -> tuple[Export, "SolverOutput", int]:
     """Also counts the cubes. Refuses an output that does not belong to the formula, as far as that can be told."""
     # Imported here because they need numpy.
-    from calsynth.backends.model_check import first_unsatisfied
+    from calsynth.backends.model_check import first_unsatisfied, highest_variable
     from calsynth.backends.solver_output import parse_solver_output, read_solver_output
 
     text = read_solver_output(solver_output)
@@ -109,6 +113,14 @@ def _read(formula: FilePath, solver_output: FilePath) -> tuple[Export, "SolverOu
             f"{solver_output} belongs to another formula: the solver read {output.counts[0]:,} variables and "
             f"{output.counts[1]:,} clauses, but {formula} has {export.variables:,} and {export.clauses:,}"
         )
+    if output.highest_variable not in (None, export.variables):
+        with located(formula), decompressing(formula) as file:
+            highest = highest_variable(line_chunks(file))
+        if output.highest_variable != highest:
+            raise InputError(
+                f"{solver_output} belongs to another formula: the solver read {output.highest_variable:,} variables, "
+                f"but {formula} has {highest:,}"
+            )
     if output.assignment is not None and export.format not in ("qdimacs", "opb", "cpsat"):
         with located(formula), decompressing(formula) as file:
             file.seek(start)
@@ -182,10 +194,18 @@ def _refuted(export: Export, kind: EvidenceKind, detail: str) -> Answer:
     evidence = Evidence(kind, scope, detail)
     if question.objective == "solved" and (pieces := any_set(question)):
         answer = certify_in_time(question, pieces, "construction")
-        if answer.value:
-            raise InputError(f"the solver's output is wrong: {' '.join(map(str, pieces))} solves a target")
+        if solving := pieces if answer.value else _set_for_one_target(question):
+            cause = "the solver's output is wrong, or it was given a bound on the cost"
+            raise InputError(f"{cause}: {' '.join(map(str, solving))} solves a target")
         return replace(answer, upper_bound=0, evidence=evidence)
     return Answer(question, "none", evidence=evidence)
+
+
+def _set_for_one_target(question: Question) -> Pieces:
+    """Empty if a brief search finds none. Few rules forbid every set, so a solver's word for that deserves a test."""
+    brief = Options(method="anneal", jobs=1, time_limit=_DOUBT_SECONDS)
+    answer = synthesize(replace(question, maximize=False, required=question.required[:1]), brief)
+    return answer.pieces if answer.status == "found" else ()
 
 
 def _with_bound(answer: Answer, export: Export, output: "SolverOutput", scored: int) -> Answer:
