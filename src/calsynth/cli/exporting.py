@@ -32,7 +32,7 @@ def export_command(
         ),
     ],
     format: Annotated[str | None, Option(metavar="|".join(FORMATS), help="Overrides the file's suffix.")] = None,
-    cubes: Annotated[int, Option(metavar="N", help="How many cubes an iCNF file has.")] = DEFAULT_CUBES,
+    cubes: Annotated[int, Option(metavar="N", help="At most so many cubes in an iCNF file.")] = DEFAULT_CUBES,
     size_limit: Annotated[int, Option(metavar="MB", help="Refuse a larger formula.")] = DEFAULT_SIZE_LIMIT,
     json: Json = False,
 ) -> Exit:
@@ -44,6 +44,10 @@ def export_command(
         written = export(question, path, choices, format=format, cubes=cubes, size_limit=size_limit, progress=progress)
     if how.settings and how.encoding == AUTO and written.choices.encoding != "catalogue":
         complain("--option was not used: it is for the catalogue, which cannot be written here")
+    if how.palette and written.choices.encoding in ("motions", "grid"):
+        complain(f"--palette was not used: the {written.choices.encoding} encoding has every shape")
+    if cubes != DEFAULT_CUBES and written.format != "icnf":
+        complain("--cubes was not used: only an .icnf file has cubes")
     counted = "constraints" if written.format in ("cpsat", "opb") else "clauses"
     if not to_stdout:
         Output(json).report(

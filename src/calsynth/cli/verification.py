@@ -11,7 +11,7 @@ from calsynth.checking.files import container_of, verify_file, verify_record
 from calsynth.checking.options import USUAL_SAMPLE, Checking
 from calsynth.checking.sets import of_many_sets
 from calsynth.cli.flags import DateFlags, OwnEncoding, RefusalFlags, RuleFlags, SetFlags, load_plug_ins, parse_rule
-from calsynth.cli.output import Exit, Output
+from calsynth.cli.output import Exit, Output, complain
 from calsynth.cli.progress import live_progress
 from calsynth.cli.proofs import Prover
 from calsynth.jobs.runs import JobOptions
@@ -66,6 +66,8 @@ def verify_command(
     if container_of(source):
         if asks_anew:
             raise InputError(f"{source} holds no set, so it can only be checked against its own question")
+        if some != SampleFlags() or where.ledger or where.scheduler:
+            complain(f"the flags for repeating a long search were not used, since {source} is checked whole")
         return _report(verify_file(source, budget=budget), output)
     # The file may be a pipe, so it is read once.
     text = read_text(source, MAX_ANSWER_BYTES) if os.path.exists(source) and not os.path.isdir(source) else None
