@@ -8,7 +8,16 @@ import pytest
 from programs import require, require_lrat
 from pysat.solvers import Solver
 
-from calsynth import CalsynthError, InputError, JobOptions, OutOfTime, Question, check_proof, prove_by_cubes
+from calsynth import (
+    CalsynthError,
+    InputError,
+    JobOptions,
+    OutOfTime,
+    Question,
+    check_proof,
+    load_puzzle,
+    prove_by_cubes,
+)
 from calsynth.bounds.cube_formula import CubeFormula
 from calsynth.bounds.cubes import Cubes, deals, rests
 from calsynth.kernel.boards import board_of
@@ -140,6 +149,17 @@ def test_it_resumes_from_its_ledger(saved, tmp_path):
     assert "has 6 to 20 cells" in prove_by_cubes(IMPOSSIBLE, tmp_path / "p", options, largest=(6, 20)).scope
     assert prove_by_cubes(IMPOSSIBLE, tmp_path / "p", options) == saved[1]
     assert prove_by_cubes(IMPOSSIBLE, tmp_path / "p", options, prover="false") == saved[1]
+    assert json.loads((tmp_path / "p").read_text())["provenance"]["solver"] == "PySAT"
+
+
+@pytest.mark.parametrize("sample", [None, 1])
+def test_a_check_resumes_and_says_what_it_quotes(tmp_path, sample):
+    prove_by_cubes(Question(load_puzzle("m3-d9-w4"), 3), path := tmp_path / "p", ONE_JOB)
+    options = replace(ONE_JOB, ledger=tmp_path / "ledger")
+    assert "ledger" not in str(check_proof(path, sample=sample, options=options)[0].checked)
+    for _ in range(4):
+        checked = str(check_proof(path, sample=sample, options=options, prover="false")[0].checked)
+        assert re.search(r"by PySAT \((\d+) of \1 shards from the ledger", checked)
 
 
 def test_the_ledger_of_a_proof_cannot_stand_in_for_its_check(tmp_path):

@@ -208,3 +208,14 @@ def test_two_values_are_refused_in_any_spelling(in_process, line):
     result = in_process(*line.split())
     assert result.returncode == 2 and "takes one value" in result.stderr
     assert not list(Path().iterdir())
+
+
+@pytest.mark.parametrize("line", ["synth -o", "synth --proof", "export --format cnf -o"])
+def test_no_output_replaces_a_ledger(in_process, tmp_path, line):
+    (tmp_path / "board.txt").write_text(BOARD)
+    asked = "--puzzle", "board.txt", "--pieces", 2
+    in_process("census", *asked, "--jobs", 1, "--ledger", "run.db")
+    before = contents(tmp_path)
+    result = in_process(*line.split(), "run.db", *asked)
+    assert (result.returncode, contents(tmp_path)) == (2, before)
+    assert "would overwrite a ledger" in result.stderr

@@ -9,6 +9,7 @@ from typing import Any, ClassVar
 
 from calsynth.backends.provers import prover_command
 from calsynth.bounds.cubes import HasASet, Shard, cubes_of, forget_cubes, run_shard
+from calsynth.jobs.ledger import stored_identity
 from calsynth.jobs.runs import JobOptions, Run, run_shards
 from calsynth.model.answers import Evidence, Provenance
 from calsynth.model.budget import Budget, OutOfTime
@@ -66,7 +67,7 @@ def prove_by_cubes(
         run = _conquered("cubes", question, numbers, None, prover, options, budget, progress)
     finally:
         forget_cubes()
-    record = _record(question, largest, prover, run)
+    record = _record(question, largest, run)
     record.save(path)
     return record.evidence
 
@@ -89,7 +90,7 @@ def check_cubes(
         if stray := min(set(numbers).symmetric_difference(stored), default=None):
             return Verdict((f"shard {stray} is {'not its own' if stray in stored else 'missing'}",), subject=subject)
         busy = [number for number in numbers if stored[number].cubes]
-        chosen = None if sample is None or sample >= len(busy) else sorted(random.Random(seed).sample(busy, sample))
+        chosen = _sample(busy, sample, seed, options.ledger)
         # Under the same name, the ledger of the proof would stand in for the check.
         run = _conquered("check of cubes", question, numbers, chosen, prover, options, budget, progress)
     except HasASet as error:
@@ -107,11 +108,13 @@ def check_cubes(
     if unlike := sum(fresh[number] != stored[number] for number in rerun):
         unchecked.append(f"the steps and hashes of {unlike:,} of the shards, which only the same prover would repeat")
     verdict = Verdict(subject=subject, checked=("that the cubes cover every set",), unchecked=tuple(unchecked))
+    quoted = f" ({run.quoted:,} of {len(numbers):,} shards from the ledger)" if run.quoted else ""
+    how = f"by {_provers(run)}{quoted}"
     if chosen is None:
-        evidence = _record(question, record.largest, prover, run).evidence
-        return verdict.joined(Verdict(checked=(f"every cube, afresh: {evidence.detail}",), evidence=evidence))
+        evidence = _record(question, record.largest, run).evidence
+        return verdict.joined(Verdict(checked=(f"every cube, afresh, {how}: {evidence.detail}",), evidence=evidence))
     done, every = (sum(fresh[number].cubes for number in some) for some in (chosen, numbers))
-    sampled = Verdict(checked=(f"a fresh proof of {done:,} cubes",))
+    sampled = Verdict(checked=(f"a fresh proof of {done:,} cubes, {how}",))
     return taken_on_trust(f"the proofs of {every - done:,} of the {every:,} cubes").joined(verdict, sampled)
 
 
@@ -144,7 +147,24 @@ def _shards(run: Run) -> dict[int, Shard]:
     return {number: Shard(*done.result["shard"]) for number, done in run.finished.items()}
 
 
-def _record(question: Question, largest: tuple[int, int] | None, prover: str | None, run: Run) -> CubeRecord:
+def _provers(run: Run) -> str:
+    """Those that wrote the proofs, which for shards from a ledger may not be the one that was asked for."""
+    results = [done.result for done in run.finished.values()]
+    proving = [result for result in results if result["verdicts"]] or results
+    return " and ".join(sorted({result.get("prover", "a prover that the ledger does not name") for result in proving}))
+
+
+def _sample(busy: list[int], size: int | None, seed: int | None, ledger: FilePath | None) -> list[int] | None:
+    """None for all. Without a seed, a ledger goes on with the sample that it began."""
+    if size is None or size >= len(busy):
+        return None
+    begun = stored_identity(ledger).get("sample")
+    if seed is None and isinstance(begun, list) and len(begun) == size:
+        return begun
+    return sorted(random.Random(seed).sample(busy, size))
+
+
+def _record(question: Question, largest: tuple[int, int] | None, run: Run) -> CubeRecord:
     shards = _shards(run).values()
     shapes, cubes, steps = (sum(getattr(shard, name) for shard in shards) for name in ("shapes", "cubes", "steps"))
     verdicts = sorted({verdict for done in run.finished.values() for verdict in done.result["verdicts"]})
@@ -153,5 +173,5 @@ def _record(question: Question, largest: tuple[int, int] | None, prover: str | N
         f"{shapes:,} shapes could be the largest piece, and the areas of what they leave allow {cubes:,} cubes; "
         f"{proofs}. This rests on the list of shapes, that count of areas and the cubes' encoding"
     )
-    provenance = Provenance(method="cubes", solver=prover or "PySAT")
+    provenance = Provenance(method="cubes", solver=_provers(run))
     return CubeRecord(question, largest, _shards(run), detail, round(run.cpu_seconds), provenance)

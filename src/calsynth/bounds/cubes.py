@@ -138,7 +138,7 @@ def run_shard(
     """A shard outside the sample only has its cubes counted."""
     cubes, sampled = cubes_of(question), sample is None or number in sample
     shard, verdicts = cubes.conquer(number, prover, budget) if sampled else (cubes.count(number, budget), [])
-    return {"shard": shard, "verdicts": verdicts}
+    return {"shard": shard, "verdicts": verdicts, "prover": prover or "PySAT"}
 
 
 @lru_cache(maxsize=8)

@@ -7,6 +7,7 @@ from typing import Any
 from calsynth.bounds.checking import check_proof, is_archive
 from calsynth.checking import bounds, by_products, measurements, packings, sets
 from calsynth.checking.options import Checking
+from calsynth.jobs.ledger import is_database
 from calsynth.jobs.runs import JobOptions
 from calsynth.model.budget import UNLIMITED, Budget
 from calsynth.model.errors import InputError
@@ -85,8 +86,8 @@ def container_of(path: FilePath) -> str | None:
     """`proofs`, `ledger` or `export`, by the first bytes. None for any other file, and for a pipe."""
     if not os.path.isfile(path):
         return None
+    if is_database(path):
+        return "ledger"
     with located(f"cannot read {path}"), decompressing(path) as file:
         start = file.read(128)
-    if start.startswith(b"SQLite format 3"):
-        return "ledger"
     return "proofs" if is_archive(path) else "export" if b" Written by calsynth" in start else None

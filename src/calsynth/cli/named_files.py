@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from calsynth.cli.output import check_writable
+from calsynth.jobs.ledger import is_database
 from calsynth.model.errors import InputError
 from calsynth.model.library import builtin_sets
 from calsynth.model.limits import MAX_CELLS
@@ -40,6 +41,8 @@ def check_named_files(context: Any) -> None:
     inputs, outputs = _named_files(context)
     for output in outputs:
         check_writable(output.path)
+        if output.flag != "--ledger" and is_database(output.path):
+            raise InputError(f"{output.origin} would overwrite a ledger; name another file")
     outputs += [companion for output in outputs for companion in _companions(output, context)]
     read = [(file, _identity(file.path)) for file in inputs]
     written: dict[object, NamedFile] = {}

@@ -94,9 +94,9 @@ def _connected(address: str, budget: Budget) -> Iterator[Any]:
         raise InputError("--scheduler needs Dask: pip install 'calsynth[cluster]'") from error
     with contextlib.ExitStack() as stack:
         # Dask logs a traceback for each failure that is reported here in a line.
-        log = logging.getLogger("distributed.client")
-        stack.callback(log.setLevel, log.level)
-        log.setLevel(logging.CRITICAL)
+        for log in map(logging.getLogger, ("distributed.client", "tornado.application")):
+            stack.callback(log.setLevel, log.level)
+            log.setLevel(logging.CRITICAL)
         try:
             get_address_host_port(address, strict=False)
             seconds = max(1, min(_CONNECT_SECONDS, budget.remaining))

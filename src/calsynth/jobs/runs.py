@@ -57,6 +57,8 @@ class Run:
     """What became of shards from other versions."""
     yielded: Mapping[int, list[Any]] = field(default_factory=dict)
     """What each generator among the missing shards had yielded when it was stopped."""
+    quoted: int = 0
+    """How many of the finished shards were in the ledger already."""
     unasked: tuple[int, ...] = ()
     """The shards that the ledger holds besides."""
 
@@ -133,8 +135,8 @@ def run_shards(
             errors.insert(0, str(error))
     missing = tuple(sorted(set(wanted).difference(results.finished)))
     cause = results.error or next(iter(errors), standstill)
-    finished = dict(sorted(results.finished.items()))
-    return Run(finished, missing, interrupted, cause, results.search, results.note, yielded, results.unasked)
+    finished, quoted = dict(sorted(results.finished.items())), len(wanted) - len(todo)
+    return Run(finished, missing, interrupted, cause, results.search, results.note, yielded, quoted, results.unasked)
 
 
 def _outcomes(

@@ -3,19 +3,16 @@
 It is cut into runs, each a shard with its own seed. It finds sets, and proves nothing about the rest.
 """
 
-import os
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing
 from dataclasses import replace
 from functools import partial
 
 from calsynth.encodings.choices import check_choice
-from calsynth.jobs.ledger import Ledger
+from calsynth.jobs.ledger import stored_identity
 from calsynth.jobs.runs import JobOptions, Run, run_shards
 from calsynth.model.answers import Provenance
 from calsynth.model.budget import Budget
 from calsynth.model.errors import InputError, counted
-from calsynth.model.files import FilePath
 from calsynth.model.limits import MAX_GENERATOR_RUNS, check_limit, check_positive
 from calsynth.model.progress import Progress, silent
 from calsynth.model.puzzles import Puzzle, Target
@@ -30,7 +27,7 @@ from calsynth.synth.local import climb, rigid
 # About four minutes on a calendar, in which the climb meets most of its best families of sets.
 SETS_PER_RUN = 5_000_000
 _SEARCH_VERSIONS = {climb.NAME: 3, rigid.NAME: 2}
-# The ledgers of version 1 still open. Its runs were of `rigid`, under one named strategy or under these in turn.
+# The ledgers of version 1 still open. Its runs were of `rigid`, under the identity's strategy or these in turn.
 _TURNS_OF_VERSION_1 = "archive", "tempering", "weighting"
 
 
@@ -58,7 +55,7 @@ def hunt_refusals(
     question, budget = Question(puzzle, counts[-1], required=required, forbidden=forbidden), Budget(options.time_limit)
     check_suitable(method, question, counts, budget)  # Before a ledger is made.
     identity = {"work": "refusals", "question": question_record(question), "fewest": counts[0], "sets": sets_per_run}
-    strategy = _stored_strategy(options.ledger)
+    strategy = {key: str(name) for key, name in stored_identity(options.ledger).items() if key == "strategy"}
     identity |= strategy if method == climb.NAME else {"method": method}
     task = partial(make_run, method, question, counts, sets_per_run)
     resume = partial(run_shards, task, range(runs), identity, options, search=_SEARCH_VERSIONS[method])
@@ -106,14 +103,6 @@ def _search(
 def _met(run: Run, puzzle: Puzzle) -> Iterator[tuple[int, Refuser]]:
     """Each set with the number of its run."""
     return ((number, each) for number, shard in run.finished.items() for each in refusers_in(shard.result, puzzle))
-
-
-def _stored_strategy(ledger: FilePath | None) -> dict[str, str]:
-    """A ledger that version 1 of the search began may name one of its strategies, as a part of its identity."""
-    if ledger is None or not os.path.isfile(ledger) or not os.path.getsize(ledger):
-        return {}
-    with closing(Ledger(ledger)) as opened:
-        return {"strategy": str(opened.identity["strategy"])} if "strategy" in opened.identity else {}
 
 
 def _later_runs_note(later: Sequence[int]) -> str | None:
