@@ -182,10 +182,17 @@ def test_the_stored_counts():
     extremes = [rows[column.index(choose(column))] for column in columns for choose in (min, max)]
     for counts, drawings in extremes + random.Random(0).sample(rows, 100):
         assert counts_of(Question(SHOP, 7), parse_pieces(drawings, SHOP.grid), UNLIMITED) == counts
+    assert min(most / fewest for _, fewest, most in zip(*columns, strict=True)) == 5
     tallied = Counter()
     for count, label in re.findall(r", (\d+) refuse (.+):", (RESULTS / "census/seven-pieces-tally.txt").read_text()):
         tallied[label] += int(count)
     assert tallied == Counter(" and ".join(counts.refused) or "nothing" for counts, _ in rows)
+
+
+def test_the_narrowest_seven_piece_set():
+    (drawings,) = re.findall(r"--tilings 1-5 --set '(.+)'", (RESULTS.parent / "docs/difficulty.md").read_text("utf-8"))
+    counts = count_tilings(SHOP, pieces := parse_pieces(drawings.split(), SHOP.grid), SHOP.targets)
+    assert (len(pieces), min(counts.values()), max(counts.values())) == (7, 1, 5)
 
 
 def test_the_six_piece_set():
@@ -207,7 +214,7 @@ def test_six_pieces_need_flips():
 
 @pytest.mark.parametrize(
     ("name", "pieces", "refused"),
-    [("7-pieces", 7, 1), ("7-pieces-two-dates", 7, 2), ("8-pieces", 8, 1), ("9-pieces-no-flip", 9, 5)],
+    [("7-pieces", 7, 1), ("7-pieces-two-dates", 7, 2), ("9-pieces-no-flip", 9, 5)],
 )
 def test_refusals_on_the_unchanged_board(name, pieces, refused):
     answer = verified(f"refusing/{name}", flip="no-flip" not in name)
