@@ -26,10 +26,11 @@ def search(question, options, budget):
     for step, (choices, wider) in enumerate(itertools.pairwise(itertools.chain(palettes, [None])), PALETTES_SKIPPED):
         proposals = Proposals(question, palette_for(question, choices).copies, seen)
         for pieces in itertools.islice(proposals.in_order(), SETS_ON_FIRST_PALETTE * 2**step if wider else None):
-            misses = screen.misses((shape for shape, _ in pieces), proposals.tolerance(), budget)
+            most = proposals.tolerance()
+            misses = len(screen.missed_by((shape for shape, _ in pieces), None if most is None else most + 1, budget))
             if misses == 0:
                 yield Finding("no-solver", tuple(shape for shape, _ in pieces))
-            elif misses:
+            elif most is None or misses <= most:
                 proposals.add_neighbourhoods(pieces, misses)
 
 

@@ -4,6 +4,7 @@ import json
 from dataclasses import replace
 
 import pytest
+from ledgers import read_ledger
 
 from calsynth import (
     InputError,
@@ -15,7 +16,6 @@ from calsynth import (
     take_census,
     verify_collection,
 )
-from calsynth.jobs.ledger import read_ledger
 from calsynth.model.budget import Budget
 from calsynth.model.progress import silent
 from calsynth.model.puzzle_files import parse_puzzle

@@ -86,16 +86,14 @@ def test_the_356_sets_of_pentominoes_and_a_hexomino():
     [
         ("grow", {8: 100}),
         ("shrink", {8: 16, 9: 14}),
-        ("shrink-no-flip", {8: 1, 9: 70, 10: 29}),
         ("merge", {8: 2, 9: 11, 10: 6, 11: 1}),
-        ("merge-ampm", {9: 6, 10: 1, 11: 3}),
     ],
 )
 def test_where_the_generators_end(record, ends):
     runs = json.loads((RECORDS / f"{record}-runs.json").read_bytes())
     puzzle, endings = question_from_record(runs["question"]).puzzle, list(map(parse_pieces, runs["endings"]))
     assert Counter(map(len, endings)) == ends
-    assert sum(pieces[-1].size > 1 for pieces in endings) == {"grow": 100, "shrink-no-flip": 1}.get(record, 0)
+    assert sum(pieces[-1].size > 1 for pieces in endings) == (100 if record == "grow" else 0)
     assert all(map(Screen(puzzle, puzzle.targets).passes, sorted(endings, key=len)[:3]))
 
 

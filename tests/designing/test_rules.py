@@ -26,7 +26,6 @@ from calsynth import (
 )
 from calsynth.cli.flags import parse_range
 from calsynth.model.built_in_rules import box_sides, has_neck, longest_arm
-from calsynth.model.graphs import cell_graph
 from calsynth.model.grids import CUBE, HEX, SQUARE
 from calsynth.model.question_files import question_from_record, question_record
 from calsynth.model.rule_conflicts import rules_argument
@@ -75,7 +74,7 @@ def test_a_neck_is_a_bridge_with_three_cells_on_each_side(grid):
         cells = [(0,) * grid.dimension]
         while len(set(cells)) < 9:
             cells.append(generator.choice(grid.neighbours(generator.choice(cells[-3:]))))
-        graph = cell_graph(cells, grid)
+        graph = networkx.from_dict_of_lists({cell: set(cells).intersection(grid.neighbours(cell)) for cell in cells})
         cut = (networkx.restricted_view(graph, (), [bridge]) for bridge in networkx.bridges(graph))
         expected = any(min(map(len, networkx.connected_components(each))) >= 3 for each in cut)
         assert has_neck(Piece(tuple(set(cells))), grid) == expected

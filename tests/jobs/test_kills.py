@@ -7,9 +7,9 @@ import time
 
 import psutil
 import pytest
+from ledgers import read_ledger
 
 from calsynth import InputError, JobOptions, Question, load_puzzle
-from calsynth.jobs.ledger import read_ledger
 from calsynth.jobs.runs import run_shards
 from calsynth.synth.census.running import take_census
 

@@ -6,8 +6,8 @@ import sqlite3
 import time
 
 import pytest
+from ledgers import read_ledger
 
-from calsynth.jobs.ledger import read_ledger
 from calsynth.jobs.runs import JobOptions, run_shards
 from calsynth.model.budget import Budget
 from calsynth.model.errors import InputError

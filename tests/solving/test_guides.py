@@ -65,4 +65,5 @@ def test_the_screen_counts_misses_up_to_a_limit():
     pieces, screen = canonical_set(drawn, puzzle.grid, True), Screen(puzzle, puzzle.targets)
     misses = len(puzzle.targets) - len(solved_targets(puzzle, pieces, puzzle.targets))
     assert misses > 1
-    assert [screen.misses(pieces, most) for most in (0, misses - 1, misses, None)] == [None, None, misses, misses]
+    counts = [len(screen.missed_by(pieces, most)) for most in (1, misses, misses + 1, None)]
+    assert counts == [1, misses, misses, misses]

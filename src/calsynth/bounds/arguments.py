@@ -12,7 +12,7 @@ from calsynth.model.budget import UNLIMITED, Budget
 from calsynth.model.errors import listing
 from calsynth.model.grids import HEX, Cell, Grid
 from calsynth.model.puzzles import WHOLE_BOARD, Puzzle, Target
-from calsynth.model.shapes import Cells, Piece, canonical, token_rows
+from calsynth.model.shapes import Cells, Piece, canonical, components, token_rows
 
 
 @dataclass(frozen=True)
@@ -65,12 +65,7 @@ class _Case:
 
     @cached_property
     def parts(self) -> list[Cells]:
-        import networkx
-
-        from calsynth.model.graphs import cell_graph
-
-        parts = networkx.connected_components(cell_graph(self.region, self.puzzle.grid))
-        return sorted(tuple(sorted(part)) for part in parts)
+        return components(self.region, self.puzzle.grid)
 
     @cached_property
     def copies(self) -> Counter[Piece]:
@@ -107,7 +102,7 @@ def _stranded(case: _Case) -> Argument | None:
 
 
 def _pocket(case: _Case) -> Argument | None:
-    areas = _totals({0, piece.size} for piece in case.pieces)
+    areas = areas_of(case.pieces)
     for part in sorted(case.parts, key=len):
         if len(part) not in areas:
             sentence = f"The {len(part)} cells marked # are cut off, and no choice of pieces has that area."
@@ -172,6 +167,11 @@ def _colouring(case: _Case) -> Argument | None:
     )
     marks = {case.board.cells[number]: str(weight) for number, weight in weights.items() if weight}
     return Argument("colouring", sentence, picture(case.puzzle, case.target, marks))
+
+
+def areas_of(pieces: Iterable[Piece]) -> set[int]:
+    """Those that some of the pieces have together."""
+    return _totals({0, piece.size} for piece in pieces)
 
 
 def _totals(choices: Iterable[Iterable[int]]) -> set[int]:

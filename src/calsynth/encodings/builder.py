@@ -21,18 +21,14 @@ class Builder(ABC):
         self.variables = 0
         self.clauses = 0
         """On CP-SAT, constraints of any kind."""
-        self.blocks: dict[str, range] = {}
 
     def fresh(self) -> int:
         self.variables += 1
         return self.variables
 
     def block(self, name: str, keys: Iterable[Key]) -> dict[Key, int]:
-        """A new variable for each key, numbered in the order of the keys."""
-        first = self.variables + 1
-        block = {key: self.fresh() for key in keys}
-        self.blocks[name] = range(first, self.variables + 1)
-        return block
+        """A new variable for each key, numbered in the order of the keys. The name is for an export's legend."""
+        return {key: self.fresh() for key in keys}
 
     @abstractmethod
     def clause(self, literals: Sequence[int]) -> None:

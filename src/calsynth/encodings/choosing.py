@@ -1,4 +1,4 @@
-"""Which encoding `auto` stands for. docs/encodings.md has the measurements behind it."""
+"""Which encoding `auto` stands for."""
 
 from dataclasses import replace
 

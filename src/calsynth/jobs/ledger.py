@@ -148,12 +148,6 @@ def stored_identity(path: FilePath | None) -> dict[str, Any]:
         return ledger.identity
 
 
-def read_ledger(path: FilePath) -> tuple[dict[str, Any], dict[int, Finished]]:
-    """The identity of the work, and the shards that its latest search has finished."""
-    with contextlib.closing(Ledger(path)) as ledger:
-        return ledger.identity, ledger.finished(ledger.searches()[-1])
-
-
 def _table(search: int) -> str:
     return "shards" if search == 1 else f"shards_{search}"
 

@@ -1,10 +1,10 @@
 """Which targets a set misses, for searches that ask it of many sets and mostly hear "some"."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import lru_cache
 
 from calsynth import _native
-from calsynth.kernel.boards import Mask, board_of, open_masks
+from calsynth.kernel.boards import board_of, open_masks
 from calsynth.model.budget import UNLIMITED, Budget
 from calsynth.model.puzzles import Puzzle, Target
 from calsynth.model.shapes import Piece
@@ -15,7 +15,7 @@ _SHAPES_REMEMBERED = 1 << 13
 class Screen:
     """Keeps the placements of the shapes that it has met, and tries the target that was missed last first.
 
-    A piece is a mask of `board_of(puzzle)`, lying anywhere. A set may be partial: monominoes fill the rest.
+    A set may be partial: monominoes fill the rest.
     """
 
     def __init__(self, puzzle: Puzzle, targets: Iterable[Target]) -> None:
@@ -25,21 +25,11 @@ class Screen:
         self._screen = _native.Screen(self._board.tiling, opens, puzzle.flip)
         self._on_board = lru_cache(_SHAPES_REMEMBERED)(lambda shape: self._board.placements(shape, puzzle.flip)[:1])
 
-    def missed(self, pieces: Sequence[Mask], most: int | None = None, budget: Budget = UNLIMITED) -> list[Target]:
-        """The targets that the set cannot tile, or any `most` of them."""
-        numbers = self._screen.missed(pieces, 0, len(self._targets) if most is None else most, budget.check)
-        return [self._targets[number] for number in numbers]
-
     def passes(self, shapes: Iterable[Piece], budget: Budget = UNLIMITED) -> bool:
-        return self.misses(shapes, 0, budget) == 0
-
-    def misses(self, shapes: Iterable[Piece], most: int | None, budget: Budget = UNLIMITED) -> int | None:
-        """How many targets a set of shapes misses, or None if more than `most`."""
-        missed = self.missed_by(shapes, None if most is None else most + 1, budget)
-        return len(missed) if most is None or len(missed) <= most else None
+        return not self.missed_by(shapes, 1, budget)
 
     def missed_by(self, shapes: Iterable[Piece], most: int | None = None, budget: Budget = UNLIMITED) -> list[Target]:
-        """`missed` for a set of shapes."""
+        """The targets that the set cannot tile, or any `most` of them."""
         shapes = sorted(shapes, key=lambda shape: not shape.two_sided)
         pieces = [mask for shape in shapes for mask in self._on_board(shape)]
         if len(pieces) < len(shapes):

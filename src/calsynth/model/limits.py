@@ -3,7 +3,7 @@
 from calsynth.model.errors import InputError
 
 MAX_TEXT_BYTES = 1 << 20
-MAX_ANSWER_BYTES = 128 << 20  # A census takes about 110 bytes for each set, and that of seven pieces must fit.
+MAX_ANSWER_BYTES = 128 << 20  # A census takes about 126 bytes for each set, and that of seven pieces must fit.
 MAX_SOLVER_OUTPUT_BYTES = 512 << 20
 MAX_PROOF_BYTES = 2 << 30
 MAX_CUBES = 100_000

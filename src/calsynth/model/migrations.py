@@ -1,4 +1,4 @@
-"""Brings a stored result up to the newest format. No other module knows what older releases wrote.
+"""Brings a stored result up to the newest format. Older ledgers are read by the jobs that wrote them.
 
 In format 1 a file did not name its kind, and each kind had its own keys for the status and the evidence.
 """

@@ -1,9 +1,9 @@
 """The strip argument: a piece that, wherever it lies, cuts off an area which the other pieces cannot fill."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from calsynth.bounds.arguments import Argument, picture
+from calsynth.bounds.arguments import Argument, areas_of, picture
 from calsynth.kernel.boards import board_of
 from calsynth.kernel.cuts import connected_parts
 from calsynth.model.budget import Budget
@@ -18,14 +18,6 @@ class Misfit:
     piece: Piece
     placement: Cells = ()
     cut_off: Cells = ()
-
-
-def areas_of(pieces: Iterable[Piece]) -> set[int]:
-    """Those that some of the pieces have together."""
-    areas = {0}
-    for piece in pieces:
-        areas |= {area + piece.size for area in areas}
-    return areas
 
 
 def misfits(region: Puzzle, pieces: Sequence[Piece], budget: Budget) -> Iterator[Misfit]:

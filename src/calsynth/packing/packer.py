@@ -6,7 +6,7 @@ from collections.abc import Generator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from calsynth.bounds.arguments import Argument, explain
+from calsynth.bounds.arguments import Argument, areas_of, explain
 from calsynth.encodings.choices import check_choice
 from calsynth.model.budget import Budget, OutOfTime
 from calsynth.model.errors import InputError
@@ -15,7 +15,7 @@ from calsynth.model.puzzles import Puzzle
 from calsynth.model.shapes import Cells, Piece
 from calsynth.model.stopping import stoppable
 from calsynth.model.tilings import Tiling
-from calsynth.packing.cutting import areas_of, strip_argument
+from calsynth.packing.cutting import strip_argument
 from calsynth.packing.formula import SolverSearch
 from calsynth.packing.problem import Layout, Problem
 from calsynth.packing.results import Packings
