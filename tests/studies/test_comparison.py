@@ -9,7 +9,17 @@ from pathlib import Path
 
 import pytest
 
-from calsynth import Contradiction, InputError, JobOptions, Options, Question, compare, parse_piece, synthesize
+from calsynth import (
+    Contradiction,
+    InputError,
+    JobOptions,
+    Options,
+    Question,
+    compare,
+    parse_piece,
+    synthesize,
+    verify_file,
+)
 from calsynth.backends.registry import BACKENDS, cnf
 from calsynth.cli.comparison_flags import CaseFlags, ContestantFlags
 from calsynth.encodings import encoding
@@ -147,7 +157,7 @@ def test_a_question_that_a_method_cannot_state_is_a_row():
     assert row.trial.status == "unsupported" and "--maximize" in row.trial.note
 
 
-def test_a_contradiction_is_an_error_even_between_questions(plugin):
+def test_a_contradiction_is_an_error_even_between_questions(plugin, tmp_path):
     def deny_one_target(self):
         if len(self.question.required) == 1:
             self.builder.clause([])
@@ -156,7 +166,12 @@ def test_a_contradiction_is_an_error_even_between_questions(plugin):
     unsound = plugin("unsound", deny_one_target)
     with pytest.raises(Contradiction, match=r"sound .* has the verified set .* but unsound") as raised:
         compare({"one": easier}, {"sound": SOUND, "unsound": unsound})
-    assert len(raised.value.comparison.rows) == 2
+    comparison = raised.value.comparison
+    assert len(comparison.rows) == 2 and "counted as unsolved: 1 run" in comparison.caption()
+    assert [line[:3] for line in comparison.ranking()] == [("sound", 1, 1), ("unsound", 1, 0)]
+    assert comparison.scores()["solved"].to_dict() == {"sound": 1, "unsound": 0, "virtual best": 1}
+    comparison.save(tmp_path / "c.json")
+    assert "says that there is none" in verify_file(tmp_path / "c.json").problems[0]
     with pytest.raises(Contradiction, match=r"on all\) has .* on one\) says"):
         compare({"one": easier, "all": QUESTIONS["yes"]}, {"unsound": unsound})
 

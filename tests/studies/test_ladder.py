@@ -113,9 +113,10 @@ def test_scores_by_hand():
 
 def test_the_caption_names_the_rules():
     comparison = made_up({"a": [Trial("timeout", 1)]})
-    assert comparison.caption() == "Boards and pieces: m3-d9-w4 with 2. 1 seed, 10 CPU s for each run."
+    rules = "Rules: solving as many dates as possible."
+    assert comparison.caption() == f"Boards and pieces: m3-d9-w4 with 2. {rules} 1 seed, 10 CPU s for each run."
     ruled = replace(comparison, questions={"q": replace(comparison.questions["q"], no_holes=True)})
-    assert "with 2. Rules: no holes. 1 seed" in ruled.caption()
+    assert "as possible; no holes. 1 seed" in ruled.caption()
 
 
 def test_names_stay_text_in_tables(tmp_path):

@@ -116,8 +116,7 @@ def check_comparison(comparison: Comparison, how: Checking) -> Verdict:
     for named, given, key in values:
         if given is not None and given != (value := _value(claims[key].question, verdicts[key])):
             problems.append(f"{named}: its value is given as {given}, but is {value}")
-    if not comparison.error:
-        problems += contradictions(comparison)
+    problems += (message for _, message in contradictions(comparison))
     about = Verdict(
         tuple(problems),
         subject=f"{len(comparison.rows):,} runs of {len(comparison.methods)} methods",

@@ -22,9 +22,8 @@ from calsynth.synth.plugs import named_parts, own_option_names, parts_of, solver
 
 _PARTS = ("method", "encoding", "backend", "solver", "mode")
 _DEFAULT_METHOD = "cegar"
-_FIELDS = {
-    name: hint for name, hint in get_type_hints(Options).items() if name not in ("seed", "time_limit", "settings")
-}
+_NOT_VARIED = ("heading", "seed", "time_limit", "settings")
+_FIELDS = {name: hint for name, hint in get_type_hints(Options).items() if name not in _NOT_VARIED}
 
 _Puzzles = Annotated[list[str] | None, Option(metavar="NAME|FILE,…", help="The boards.  [default: dragonfjord]")]
 _Sizes = Annotated[list[str] | None, Option(metavar="CELLS,…", help="Greatest sizes of a piece.")]
@@ -118,7 +117,7 @@ class ContestantFlags:
         """Every combination, named by the values that tell it apart. Each has only the options that its parts take."""
         if self.eager and self.mode:
             raise InputError("give either --eager, or --mode with eager among its values")
-        varied = dict(map(_varied, self.vary or ()))
+        varied = self._varied()
         axes = {
             "method": _words(self.method) or [_DEFAULT_METHOD],
             "encoding": _words(self.encoding) or list(ENCODINGS.built_in),
@@ -150,6 +149,18 @@ class ContestantFlags:
         for name in varied.keys() - known:
             raise unknown_name("option", name, sorted(option.replace("_", "-") for option in known))
         return methods
+
+    def _varied(self) -> dict[str, list[str]]:
+        """Refuses an option that another flag sets too, since a row would then not be what its name says."""
+        varied: dict[str, list[str]] = {}
+        for name, words in map(_option_and_values, self.vary or ()):
+            varied[name] = _words([*varied.get(name, ()), *words])
+        for name in varied:
+            if (self.mode or "mode" in varied) and name in ("eager", "refine"):
+                raise InputError(f"give either --mode or --vary {name}, which set the same thing")
+            if name != "vary" and vars(self).get(name):
+                raise InputError(f"give either --{name} or --vary {name}")
+        return varied
 
 
 def _options_of_mode(mode: str) -> dict[str, Any]:
@@ -198,7 +209,7 @@ def _case(word: str) -> tuple[int, str]:
     return _whole_number("--case", size), dates.strip()
 
 
-def _varied(text: str) -> tuple[str, list[str]]:
+def _option_and_values(text: str) -> tuple[str, list[str]]:
     name, _, values = text.partition("=")
     if not values.strip(", "):
         raise InputError(f"--vary needs an option and its values, such as eager=on,off, not {quote(text)}")

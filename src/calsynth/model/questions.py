@@ -17,6 +17,7 @@ from calsynth.model.shapes import Piece, Pieces
 Objective = Literal["solved", "refused"]
 
 TINY_SIZE = 3
+_MOST = "as many as possible of "
 
 
 class _Implied(NamedTuple):
@@ -238,30 +239,36 @@ class Question:
         smallest = self.min_size if self.fit else max(self.min_size, area - others * largest)
         return range(smallest, largest + 1)
 
-    def describe(self) -> str:
-        """The question as a phrase, which is the scope of a `none`."""
-        sizes = f"{self.min_size} to {self.max_size} cells" if self.max_size else f"{self.min_size} or more cells"
+    @property
+    def size_phrase(self) -> str:
         if self.min_size == self.max_size:
-            sizes = f"{self.min_size} cells"
-        elif (self.min_size, self.max_size) == (1, None):
-            sizes = "any size"
-        everything = self.required == self.puzzle.targets
-        targets = f"all {len(self.required)} targets" if everything else listing(self.required)
-        most = "as many as possible of "
-        if self.objective == "solved":
-            targets = most + targets.removeprefix("all ")
-        rules = [
-            self.puzzle.flip_rule,
-            self.forbidden and f"refusing {most if self.maximize else ''}{listing(self.forbidden)}",
+            return f"{self.min_size} cells"
+        if self.max_size:
+            return f"{self.min_size} to {self.max_size} cells"
+        return "any size" if self.min_size == 1 else f"{self.min_size} or more cells"
+
+    @property
+    def rule_phrases(self) -> list[str]:
+        """For all that it asks besides sizes, required targets and the flip rule."""
+        phrases = [
+            self.forbidden and f"refusing {_MOST if self.maximize else ''}{listing(self.forbidden)}",
             self.distinct and "no two pieces alike",
             *map(str, self.all_rules),
             self.tilings and f"{range_phrase(*self.tilings)} tilings for each target",
             self.keep and f"keeping {' '.join(map(str, self.keep))}",
             self.relabel and ("labels may move" if self.max_moved is None else f"{self.max_moved} labels may move"),
         ]
+        return [phrase for phrase in phrases if isinstance(phrase, str)]
+
+    def describe(self) -> str:
+        """The question as a phrase, which is the scope of a `none`."""
+        everything = self.required == self.puzzle.targets
+        targets = f"all {len(self.required)} targets" if everything else listing(self.required)
+        if self.objective == "solved":
+            targets = _MOST + targets.removeprefix("all ")
         return (
-            f"{counted(self.pieces, 'piece')} of {sizes} {'fitting on' if self.fit else 'tiling'} "
-            f"{targets} of {self.puzzle.name} ({'; '.join(rule for rule in rules if isinstance(rule, str))})"
+            f"{counted(self.pieces, 'piece')} of {self.size_phrase} {'fitting on' if self.fit else 'tiling'} "
+            f"{targets} of {self.puzzle.name} ({'; '.join([self.puzzle.flip_rule, *self.rule_phrases])})"
         )
 
 

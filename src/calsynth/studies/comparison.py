@@ -6,7 +6,7 @@ import math
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, fields, replace
-from functools import partial
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from calsynth.jobs.ledger import Ledger
@@ -82,6 +82,13 @@ class Comparison(Stored):
     def status(self) -> Status:
         return "unknown" if self.missing or self.error else "found"
 
+    @cached_property
+    def _scored(self) -> "Comparison":
+        """With the runs that are contradicted as not settled, so that a wrong answer earns nothing."""
+        wrong = {row for row, _ in contradictions(self)}
+        void = (replace(row, trial=replace(row.trial, status="unknown"), par2=2 * self.run_time) for row in self.rows)
+        return replace(self, rows=tuple(new if row in wrong else row for row, new in zip(self.rows, void, strict=True)))
+
     def records(self) -> list[dict[str, Any]]:
         """The rows as flat dictionaries, fit for `pandas.DataFrame(comparison.records())`."""
         records = []
@@ -108,7 +115,7 @@ class Comparison(Stored):
         from calsynth.studies.scores import scores
 
         targets = {name: len(each.forbidden or each.required) for name, each in self.questions.items() if each.maximize}
-        return scores(self.frame(), targets)
+        return scores(self._scored.frame(), targets)
 
     def score_table(self) -> tuple[list[str], list[list[object]]]:
         """`scores` as headings and rows, for printing."""
@@ -116,15 +123,24 @@ class Comparison(Stored):
         return [_HEADINGS.get(name, name) for name in table.columns], table.astype(object).to_numpy().tolist()
 
     def caption(self) -> str:
-        """Names every board, number of pieces and rule."""
+        """Names every board, number of pieces and condition, and whatever else a reader of the scores must know."""
+        questions, methods = self.questions.values(), self.methods.values()
         counts: dict[str, set[int]] = {}
-        for question in self.questions.values():
+        for question in questions:
             counts.setdefault(question.puzzle.name, set()).add(question.pieces)
         boards = "; ".join(f"{name} with {', '.join(map(str, sorted(own)))}" for name, own in counts.items())
-        seeds = counted(len({row.seed for row in self.rows}), "seed")
-        rules = dict.fromkeys(str(rule) for question in self.questions.values() for rule in question.all_rules)
-        under = f" Rules: {'; '.join(rules)}." if rules else ""
-        return f"Boards and pieces: {boards}.{under} {seeds}, {self.run_time:g} CPU s for each run."
+        rules = dict.fromkeys(itertools.chain(*map(_conditions, questions)))
+        wrong = len({row for row, _ in contradictions(self)})
+        sentences = [
+            f"Boards and pieces: {boards}.",
+            rules and f"Rules: {'; '.join(rules)}.",
+            f"{counted(len({row.seed for row in self.rows}), 'seed')}, {self.run_time:g} CPU s for each run.",
+            all(how.eager for how in methods) and "Every date is in the formula from the start.",
+            any(how.fallback for how in methods) and "With the fallback, so a run may be settled by another method.",
+            wrong and f"Wrong, and counted as unsolved: {counted(wrong, 'run')}.",
+            self.missing and f"Not done: {counted(self.missing, 'run')}.",
+        ]
+        return " ".join(sentence for sentence in sentences if isinstance(sentence, str))
 
     def save_table(self, path: FilePath) -> None:
         """`scores` as LaTeX, Markdown or CSV, for a name that ends in `.tex`, `.md` or `.csv`."""
@@ -132,7 +148,7 @@ class Comparison(Stored):
 
     def save_cactus(self, path: FilePath) -> None:
         """How many runs each method settles within a time. The name ends in `.png`, `.svg` or `.pdf`."""
-        ranking, settled = self.ranking(), [row for row in self.rows if row.trial.settled]
+        ranking, settled = self.ranking(), [row for row in self._scored.rows if row.trial.settled]
         seconds = {method: [row.par2 for row in settled if row.method == method] for method, *_ in ranking}
         plots.save_cactus(
             path, seconds, max((runs for _, runs, *_ in ranking), default=1), self.run_time, self.caption()
@@ -142,7 +158,8 @@ class Comparison(Stored):
         """The times of two methods against each other, run by run. By default they are the best two."""
         names = list(methods) or [method for method, *_ in self.ranking()[:2]]
         check_scatter(names, list(self.methods))
-        first, second = ({(r.question, r.seed): r.par2 for r in self.rows if r.method == name} for name in names)
+        rows = self._scored.rows
+        first, second = ({(r.question, r.seed): r.par2 for r in rows if r.method == name} for name in names)
         seconds: dict[str, list[tuple[float, float]]] = {}
         for question, seed in (run for run in first if run in second):
             seconds.setdefault(question, []).append((first[question, seed], second[question, seed]))
@@ -152,7 +169,7 @@ class Comparison(Stored):
         """Each method with its runs, its runs settled and its mean PAR-2; the best first."""
         lines = []
         for method in self.methods:
-            if rows := [row for row in self.rows if row.method == method]:
+            if rows := [row for row in self._scored.rows if row.method == method]:
                 settled = sum(row.trial.settled for row in rows)
                 lines.append((method, len(rows), settled, sum(row.par2 for row in rows) / len(rows)))
         return sorted(lines, key=lambda line: line[-1])
@@ -178,6 +195,19 @@ class Comparison(Stored):
     @staticmethod
     def from_file(record: dict[str, Any]) -> dict[str, Any]:
         return record | {"rows": [typed(row, dict, "a row") | {"trial": row} for row in needed(record, "rows", list)]}
+
+
+def _conditions(question: Question) -> list[str]:
+    """How it differs from the plainest question with so many pieces."""
+    is_on_all = set(question.puzzle.targets) <= {*question.required, *question.forbidden}
+    differences = [
+        not is_on_all and f"on {counted(len(question.required), 'date')}",
+        (question.min_size, question.max_size) != (1, None) and f"pieces of {question.size_phrase}",
+        question.fit and "the pieces need only fit",
+        question.objective == "solved" and "solving as many dates as possible",
+        not question.puzzle.flip and question.puzzle.flip_rule,
+    ]
+    return [*(phrase for phrase in differences if isinstance(phrase, str)), *question.rule_phrases]
 
 
 def check_scatter(chosen: Sequence[str], methods: Sequence[str]) -> None:
@@ -253,7 +283,7 @@ def compare(
     note = run.note if run.search == _SEARCH else f"{run.note} {_ABOUT_EARLIER_SEARCHES}"
     ending = len(run.missing), run.interrupted, run.error, note, Provenance()
     comparison = Comparison(dict(questions), methods, run_time, run_memory, tuple(rows), *ending)
-    if first := next(contradictions(comparison), None):
+    for _, first in contradictions(comparison):
         raise Contradiction(first, replace(comparison, error=first))
     return comparison
 
@@ -288,7 +318,9 @@ def _run_shard(
     )
 
 
-def contradictions(comparison: Comparison) -> Iterator[str]:
+def contradictions(comparison: Comparison) -> Iterator[tuple[Row, str]]:
+    """Each run that is wrong, with the reason."""
+
     def named(row: Row) -> str:
         return f"{row.method} (seed {row.seed}, on {row.question})"
 
@@ -296,19 +328,19 @@ def contradictions(comparison: Comparison) -> Iterator[str]:
     for row in comparison.rows:
         trial = row.trial
         if trial.status == "crash" and (trial.note or "").startswith("contradiction"):
-            yield f"{trial.note}, in {named(row)}"
+            yield row, f"{trial.note}, in {named(row)}"
         if truth := _truth_against(trial, comparison.questions[row.question]):
-            yield f"contradiction: {named(row)} is wrong, since by exhaustive search {truth}"
+            yield row, f"contradiction: {named(row)} is wrong, since by exhaustive search {truth}"
         if trial.status != "none" and trial.upper_bound is None:
             continue
         denied = comparison.questions[row.question]
         for witness in witnesses:
             claim = f"contradiction: {named(witness)} has the verified set {witness.trial.pieces}"
             if trial.status == "none" and _also_answers(witness, comparison.questions[witness.question], denied):
-                yield f"{claim}, but {named(row)} says that there is none"
+                yield row, f"{claim}, but {named(row)} says that there is none"
             value, bound = witness.trial.value, trial.upper_bound
             if witness.question == row.question and value is not None and bound is not None and value > bound:
-                yield f"{claim} of value {value}, but {named(row)} says that {bound} is the most"
+                yield row, f"{claim} of value {value}, but {named(row)} says that {bound} is the most"
 
 
 def _truth_against(trial: Trial, question: Question) -> str | None:
