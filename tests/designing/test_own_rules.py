@@ -149,7 +149,8 @@ def test_a_rule_with_clauses_can_be_exported_and_checked(tmp_path, monkeypatch):
     with pytest.raises(InputError, match="cannot state --rule straight"):
         api.export(question, tmp_path / "f.cnf", Choices(encoding="motions"))
     monkeypatch.setattr(straight, "clauses", no_corners, raising=False)
-    api.export(question, tmp_path / "f.cnf", Choices(encoding="motions"))
+    written = api.export(question, tmp_path / "f.cnf", Choices(encoding="motions"))
+    assert "provided that the clauses of straight lose no set" in written.unsat_means()
     none = synthesize(replace(question, pieces=2), Options(method="cegar", encoding="motions", jobs=1))
     assert "only if the clauses of straight lose no set" in none.evidence.detail
     assert check_rule(straight, boards=3) > 10
@@ -162,6 +163,10 @@ def forgetful(piece):
     pass
 
 
+def without_all(pieces):
+    return (piece.size > 1 for piece in pieces)
+
+
 def raising(piece):
     return 1 / 0
 
@@ -170,6 +175,7 @@ def raising(piece):
     ("rule", "message"),
     [
         (forgetful, "gave None"),
+        (without_all, "gave a generator"),
         (raising, "ZeroDivisionError"),
         (lambda piece: True, "needs a name"),
         ("nowhere.py:mine", "no such file"),
@@ -180,6 +186,14 @@ def raising(piece):
 def test_a_faulty_rule_is_an_error_and_never_a_none(rule, message):
     with pytest.raises(api.CalsynthError, match=message):
         synthesize(Question(random_puzzle(1, 8), 3, rules=[rule]), Options(jobs=1))
+
+
+def test_a_rule_is_given_the_puzzle_even_if_that_has_a_default():
+    def on_a_board(piece, puzzle=None):
+        return puzzle is not None
+
+    question = Question(random_puzzle(1, 8), 3, rules=[on_a_board])
+    assert question.allows_piece(api.parse_piece("##"))
 
 
 def test_an_unknown_option_is_named():

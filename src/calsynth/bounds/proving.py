@@ -23,6 +23,14 @@ from calsynth.synth.driver import synthesize
 from calsynth.synth.options import Options
 
 
+class WrongNone(CalsynthError):
+    """The search for a formula to refute has found a verified set instead."""
+
+    def __init__(self, answer: Answer) -> None:
+        super().__init__(f"the `none` is wrong, since this set is verified: {' '.join(map(str, answer.pieces))}")
+        self.answer = answer
+
+
 class _Claim(NamedTuple):
     question: Question
     choices: Choices
@@ -72,6 +80,8 @@ def _refuted_formula(answer: Answer, options: Options, budget: Budget) -> _Claim
         again = synthesize(plain, how)
         if again.interrupted:
             raise KeyboardInterrupt
+        if again.status == "found" and plain == question:
+            raise WrongNone(again)
         if again.status == "found":
             raise CalsynthError("this `none` rests on the forbidden targets, which no CNF formula can state")
         if not (refuted := again.refuted):

@@ -11,10 +11,11 @@ from calsynth.model.errors import counted, listing
 from calsynth.render.tables import table_lines
 from calsynth.render.terminal import set_text, tiling_text
 from calsynth.synth.credit import unused_note
-from calsynth.synth.methods import METHODS
+from calsynth.synth.methods import METHODS, SOLVER_METHODS
 
 _KINDS_OF_METHOD = {
     **dict.fromkeys(METHODS.built_in, "a local search that uses no solver"),
+    **dict.fromkeys(SOLVER_METHODS, "a search by a solver"),
     "census": "an exhaustive search that uses no solver",
     "record": "quoted from the census on record, and not searched for now",
 }

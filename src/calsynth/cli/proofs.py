@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Option
 
 from calsynth.bounds.cube_proofs import prove_by_cubes
-from calsynth.bounds.proving import prove
+from calsynth.bounds.proving import WrongNone, prove
 from calsynth.cli.output import Output, check_writable, complain
 from calsynth.cli.progress import live_progress
 from calsynth.jobs.runs import JobOptions
@@ -42,7 +42,7 @@ class ProofFlag:
             return prove(answer, self.proof, options, budget=Budget(left))
         except CalsynthError as error:
             complain(f"no proof saved: {error}")
-            return answer
+            return error.answer if isinstance(error, WrongNone) else answer
         except KeyboardInterrupt:
             return replace(answer, interrupted=True)
 

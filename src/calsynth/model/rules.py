@@ -2,7 +2,7 @@
 
 import inspect
 import traceback
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
@@ -81,8 +81,11 @@ class Rule:
         rules = puzzle.grid, puzzle.flip
         drawn = canonical(subject, *rules) if isinstance(subject, Piece) else canonical_set(subject, *rules)
         verdict = self._call(self.predicate, *(drawn, puzzle)[: len(_positional(self.predicate))])
-        if verdict is None:  # A forgotten `return` would otherwise rule out every set.
-            raise PlugInError(f"{self} gave None; it must return True or False")
+        # A forgotten `return` would rule out every set, and a forgotten `all` none.
+        is_many = isinstance(verdict, list) and any(isinstance(each, bool) for each in verdict)
+        if verdict is None or is_many or isinstance(verdict, Iterator):
+            gave = "None" if verdict is None else f"a {type(verdict).__name__}"
+            raise PlugInError(f"{self} gave {gave}; it must return True or False")
         return bool(verdict)
 
     def write_clauses(self, builder: object, has: Mapping[Cell, int]) -> None:
@@ -104,8 +107,10 @@ def register_rule(name: str, predicate: Predicate) -> None:
 
 @cache
 def _positional(predicate: Predicate) -> list[str]:
+    """The parameters that it is called with."""
     parameters = inspect.signature(predicate).parameters.values()
-    return [each.name for each in parameters if each.kind != each.KEYWORD_ONLY and each.default is each.empty]
+    given = (each for each in parameters if each.default is each.empty or each.name == "puzzle")
+    return [each.name for each in given if each.kind != each.KEYWORD_ONLY]
 
 
 def _all_options(predicate: Predicate, name: str, given: Mapping[str, Any]) -> tuple[tuple[str, Any], ...]:

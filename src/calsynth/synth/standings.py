@@ -1,5 +1,6 @@
 """The best set, the best bound and any refutation that the methods have reported so far, and who reported them."""
 
+import json
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -153,7 +154,7 @@ class Standings:
             bound_by=self._bound.source.method if self._bound else None,
             unused=unused_options(options, (source.method for source in sources), account.encoding),
         )
-        return replace(answer, provenance=provenance, stats=account.stats, error=self.error)
+        return replace(answer, provenance=provenance, stats=_storable(account.stats), error=self.error)
 
 
 def known_none(question: Question, options: Options, evidence: Evidence, origin: str) -> Answer:
@@ -161,3 +162,9 @@ def known_none(question: Question, options: Options, evidence: Evidence, origin:
     unused = unused_options(options, ())
     provenance = Provenance(seed=options.seed, options=options_record(options), method=origin, unused=unused)
     return Answer(question, "none", evidence=evidence, provenance=provenance)
+
+
+def _storable(stats: dict[str, Any]) -> dict[str, Any]:
+    """A plug-in's figures may be of any type, such as numpy's, but must not keep its answer from being saved."""
+    text = json.dumps(stats, skipkeys=True, default=lambda x: x.tolist() if hasattr(x, "tolist") else str(x))
+    return dict(json.loads(text))

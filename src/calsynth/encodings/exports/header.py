@@ -12,6 +12,7 @@ from typing import IO, Any
 from calsynth.encodings.choice_records import choices_from_record, choices_record
 from calsynth.encodings.choices import Choices
 from calsynth.encodings.dimacs import line_chunks
+from calsynth.encodings.whole import assumption
 from calsynth.model.errors import InputError
 from calsynth.model.formats import EXPORT_FORMAT
 from calsynth.model.limits import MAX_ANSWER_BYTES
@@ -43,8 +44,10 @@ class Export:
                 f"UNSAT would rule out only sets within these limits: {self.restriction}. "
                 "It would NOT mean that the question has no answer."
             )
+        assumed = assumption(self.question, self.choices)
         return (
-            "The formula is over all shapes, so UNSAT would mean that the question has no answer. "
+            "The formula is over all shapes, so UNSAT would mean that the question has no answer"
+            f"{f', provided that {assumed}' if assumed else ''}. "
             "It would say nothing of other sizes, other rules or fewer targets."
         )
 
