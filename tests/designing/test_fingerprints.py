@@ -23,6 +23,14 @@ PROGRAMS = {
     "pieces": "import calsynth\nBAD = calsynth.load_set('#' * {})\ndef rule(piece): return piece not in BAD",
     "a partial": "import functools\nrule = functools.partial(lambda most, piece: piece.size <= most, {})",
     "an object": "class Small:\n def __call__(self, piece): return self.most\nrule = Small()\nrule.most = {}",
+    "a constructor": "class Limits:\n def __init__(self): self.most = {}\ndef rule(piece): return Limits().most",
+    "a property": "class Base:\n most = property(lambda _: {})\nclass Own(Base): pass\ndef rule(p): return Own().most",
+    "a dataclass": "import dataclasses\n@dataclasses.dataclass\nclass L: most: int\nX = L({})\ndef rule(p): return X",
+    "a table": "import pandas\nTABLE = pandas.DataFrame(dict(most=[{}]))\ndef rule(piece): return TABLE",
+    "linked objects": (
+        "class Cell: pass\nCELLS = [Cell() for _ in range(50)]\nfor each in CELLS: each.others = set(CELLS)\n"
+        "CELLS[9].most = {}\ndef rule(piece): return CELLS[0]"
+    ),
     "a list that holds itself": "LOOP = [{}]\nLOOP.append(LOOP)\ndef rule(piece): return LOOP[0] and rule(piece)",
 }
 
@@ -47,7 +55,7 @@ def test_what_the_rule_does_not_read_leaves_it_alone():
 def test_it_is_the_same_in_every_process():
     program = (
         "import calsynth, math, numpy, os\nfrom calsynth.model.fingerprints import fingerprint\n"
-        "NAMES, BOARD, THING = set('abcdefgh'), calsynth.load_puzzle(), object()\n"
+        "NAMES, BOARD, THING = dict.fromkeys(set('abcdefgh')), calsynth.load_puzzle(), object()\n"
         "def rule(piece): return [x in {'p', 'q', 'r'} for x in NAMES], BOARD, THING, math.pi, numpy.sum, os.environ\n"
         "print(fingerprint(rule))"
     )
