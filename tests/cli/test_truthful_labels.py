@@ -43,8 +43,10 @@ def test_a_solver_is_never_called_a_local_search(in_process):
     assert "Method: cegar, a search by a solver" in in_process("synth", *BOARD, *asked, "--method", "cegar").stdout
 
 
-def test_generate_refuses_a_range_of_tilings(in_process):
-    assert "cannot express --tilings" in in_process("generate", *BOARD, "--method", "merge", "--tilings", "9-").stderr
+def test_generate_counts_the_runs_that_end_outside_a_range_of_tilings(in_process):
+    asked = "generate", *BOARD, "--method", "merge", "--runs", 3, "--jobs", 1, "--tilings"
+    assert "3 of the runs ended" in in_process(*asked, "1000-").stdout
+    assert "rule broken" not in in_process(*asked, "1-1000").stdout
 
 
 def test_a_set_that_turns_up_while_a_none_is_proved_is_the_answer(in_process, tmp_path):

@@ -189,8 +189,8 @@ def test_a_faulty_rule_is_an_error_and_never_a_none(rule, message):
 
 
 def test_a_rule_is_given_the_puzzle_even_if_that_has_a_default():
-    def on_a_board(piece, puzzle=None):
-        return puzzle is not None
+    def on_a_board(piece, strict=False, puzzle=None):
+        return puzzle is not None and not strict
 
     question = Question(random_puzzle(1, 8), 3, rules=[on_a_board])
     assert question.allows_piece(api.parse_piece("##"))

@@ -138,3 +138,7 @@ def test_an_english_month_that_begins_another_month_of_the_language_is_ambiguous
 
 def test_the_first_of_a_month_in_french():
     assert parse_target(load_puzzle().translated("fr"), "1er mars") == "Mars 1"
+
+
+def test_numbers_before_a_weekday_that_is_spelled_like_a_month_are_one_date():
+    assert parse_targets(load_puzzle("weekday").translated("es"), "3-14 mar") == ("Mar 14 Mar",)

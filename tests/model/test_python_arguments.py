@@ -22,6 +22,12 @@ def test_a_question_on_all_dates_stays_so_on_another_board():
 def test_dates_that_were_named_stay_on_another_board():
     assert replace(Question(SMALL, 4, required=SMALL.targets), puzzle=PLAIN).required == SMALL.targets
     assert replace(Question(SMALL, 4), puzzle=PLAIN, required=("Oct 6",)).required == ("Oct 6",)
+    listed = replace(Question(SMALL, 4), puzzle=PLAIN, required=list(SMALL.targets))
+    assert replace(listed, pieces=5).required == SMALL.targets
+
+
+def test_a_range_of_tilings_may_end_at_infinity():
+    assert Question(PLAIN, 7, tilings=(3, np.inf)).tilings == (3, None)
 
 
 def test_one_target_needs_no_tuple():

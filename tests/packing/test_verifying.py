@@ -25,7 +25,7 @@ def test_the_headline_is_the_claim(verdict_on):
     assert (none.valid, none.subject) == (True, "no way of these 5 pieces packing 4x5 (pieces may be flipped)")
     assert none.unchecked[0].startswith("its own evidence")
     counted = verdict_on(pack(SQUARE, load_set("4*L4"), count=True, **PLACED))
-    assert counted.valid
+    assert counted.valid and verdict_on(pack(SQUARE, load_set("4*L4"))).subject.startswith("at least 1 way")
     assert counted.subject.startswith("2 ways of these 4 pieces packing 4x4, 1 of them placed beforehand")
 
 

@@ -27,8 +27,8 @@ _FIGURES = ("total", "up_to_symmetry", "symmetries")
 def check_packings(answer: PackingAnswer, how: Checking) -> Verdict:
     region, is_counted = answer.question.puzzle, answer.total is not None
     problem = Problem(region, answer.set, answer.placed, answer.loose, answer.spare)
-    ways = "no way" if answer.status == "none" else counted(answer.total or len(answer.packings), "way")
-    verdict = Verdict(subject=f"{ways} of {problem.describe()}")
+    ways = counted(answer.total, "way") if answer.total else f"at least {counted(len(answer.packings), 'way')}"
+    verdict = Verdict(subject=f"{'no way' if answer.status == 'none' else ways} of {problem.describe()}")
     if answer.packings:
         verdict = verdict.joined(verify_set(answer, budget=how.budget), _check_listed(answer))
     elif answer.status == "found":

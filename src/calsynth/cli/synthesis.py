@@ -20,11 +20,13 @@ from calsynth.model.errors import InputError, quote
 from calsynth.model.library import load_set
 from calsynth.model.option_fields import Seed
 from calsynth.model.questions import Question
+from calsynth.model.shapes import Pieces
 from calsynth.model.traces import trace_writer
 from calsynth.render.tables import table_lines
 from calsynth.render.trace_plot import save_trace_plot
 from calsynth.studies.generating import generate
 from calsynth.synth.census.by_sizes import survey
+from calsynth.synth.certify import score
 from calsynth.synth.collecting import collect
 from calsynth.synth.driver import synthesize
 from calsynth.synth.options import Options
@@ -106,18 +108,22 @@ def generate_command(
     endings, profiles = made.endings, size_profiles(made.endings)
     outcomes = Counter((len(ending), sum(piece.size for piece in ending)) for ending in endings)
     with_monomino = sum(any(piece.size == 1 for piece in ending) for ending in endings)
-    short = sum(any(set_problems(replace(question, pieces=len(ending)), ending)) for ending in endings)
+    short = sum(_falls_short(replace(question, pieces=len(ending)), ending) for ending in endings)
     output.report(
         made,
         f"{len(endings)} of {runs} runs of {method} ended in {made.seconds:.1f} s, "
         f"at {len(set(endings))} distinct sets; {with_monomino} have a monomino."
-        + (f" {short} of the runs ended with too few cells, or with a rule for pieces broken." if short else ""),
+        + (f" {short} of the runs ended with too few cells, or with a rule broken." if short else ""),
         "",
         *table_lines(("runs", "pieces", "cells"), [(number, *outcome) for outcome, number in sorted(outcomes.items())]),
         "",
         *table_lines(("runs", "sizes"), [(number, profile) for profile, number in profiles.items()]),
     )
     return exit_code(made.status, made.interrupted)
+
+
+def _falls_short(question: Question, pieces: Pieces) -> bool:
+    return any(set_problems(question, pieces)) or bool(question.tilings and score(question, pieces).outside)
 
 
 def _with_free_pieces(asked: TilingFlags, count: int) -> Question:

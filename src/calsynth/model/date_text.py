@@ -56,8 +56,9 @@ def read_date(puzzle: Puzzle, text: str) -> Date:
 
 def with_range_mark(puzzle: Puzzle, text: str) -> str:
     """`1..15 Mar` for `1-15 Mar`. Without a month beside it, `1-15` is a date."""
-    match = re.match(r"\s*\d\d?-\d\d?(?=\s+[^\W\d])", text)
-    return text.replace("-", "..", 1) if match and _names_month(puzzle, text, match) else text
+    match = re.match(r"\s*\d\d?-\d\d?(?=\s+([^\W\d]\S*))", text)
+    is_range = match and _names_month(puzzle, text, match) and WEEKDAY not in puzzle.lexicon.meanings(match[1])
+    return text.replace("-", "..", 1) if is_range else text
 
 
 def _in_numbers(puzzle: Puzzle, text: str) -> Written:
@@ -146,12 +147,12 @@ def _add_numbers(text: str, numbers: dict[str, int], more: dict[str, int]) -> No
 def _refuse_misnamed_group(puzzle: Puzzle, date: Date) -> None:
     """A month that the board does not show is left out, unless twelve labels under another name may be the months."""
     names = {group.name for group in puzzle.groups}
+    if MONTH not in date.numbers or MONTH in names or (date.year and WEEKDAY in names):
+        return
     for group in puzzle.groups:
-        if group.name not in STANDARD_GROUPS and group.name not in date.labels:
-            for name in date.numbers.keys() - names:
-                if len(group.labels) == len(STANDARD_GROUPS[name]):
-                    advice = f"if {quote(group.name)} is meant, use its labels, or name that group {name}"
-                    raise InputError(f"{quote(date.text)} names a {name}, but the board has none; {advice}")
+        if len(group.labels) == len(STANDARD_GROUPS[MONTH]) and group.name not in (DAY, *date.labels):
+            advice = f"if {quote(group.name)} is meant, use its labels, or name that group month"
+            raise InputError(f"{quote(date.text)} names a month, but the board has none; {advice}")
 
 
 def settled(puzzle: Puzzle, date: Date) -> Date:

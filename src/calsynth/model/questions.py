@@ -105,11 +105,11 @@ class Question:
 
     def _settle_targets(self) -> None:
         real, implied, forbidden = self.puzzle.targets, self._implied, self._in_order(self.forbidden)
-        if not self.required or (implied and implied.required == self.required and implied.real != real):
-            required = self._in_order(set(real).difference(forbidden))
-            object.__setattr__(self, "_implied", _Implied(real, required))
-        else:
-            required = self._in_order(self.required)
+        implied = implied if implied and implied.required == self.required else None
+        if not self.required or (implied and implied.real != real):
+            implied = _Implied(real, self._in_order(set(real).difference(forbidden)))
+        required = self._in_order(implied.required if implied else self.required)
+        object.__setattr__(self, "_implied", implied)
         object.__setattr__(self, "forbidden", forbidden)
         object.__setattr__(self, "required", required)
         if not required:
@@ -134,7 +134,7 @@ class Question:
 
     def _settle_tilings(self) -> None:
         low, high = self.tilings or (1, None)
-        low, high = operator.index(low), None if high is None else operator.index(high)
+        low, high = operator.index(low), None if high is None or high == math.inf else operator.index(high)
         if low < 1:
             raise InputError("--tilings cannot start below 1, since every required date needs a tiling")
         if high is not None and high < low:

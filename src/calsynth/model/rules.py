@@ -4,7 +4,7 @@ import inspect
 import traceback
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 from calsynth.model.errors import CalsynthError, InputError, PlugInError, quote, unknown_name
@@ -80,7 +80,8 @@ class Rule:
         assert self.predicate
         rules = puzzle.grid, puzzle.flip
         drawn = canonical(subject, *rules) if isinstance(subject, Piece) else canonical_set(subject, *rules)
-        verdict = self._call(self.predicate, *(drawn, puzzle)[: len(_positional(self.predicate))])
+        predicate = partial(self.predicate, puzzle=puzzle) if _has_optional_puzzle(self.predicate) else self.predicate
+        verdict = self._call(predicate, *(drawn, puzzle)[: len(_positional(self.predicate))])
         # A forgotten `return` would rule out every set, and a forgotten `all` none.
         is_many = isinstance(verdict, list) and any(isinstance(each, bool) for each in verdict)
         if verdict is None or is_many or isinstance(verdict, Iterator):
@@ -107,10 +108,13 @@ def register_rule(name: str, predicate: Predicate) -> None:
 
 @cache
 def _positional(predicate: Predicate) -> list[str]:
-    """The parameters that it is called with."""
     parameters = inspect.signature(predicate).parameters.values()
-    given = (each for each in parameters if each.default is each.empty or each.name == "puzzle")
-    return [each.name for each in given if each.kind != each.KEYWORD_ONLY]
+    return [each.name for each in parameters if each.kind != each.KEYWORD_ONLY and each.default is each.empty]
+
+
+@cache
+def _has_optional_puzzle(predicate: Predicate) -> bool:
+    return "puzzle" in inspect.signature(predicate).parameters and "puzzle" not in _positional(predicate)
 
 
 def _all_options(predicate: Predicate, name: str, given: Mapping[str, Any]) -> tuple[tuple[str, Any], ...]:

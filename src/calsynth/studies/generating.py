@@ -19,7 +19,7 @@ from calsynth.model.shapes import Pieces, canonical_set
 from calsynth.synth.certify import certify_in_time
 from calsynth.synth.generators.restarts import GENERATORS, KEPT_DO_NOT_FIT
 from calsynth.synth.generators.workbench import Workbench
-from calsynth.synth.methods import refuse_all_but_tiling, refuse_features
+from calsynth.synth.methods import refuse_all_but_tiling
 from calsynth.synth.options import Options
 
 
@@ -61,7 +61,6 @@ def generate(
     check_positive(runs, "--runs")
     check_limit(runs, MAX_GENERATOR_RUNS, "runs")
     refuse_all_but_tiling(method, question)
-    refuse_features("generate", {"--tilings": question.tilings})
     where = JobOptions(jobs=options.jobs, ledger=ledger, scheduler=scheduler, time_limit=options.time_limit)
     identity = {"work": method, "question": question_record(question), "seed": seed}
     run = run_shards(partial(_ending, question, method, seed), range(runs), identity, where, progress=progress)
