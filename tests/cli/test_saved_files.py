@@ -33,7 +33,7 @@ def test_an_empty_survey_is_not_taken_for_more_than_it_rules_out(calsynth):
 def test_the_ends_of_runs_can_be_played_and_broken_rules_are_named(calsynth):
     rules = ("--max-size", 2, "--distinct")
     made = calsynth("generate", *SMALL, "--method", "merge", "--runs", 2, *rules, "--jobs", 1, "-o", "runs.json")
-    assert "2 of the runs ended with too few cells, or with a rule for pieces broken" in made.stdout
+    assert "2 of the runs ended with too few cells, or with a rule broken" in made.stdout
     assert calsynth("solve", "Jan 1", "--set", "runs.json:2").returncode == 0
 
 
