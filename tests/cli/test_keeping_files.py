@@ -138,7 +138,7 @@ def test_a_run_that_is_out_of_time_leaves_a_settled_result(in_process, tmp_path,
         [
             {"status": "unknown", "sets": 7, "value": "high", "refusers": [1], "effort": "much"},
             {"status": "unknown", "sets": [[], []], "shards": {"1": []}},
-            {"status": "unknown", "sets": [[]], "shards": {"2": [], "3": []}},
+            {"status": "unknown", "sets": [[]], "shards": {"1": [], "3": []}},
         ],
         [{"status": "unknown", "pieces": ["##"], "stats": {"merit": merit, "unfinished": 1}} for merit in (-65, -15)],
         [{"status": "unknown", "pieces": ["##"], "shapes": shapes} for shapes in (0, 40_000)],
@@ -219,3 +219,13 @@ def test_no_output_replaces_a_ledger(in_process, tmp_path, line):
     result = in_process(*line.split(), "run.db", *asked)
     assert (result.returncode, contents(tmp_path)) == (2, before)
     assert "would overwrite a ledger" in result.stderr
+
+
+def test_more_shards_do_not_replace_other_shards(in_process, tmp_path):
+    asked = "census", "--puzzle", "m3-d9-w4", "--pieces", 4, "--jobs", 1, "-o", "a.json"
+    in_process(*asked, "--shard", 4000)
+    in_process(*asked, "--shard", 4000, "--shard", 4001)
+    before = contents(tmp_path)
+    in_process(*asked, "--shard", 4002, "--shard", 5000, "--shard", 5001)
+    assert list(before) == ["a.json"] and contents(tmp_path)["a.json"] == before["a.json"]
+    assert (tmp_path / "a.unsettled.json").exists()

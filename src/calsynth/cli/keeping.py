@@ -37,6 +37,8 @@ class Extent(NamedTuple):
     merits: tuple[float, ...] = ()
     """How good its best set and its bounds are. Greater is better."""
     work: tuple[float, ...] = ()
+    shards: frozenset[str] = frozenset()
+    """The numbers of those that it holds, since as many others would not replace them."""
 
     def covers(self, other: "Extent") -> bool:
         """Whether it got as far. A better set does not make up for a worse bound."""
@@ -44,13 +46,14 @@ class Extent(NamedTuple):
             return self.reach > other.reach
         if self.merits != other.merits:
             return all(map(operator.ge, self.merits, other.merits))
-        return self.work >= other.work
+        return self.work >= other.work and self.shards >= other.shards
 
 
 def extent_of(record: Record) -> Extent:
     if isinstance(stats := record.get("stats"), dict):  # Those of `extreme` say how far it got.
         record = {key: stats.get(key) for key in ("merit", "unfinished")} | dict(record)
-    return Extent(_reach(record), _merits(record), _work(record))
+    shards = frozenset(map(str, record["shards"])) if isinstance(record.get("shards"), dict) else frozenset()
+    return Extent(_reach(record), _merits(record), _work(record), shards)
 
 
 def _reach(record: Record) -> Reach:
