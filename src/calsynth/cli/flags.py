@@ -96,7 +96,7 @@ class SetFlags(PuzzleFlags):
             if not (puzzle := self._playing(puzzle, given)).pieces:
                 raise InputError(f"{self.piece_set or self.puzzle} holds no pieces; name a set with --set")
             return [puzzle], None
-        members = given.puzzles if isinstance(given, Collection) else [replace(given.puzzle, pieces=given.pieces)]
+        members = given.puzzles if isinstance(given, Collection) else [given.as_puzzle()]
         if not members or not members[0].pieces:
             claim = f", by {given.evidence}" if given.evidence else ""
             raise InputError(f"{self.piece_set} holds no set: its status is {given.status}{claim}")

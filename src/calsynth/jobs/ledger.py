@@ -105,7 +105,9 @@ class Ledger:
         raise self._damaged("it does not say what work it records")
 
     def _refuse_other_work(self, identity: Mapping[str, Any]) -> None:
-        if keys := list(_differences(self.identity, identity)):
+        differences = _differences(self.identity, identity)
+        # What a board is called has no bearing on the work.
+        if keys := [key for key in differences if not key.startswith("question.puzzle.name")]:
             raise InputError(f"the ledger {self._path} is from other work: it differs in {listing(keys)}")
 
     def _damaged(self, how: str) -> InputError:

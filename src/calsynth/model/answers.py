@@ -118,6 +118,10 @@ class Answer(Stored):
         object.__setattr__(puzzle, "pieces", self.pieces)
         return puzzle
 
+    def as_puzzle(self) -> Puzzle:
+        """Its board and set, to ask other questions of."""
+        return replace(self.puzzle, pieces=self.pieces).named_against(self.question.puzzle)
+
     @property
     def unsolved(self) -> tuple[Target, ...]:
         return tuple(target for target in self.question.required if target not in self.tilings)

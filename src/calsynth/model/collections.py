@@ -85,7 +85,8 @@ class Collection(Stored):
     @property
     def puzzles(self) -> tuple[Puzzle, ...]:
         """Each set as a puzzle that has it for its pieces."""
-        boards = self.boards or [self.question.puzzle] * len(self.sets)
+        home = self.question.puzzle
+        boards = [board.named_against(home) for board in self.boards] or [home] * len(self.sets)
         return tuple(replace(board, pieces=pieces) for board, pieces in zip(boards, self.sets, strict=True))
 
     def frame(self) -> "pandas.DataFrame":

@@ -2,7 +2,6 @@
 
 import os
 import re
-from dataclasses import replace
 from pathlib import Path
 
 from calsynth.model.answers import Answer
@@ -56,7 +55,7 @@ def load_puzzle(source: FilePath = DEFAULT_PUZZLE, language: str | None = None) 
         if not text.lstrip().startswith("{"):
             return parse_puzzle(as_typed(text), path.stem, language)
         stored = _stored_sets(parse_json(text))
-        puzzle = replace(stored.puzzle, pieces=stored.pieces) if isinstance(stored, Answer) else stored.question.puzzle
+        puzzle = stored.as_puzzle() if isinstance(stored, Answer) else stored.question.puzzle
     return puzzle if language is None else puzzle.translated(language_tag(language))
 
 

@@ -197,6 +197,11 @@ class Puzzle:
         groups = (replace(group, cells=tuple(cell_of[label] for label in group.labels)) for group in self.groups)
         return replace(self, groups=tuple(groups))
 
+    def named_against(self, home: "Puzzle") -> "Puzzle":
+        """Under a name that says if labels have moved, so that no claim about it passes for one about `home`."""
+        moved = sum(home.labels.get(cell) != label for cell, label in self.labels.items())
+        return replace(self, name=f"{home.name} with {moved} labels moved") if moved else self
+
     def translated(self, language: str | None) -> "Puzzle":
         return replace(self, groups=tuple(group.translated(language) for group in self.groups))
 
