@@ -143,11 +143,14 @@ def test_the_help_has_every_command_under_one_job(calsynth):
 
 @pytest.mark.parametrize(
     ("name", "offered"),
-    [("synth", 5), ("census", 2), ("survey", 0), ("generate", 0), ("extreme", 0)],
+    [("synth", 5), ("census", 2), ("bound fewest-pieces", 2), ("survey", 0), ("generate", 0), ("extreme", 0)],
 )
 def test_a_command_offers_only_the_kinds_of_question_that_it_answers(name, offered):
     kinds = ["--reject-impossible", "--forbid", "--fit", "--maximize", "--relabel"]
-    flags = {flag for each in build_app([name]).commands[name].params for flag in each.opts}
+    command = build_app(name.split())
+    for word in name.split():
+        command = command.commands[word]
+    flags = {flag for each in command.params for flag in each.opts}
     assert [flag for flag in kinds if flag in flags] == kinds[:offered]
 
 

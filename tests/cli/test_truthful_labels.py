@@ -61,3 +61,19 @@ def test_a_plug_ins_figures_are_saved_whatever_their_type(in_process, tmp_path):
     (tmp_path / "mine.py").write_text(PLUG_INS)
     in_process("synth", *BOARD, "--pieces", 10, "--method", "mine.py:odd_figures", "-o", "a.json")
     assert json.loads((tmp_path / "a.json").read_text())["stats"] == {"tried": 3, "seen": "{1}"}
+
+
+def test_a_board_with_moved_labels_does_not_pass_for_the_plain_one(in_process):
+    asked = "synth", *BOARD, "--pieces", 4, "--forbid", "Feb 9", "--relabel", "--max-moved", 2, "--jobs", 1
+    in_process(*asked, "-o", "one.json")
+    in_process(*asked, "--count", 2, "-o", "two.json")
+    lines = [("verify", name, "--forbid", "Feb 9") for name in ("one.json", "two.json:1")]
+    for line in [*lines, ("census", "--puzzle", "one.json", "--pieces", 2, "--jobs", 1)]:
+        assert "of m3-d9-w4 with 2 labels moved" in in_process(*line).stdout
+
+
+def test_verify_names_the_claim_of_a_bound_without_a_set(in_process):
+    in_process("bound", "fewest-pieces", *BOARD, "--min-size", 11, "-o", "none.json")
+    assert in_process("verify", "none.json").stdout.startswith(
+        "valid: no number of pieces will do, of 11 or more cells"
+    )

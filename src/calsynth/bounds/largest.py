@@ -57,7 +57,7 @@ class LargestPiece(Stored):
 
     @property
     def size(self) -> int:
-        return self.fitting.pieces[0].size if self.fitting else 0
+        return self.fitting.pieces[0].size if self.fitting and self.fitting.pieces else 0
 
     @property
     def upper_bound(self) -> int | None:

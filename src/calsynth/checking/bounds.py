@@ -4,12 +4,12 @@ from dataclasses import replace
 
 from calsynth.bounds.cube_proofs import CubeRecord, check_cubes
 from calsynth.bounds.fewest import Fewest, possible_counts
-from calsynth.bounds.largest import LargestPiece
+from calsynth.bounds.largest import ENUMERATE, LargestPiece
 from calsynth.bounds.proof_files import Claims
 from calsynth.checking.options import Checking
 from calsynth.checking.sets import check_answer
 from calsynth.model.answers import Answer
-from calsynth.model.errors import InputError
+from calsynth.model.errors import InputError, counted
 from calsynth.model.questions import Question
 from calsynth.model.rule_conflicts import rules_argument
 from calsynth.model.verdicts import Verdict, taken_on_trust
@@ -38,7 +38,8 @@ def check_fewest(fewest: Fewest, how: Checking) -> Verdict:
             trusted = [f"that no set has fewer than {at_least} pieces (for {count}, {evidence})"]
     about = Verdict(tuple(problems)).joined(taken_on_trust(*trusted))
     if not witness:
-        return replace(about, subject=f"at least {at_least} pieces for {question.puzzle.name}")
+        amount = "no number of pieces will do" if fewest.status == "none" else f"at least {counted(at_least, 'piece')}"
+        return replace(about, subject=f"{amount}, of {question.describe().partition(' of ')[2]}")
     return about.joined(_check_witness(witness, how))
 
 
@@ -55,7 +56,7 @@ def check_largest(largest: LargestPiece, how: Checking) -> Verdict:
         for piece, each in zip(largest.pieces, others, strict=True)
         if each.problems
     ]
-    if len(largest.pieces) > 1:
+    if len(largest.pieces) > 1 or witness.found_by == ENUMERATE:
         verdict = verdict.joined(Verdict(unchecked=("that the list holds every piece of this size",)))
     if refuted:
         too_large = refuted.question.min_size

@@ -111,6 +111,8 @@ def check_sweep(sweep: Sweep, how: Checking) -> Verdict:
         for shape, ranked in sweep.best.items()
         if Piece(magnified(shape, sweep.factor)) != Piece(ranked.region.cells)
     ]
+    if sweep.size * sweep.factor**2 != sum(piece.size for piece in sweep.pieces):
+        problems.append(f"a shape of {sweep.size} cells, magnified, does not have the area of the pieces")
     most = [total for total in sorted(sweep.histogram, reverse=True) if total]
     expected = [total for total in most for _ in range(min(sweep.histogram[total], len(sweep.best)))]
     if [ranked.total for ranked in sweep.best.values()] != expected[: len(sweep.best)] or (most and not sweep.best):
@@ -126,10 +128,11 @@ def check_sweep(sweep: Sweep, how: Checking) -> Verdict:
 def check_regions(search: RegionSearch, how: Checking) -> Verdict:
     totals = [ranked.total for ranked in search.best]
     is_ordered = totals == sorted(totals, reverse=True) and max(totals, default=0) == max(search.climbs, default=0)
+    are_distinct = len({ranked.region.cells for ranked in search.best}) == len(totals)
     about = Verdict(
-        () if is_ordered else ("the regions are not the best of the climbs, in order",),
+        () if is_ordered and are_distinct else ("the regions are not the best of the climbs, each once and in order",),
         subject=f"{len(totals)} regions for {these_pieces(search.pieces)}",
-        unchecked=("the regions that are not listed",),
+        unchecked=("the regions that are not listed, and the figure for the best known",),
     )
     return about.joined(_check_ranked(search.best, search.pieces, how))
 

@@ -5,7 +5,7 @@ from typing import Annotated
 from typer import Option
 
 from calsynth.bounds.fewest import fewest_pieces
-from calsynth.cli.flags import QuestionFlags
+from calsynth.cli.flags import TilingOrRefusalFlags
 from calsynth.cli.output import Exit, Output, console, exit_code
 from calsynth.cli.progress import live_progress
 from calsynth.jobs.runs import JobOptions
@@ -14,7 +14,7 @@ from calsynth.render.terminal import set_text
 
 
 def fewest_pieces_command(
-    asked: QuestionFlags,
+    asked: TilingOrRefusalFlags,
     jobs: JobOptions,
     output: Output,
     seed: Annotated[int, Option(metavar="N", help="Searches take turns by the clock, so the set may still vary.")] = 0,
