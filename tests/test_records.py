@@ -231,7 +231,7 @@ def test_refusals_on_the_unchanged_board(name, pieces, refused):
     [
         ("hunt", True, range(7, 21), {}, (11, 5)),
         ("hunt-crossover", True, range(7, 21), {"sets_per_run": 20_000_000}, (11, 5)),
-        ("hunt-climb", True, range(7, 21), {}, (8, 3)),
+        ("hunt-climb", True, range(7, 21), {}, (9, 4)),
         ("hunt-no-flip", False, range(7, 21), {}, (11, 6)),
     ],
 )
