@@ -39,7 +39,7 @@ def check_fewest(fewest: Fewest, how: Checking) -> Verdict:
     about = Verdict(tuple(problems)).joined(taken_on_trust(*trusted))
     if not witness:
         amount = "no number of pieces will do" if fewest.status == "none" else f"at least {counted(at_least, 'piece')}"
-        return replace(about, subject=f"{amount}, of {question.describe().partition(' of ')[2]}")
+        return replace(about, subject=f"{amount}, of {question.demands}")
     return about.joined(_check_witness(witness, how))
 
 

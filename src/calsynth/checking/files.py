@@ -7,11 +7,10 @@ from typing import Any
 from calsynth.bounds.checking import check_proof, is_archive
 from calsynth.checking import bounds, by_products, measurements, packings, sets
 from calsynth.checking.options import Checking
-from calsynth.jobs.ledger import is_database
 from calsynth.jobs.runs import JobOptions
 from calsynth.model.budget import UNLIMITED, Budget
 from calsynth.model.errors import InputError
-from calsynth.model.files import FilePath, decompressing, located
+from calsynth.model.files import FilePath, decompressing, is_database, located
 from calsynth.model.progress import Progress, silent
 from calsynth.model.records import Record, load_json
 from calsynth.model.result_files import from_record, summary_problems

@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from calsynth.cli.output import check_writable
-from calsynth.jobs.ledger import is_database
 from calsynth.model.errors import InputError
+from calsynth.model.files import is_database
 from calsynth.model.library import builtin_sets
 from calsynth.model.limits import MAX_CELLS
 

@@ -12,11 +12,10 @@ from typing import Any
 
 from calsynth.jobs.shards import Finished
 from calsynth.model.errors import InputError, listing
-from calsynth.model.files import FilePath
+from calsynth.model.files import FilePath, is_database
 from calsynth.model.formats import LEDGER_FORMAT
 
 _APPLICATION_ID = int.from_bytes(b"CALS")
-_SQLITE_HEADER = b"SQLite format 3\0"
 _BUSY_SECONDS = 30
 _COLUMNS = "(number INTEGER PRIMARY KEY, result TEXT NOT NULL, cpu_seconds REAL NOT NULL, checksum INTEGER NOT NULL)"
 _SCHEMA = (
@@ -132,14 +131,6 @@ class Ledger:
             raise InputError(f"cannot {action} the ledger {self._path}: {error}") from error
         except UnicodeDecodeError as error:  # SQLite's own message quotes the damage.
             raise self._damaged("its schema is unreadable") from error
-
-
-def is_database(path: FilePath) -> bool:
-    """Whether it is a ledger, or another SQLite file. A pipe is not read."""
-    if not os.path.isfile(path) or not os.access(path, os.R_OK):
-        return False
-    with open(path, "rb") as file:
-        return file.read(len(_SQLITE_HEADER)) == _SQLITE_HEADER
 
 
 def stored_identity(path: FilePath | None) -> dict[str, Any]:

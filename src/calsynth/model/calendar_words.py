@@ -94,9 +94,11 @@ def calendar_number(group: str, word: str, language: str | None = None) -> int |
 
 def refuse_false_friend(word: str, language: str | None) -> None:
     """`Mar` is March in English, and the beginning of November's name in Finnish."""
-    for group in _ENGLISH if language else ():
+    if not language:
+        return
+    for group in _ENGLISH:
         own, english = calendar_number(group, word, language), calendar_number(group, word)
-        if language and own and english and own != english and (group, _folded(word)) not in _spellings(language)[0]:
+        if own and english and own != english and (group, _folded(word)) not in _spellings(language)[0]:
             names = calendar_names(group, language)
             raise InputError(f"{quote(word)} is ambiguous; write {names[english - 1]} or {names[own - 1]}")
 

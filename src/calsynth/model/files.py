@@ -120,3 +120,12 @@ def decompressing(path: FilePath, once: bool = False) -> Iterator[IO[bytes]]:
         raise InputError(f"the compressed data is truncated or damaged ({error})") from error
     except OSError as error:
         raise InputError(error.strerror or str(error)) from error
+
+
+def is_database(path: FilePath) -> bool:
+    """Whether it is a ledger, or another SQLite file. A pipe is not read."""
+    if not os.path.isfile(path) or not os.access(path, os.R_OK):
+        return False
+    header = b"SQLite format 3\0"
+    with open(path, "rb") as file:
+        return file.read(len(header)) == header

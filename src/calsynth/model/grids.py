@@ -65,7 +65,10 @@ CUBE = _generate(
 GRIDS = {grid.name: grid for grid in (SQUARE, HEX, CUBE)}
 
 
-def grid_named(name: str) -> Grid:
+def grid_named(name: str | Grid) -> Grid:
+    """A grid stands for itself, so that a caller may give either."""
+    if not isinstance(name, str):
+        return name
     if (grid := GRIDS.get(name.strip().lower())) is None:
         raise unknown_name("grid", name, GRIDS)
     return grid

@@ -61,7 +61,7 @@ def load_puzzle(source: FilePath = DEFAULT_PUZZLE, language: str | None = None) 
 
 def load_set(source: FilePath, grid: Grid | str = SQUARE, area: int | None = None) -> Pieces:
     """The pieces of a built-in set, a set file, a puzzle or an answer, or pieces written out in `source` itself."""
-    grid = grid_named(grid) if isinstance(grid, str) else grid
+    grid = grid_named(grid)
     loaded = read_set(source, grid, area)
     return loaded.pieces if isinstance(loaded, Answer | Puzzle) else PieceSet(loaded, grid)
 

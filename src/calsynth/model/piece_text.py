@@ -18,7 +18,7 @@ from calsynth.model.shapes import LAYER_BREAK, Cells, Piece, Pieces
 
 def parse_piece(text: str, grid: Grid | str = SQUARE, connected: bool = True) -> Piece:
     """One piece: rows joined by `/`, or a name such as `L4`. `connected=False` leaves that check to the verifier."""
-    return written_piece(text, grid_named(grid) if isinstance(grid, str) else grid, connected)
+    return written_piece(text, grid_named(grid), connected)
 
 
 # A census holds the same few shapes thousands of times.

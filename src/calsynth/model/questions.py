@@ -108,7 +108,7 @@ class Question:
         implied = implied if implied and implied.required == self.required else None
         if not self.required or (implied and implied.real != real):
             implied = _Implied(real, self._in_order(set(real).difference(forbidden)))
-        required = self._in_order(implied.required if implied else self.required)
+        required = implied.required if implied else self._in_order(self.required)
         object.__setattr__(self, "_implied", implied)
         object.__setattr__(self, "forbidden", forbidden)
         object.__setattr__(self, "required", required)
@@ -262,12 +262,17 @@ class Question:
 
     def describe(self) -> str:
         """The question as a phrase, which is the scope of a `none`."""
+        return f"{counted(self.pieces, 'piece')} of {self.demands}"
+
+    @property
+    def demands(self) -> str:
+        """All of its description but the number of pieces."""
         everything = self.required == self.puzzle.targets
         targets = f"all {len(self.required)} targets" if everything else listing(self.required)
         if self.objective == "solved":
             targets = _MOST + targets.removeprefix("all ")
         return (
-            f"{counted(self.pieces, 'piece')} of {self.size_phrase} {'fitting on' if self.fit else 'tiling'} "
+            f"{self.size_phrase} {'fitting on' if self.fit else 'tiling'} "
             f"{targets} of {self.puzzle.name} ({'; '.join([self.puzzle.flip_rule, *self.rule_phrases])})"
         )
 

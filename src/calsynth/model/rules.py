@@ -8,7 +8,6 @@ from functools import cache, partial
 from typing import Any
 
 from calsynth.model.errors import CalsynthError, InputError, PlugInError, quote, unknown_name
-from calsynth.model.fingerprints import fingerprint
 from calsynth.model.grids import Cell
 from calsynth.model.plugins import Registry, Settings, bare_name, file_digest, is_in_a_file, own_options, own_settings
 from calsynth.model.puzzles import Puzzle
@@ -47,6 +46,8 @@ class Rule:
                 raise InputError("a rule needs a name: write it with def, or give it one with register_rule")
             register_rule(name, rule)
             rule = name
+        from calsynth.model.fingerprints import fingerprint  # Most commands have no rule of the user's.
+
         predicate = RULES[rule]
         digest = fingerprint(predicate, also=file_digest(rule) if is_in_a_file(rule) else "")
         return Rule(bare_name(rule), _all_options(predicate, rule, options), predicate, digest)

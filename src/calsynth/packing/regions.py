@@ -29,7 +29,7 @@ def load_region(source: FilePath, grid: Grid | str | None = None, flip: bool | N
 
     The grid is square unless the region has layers. Pieces may be flipped, except on the cube grid.
     """
-    text, grid = os.fspath(source), grid_named(grid) if isinstance(grid, str) else grid
+    text, grid = os.fspath(source), None if grid is None else grid_named(grid)
     if os.path.exists(text):
         name, drawing = Path(text).stem, read_text(text)
         with located(text):

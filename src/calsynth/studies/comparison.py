@@ -3,7 +3,6 @@
 import contextlib
 import itertools
 import math
-import os
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, fields, replace
 from functools import cached_property, partial
@@ -14,7 +13,7 @@ from calsynth.jobs.runs import JobOptions, run_shards
 from calsynth.model.answers import Provenance, Status
 from calsynth.model.budget import Budget
 from calsynth.model.errors import CalsynthError, InputError, counted, unknown_name
-from calsynth.model.files import FilePath
+from calsynth.model.files import FilePath, is_database
 from calsynth.model.plugins import bare_name, file_digest, is_in_a_file
 from calsynth.model.progress import Progress, silent
 from calsynth.model.question_files import question_record
@@ -83,11 +82,18 @@ class Comparison(Stored):
         return "unknown" if self.missing or self.error else "found"
 
     @cached_property
+    def _wrong_rows(self) -> set[Row]:
+        return {row for row, _ in contradictions(self)}
+
+    @cached_property
     def _scored(self) -> "Comparison":
         """With the runs that are contradicted as not settled, so that a wrong answer earns nothing."""
-        wrong = {row for row, _ in contradictions(self)}
-        void = (replace(row, trial=replace(row.trial, status="unknown"), par2=2 * self.run_time) for row in self.rows)
-        return replace(self, rows=tuple(new if row in wrong else row for row, new in zip(self.rows, void, strict=True)))
+
+        def unsettled(row: Row) -> Row:
+            trial = replace(row.trial, status="unknown")
+            return replace(row, trial=trial, par2=trial.par2(self.run_time))
+
+        return replace(self, rows=tuple(unsettled(row) if row in self._wrong_rows else row for row in self.rows))
 
     def records(self) -> list[dict[str, Any]]:
         """The rows as flat dictionaries, fit for `pandas.DataFrame(comparison.records())`."""
@@ -130,7 +136,7 @@ class Comparison(Stored):
             counts.setdefault(question.puzzle.name, set()).add(question.pieces)
         boards = "; ".join(f"{name} with {', '.join(map(str, sorted(own)))}" for name, own in counts.items())
         rules = dict.fromkeys(itertools.chain(*map(_conditions, questions)))
-        wrong = len({row for row, _ in contradictions(self)})
+        wrong = len(self._wrong_rows)
         sentences = [
             f"Boards and pieces: {boards}.",
             rules and f"Rules: {'; '.join(rules)}.",
@@ -290,7 +296,7 @@ def compare(
 
 def _as_in_ledger(identity: dict[str, Any], jobs: JobOptions) -> dict[str, Any]:
     """The identity as a ledger of versions 1 and 2 has it, if that is what the ledger is."""
-    if not jobs.ledger or not os.path.isfile(jobs.ledger) or not os.path.getsize(jobs.ledger):
+    if not jobs.ledger or not is_database(jobs.ledger):
         return identity
     with contextlib.closing(Ledger(jobs.ledger)) as ledger:
         if not any(ledger.finished(search) for search in ledger.searches() if search < _SEARCH):
